@@ -1,0 +1,55 @@
+"""Check what an AI agent said against the log of what happened.
+
+The names below are the whole public interface. They load on first use, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from auditor.api import audit_session, audit_session_async, audit_sessions, audit_sessions_async
+    from auditor.draft import DraftVerdict, check_draft
+    from auditor.errors import AuditError, InputError, JudgeError, UsageError
+    from auditor.result import Claim, Finding, Result, ReviewItem
+    from auditor.span import Span
+    from auditor.stats.frames import to_dataframe
+
+__all__ = [
+    "AuditError",
+    "Claim",
+    "DraftVerdict",
+    "Finding",
+    "InputError",
+    "JudgeError",
+    "Result",
+    "ReviewItem",
+    "Span",
+    "UsageError",
+    "audit_session",
+    "audit_session_async",
+    "audit_sessions",
+    "audit_sessions_async",
+    "check_draft",
+    "to_dataframe",
+]
+__version__ = "0.1.0"
+
+_HOMES = {
+    "api": ("audit_session", "audit_session_async", "audit_sessions", "audit_sessions_async"),
+    "draft": ("DraftVerdict", "check_draft"),
+    "errors": ("AuditError", "InputError", "JudgeError", "UsageError"),
+    "result": ("Claim", "Finding", "Result", "ReviewItem"),
+    "span": ("Span",),
+    "stats.frames": ("to_dataframe",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"auditor.{module}"), name)
+    raise AttributeError(f"module 'auditor' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

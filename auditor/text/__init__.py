@@ -1,0 +1,1 @@
+"""Sentences, figures, dates and fuzzy alignment. Nothing here knows of negotiation."""
