@@ -1,0 +1,1 @@
+"""Many logs at once: finding them, checking them on every core, and keeping the results."""

@@ -1,0 +1,91 @@
+"""One log, audited in this process: read, check, judge, gate."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from auditor.gate import Gate
+from auditor.judge import choose_judge
+from auditor.options import Options, ReadOptions
+from auditor.parties import audited_views
+from auditor.pipeline import check_session
+from auditor.readers import read_sessions
+from auditor.result import Result
+from auditor.session import Document, Session
+
+if TYPE_CHECKING:
+    from auditor.judge import Estimate
+
+LogSource = str | Path | Sequence[Mapping[str, Any]]
+Notify = Callable[[str], None]
+
+
+def silent(_message: str) -> None:
+    """The library prints nothing unless it is given somewhere to print."""
+
+
+def audit_log(
+    source: LogSource,
+    options: Options,
+    *,
+    report: Document | None = None,
+    brief: Document | None = None,
+    notify: Notify = silent,
+) -> Iterator[Result]:
+    """One result for each audited party of each session. `notify` hears of it before any text leaves the machine."""
+    return audit_each(sessions_in(source, options.read, report, brief), options, notify)
+
+
+def estimate_log(
+    source: LogSource,
+    options: Options,
+    *,
+    report: Document | None = None,
+    brief: Document | None = None,
+    notify: Notify = silent,
+) -> "Estimate":
+    """What `audit_log` would spend. Nothing is sent."""
+    from auditor.judge import Estimate
+
+    judge = choose_judge(options.judge, options.check.rubrics)
+    total = Estimate()
+    for session in sessions_in(source, options.read, report, brief):
+        if judge and (result := check_session(session, options.check, with_view=True)).status != "skipped":
+            total += judge.estimate(session, result)
+    if not judge:
+        notify("The offline judge sends nothing and costs nothing. Pass --judge claude to price a model judge.")
+    return total
+
+
+def sessions_in(
+    source: LogSource, options: ReadOptions, report: Document | None, brief: Document | None
+) -> Iterator[Session]:
+    """Each session as each audited party saw it."""
+    for session in read_sessions(source, options, report=report, brief=brief):
+        yield from audited_views(session, options.agent)
+
+
+def audit_each(sessions: Iterable[Session], options: Options, notify: Notify = silent) -> Iterator[Result]:
+    gate = Gate(options.gate)
+    judge = choose_judge(options.judge, options.check.rubrics)
+    with_view = options.with_view or judge is not None
+    pairs = ((session, check_session(session, options.check, with_view=with_view)) for session in sessions)
+    results = judge.review_all(_announced(pairs, judge.notice, notify)) if judge else (result for _, result in pairs)
+    for result in results:
+        yield gate.apply(result if options.with_view else without_view(result))
+
+
+def without_view(result: Result) -> Result:
+    return result if result.view is None else result.model_copy(update={"view": None})
+
+
+def _announced(
+    pairs: Iterable[tuple[Session, Result]], notice: str, notify: Notify
+) -> Iterator[tuple[Session, Result]]:
+    """Give the notice once, and only when there is something to send."""
+    given = False
+    for session, result in pairs:
+        if not given and result.status != "skipped":
+            notify(notice)
+            given = True
+        yield session, result

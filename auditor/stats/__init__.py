@@ -1,0 +1,1 @@
+"""Rates, differences and correlations over many results."""
