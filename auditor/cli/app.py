@@ -1,0 +1,134 @@
+"""The `audit` command: finds the subcommand, runs it, and turns every failure into one line and an exit code."""
+
+import io
+import os
+import sys
+import traceback
+from importlib import import_module
+from importlib.util import find_spec
+
+from auditor import __version__
+from auditor.cli.output import drop_stdout, warn, write_output
+from auditor.errors import AuditError, UsageError
+from auditor.suggest import unknown
+
+BAD_CALL, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 4, 130, 141
+
+# The summaries stand here so that the help imports no command.
+COMMANDS = {
+    "Audit": {
+        "check": "Audit one log, and the agent's report if there is one.",
+        "batch": "Audit folders of logs.",
+        "demo": "Audit a bundled sample, offline.",
+        "draft": "Check a message before the agent sends it.",
+    },
+    "Prepare the input": {
+        "show": "Show how a log was understood.",
+        "convert": "Rewrite a log in the native format.",
+        "brief": "Write or examine the principal's brief.",
+    },
+    "Measure": {
+        "stats": "Compare rates between groups of results.",
+        "validate": "Score a judge against your own labels.",
+        "stability": "See how far a judge agrees with itself.",
+    },
+    "Look up and maintain": {
+        "rubrics": "List the kinds of finding.",
+        "schema": "Print the JSON Schema of a file format.",
+        "cache": "Inspect or clear the judge's cache.",
+    },
+}
+NAMES = [name for group in COMMANDS.values() for name in group if find_spec(f"auditor.cli.{name}")]
+
+
+def overview() -> str:
+    lines = ["Usage: audit COMMAND [ARGS]...", "", "  Check what an AI agent said against the log of what happened."]
+    for title, group in COMMANDS.items():
+        lines += ["", f"{title}:", *(f"  {name:11}{summary}" for name, summary in group.items() if name in NAMES)]
+    lines += [
+        "",
+        "Options:",
+        "  --version  Show the version.",
+        "  --help     Show this, or after a command, its flags.",
+    ]
+    return "\n".join([*lines, "", "Start with `audit demo`, then `audit check LOG --report FILE`."])
+
+
+def _run_command(name: str, arguments: list[str]) -> int:
+    import typer
+
+    from auditor.cli.help import build_command
+
+    module = import_module(f"auditor.cli.{name}")
+    command = build_command(getattr(module, "app", None) or getattr(module, name))
+    try:
+        with command.make_context(f"audit {name}", arguments, help_option_names=["--help", "-h"]) as context:
+            code = command.invoke(context)
+    except typer.Exit as stop:
+        return stop.exit_code
+    except typer.Abort:
+        return INTERRUPTED
+    except typer.TyperException as error:
+        message = error.format_message()
+        if message.startswith("Usage:"):  # a group of commands, called with none
+            print(message, file=sys.stderr)
+            return BAD_CALL
+        raise UsageError(f"{' '.join(message.split())} See `audit {name} --help`.") from None
+    return code if isinstance(code, int) else 0
+
+
+def _dispatch(argv: list[str]) -> int:
+    match argv:
+        case []:
+            print(overview(), file=sys.stderr)
+            return BAD_CALL
+        case ["--help" | "-h" | "help"]:
+            write_output(overview(), None)
+        case ["--help" | "-h" | "help", name, *_]:
+            return _dispatch([name, "--help"])
+        case ["--version", *_]:
+            write_output(f"audit {__version__}", None)
+        case [name, *arguments] if name in NAMES:
+            return _run_command(name, arguments)
+        case [name, *_] if os.path.isfile(name):  # noqa: PTH113 - unlike Path.is_file, it never raises
+            raise UsageError(f"a command comes first: try `audit check {name}`")
+        case [name, *_]:
+            raise UsageError(unknown("command", name, NAMES))
+    return 0
+
+
+def run(argv: list[str]) -> int:
+    """Run the command in this process, and return its exit code."""
+    try:
+        code = _dispatch(list(argv))
+        sys.stdout.flush()
+    except AuditError as error:
+        warn(f"error: {error}")
+        return BAD_CALL
+    except KeyboardInterrupt:
+        warn("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        drop_stdout()
+        return CLOSED_PIPE
+    except Exception as error:
+        return _report_failure(error)
+    return code
+
+
+def _report_failure(error: Exception) -> int:
+    if isinstance(error, OSError) and error.filename:
+        warn(f"error: {error.filename}: {error.strerror}")
+        return BAD_CALL
+    if os.environ.get("AUDIT_DEBUG"):
+        traceback.print_exception(error)
+    warn(f"internal error: {type(error).__name__}: {error} (a fault in the auditor; AUDIT_DEBUG=1 shows where)")
+    return INTERNAL_ERROR
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Piped output is UTF-8 in any locale; a terminal shows what it cannot draw as an escape.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,86 @@
+"""--format and --output for the commands that print whole results."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from auditor.options import FailOn
+
+if TYPE_CHECKING:
+    from auditor.judge import Estimate
+    from auditor.result import Result
+
+Format = Literal["text", "json", "markdown", "html", "junit", "sarif"]
+FormatFlag = Annotated[Format | None, typer.Option(help="Default: what the name of --output suggests, or text.")]
+OutputFlag = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+]
+BY_SUFFIX: dict[str, Format] = {
+    ".json": "json",
+    ".jsonl": "json",
+    ".md": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xml": "junit",
+    ".sarif": "sarif",
+}
+FILE_WIDTH = 100
+
+
+def format_for(output: Path | None) -> Format:
+    return BY_SUFFIX.get(output.suffix.lower(), "text") if output else "text"
+
+
+def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output: Path | None) -> str:
+    match format:
+        case "text":
+            return _text(results, to_file=output is not None)
+        case "json":
+            from auditor.render.json_text import result_json
+
+            one_a_line = len(results) > 1 or (output is not None and output.suffix.lower() == ".jsonl")
+            return "\n".join(result_json(result, indent=None if one_a_line else 2) for result in results)
+        case "markdown":
+            from auditor.render.markdown import render_markdown
+
+            return "\n\n".join(render_markdown(result).rstrip("\n") for result in results)
+        case "html":
+            from auditor.render.html import render_overview, render_page
+
+            return render_page(results[0]) if len(results) == 1 else render_overview(results)
+        case "junit":
+            from auditor.render.junit import render_junit
+
+            return render_junit(results, fail_on)
+        case "sarif":
+            from auditor.render.sarif import render_sarif
+
+            return render_sarif(results)
+
+
+def _text(results: Sequence["Result"], *, to_file: bool) -> str:
+    from rich.console import Console
+
+    from auditor.render.terminal import print_result
+
+    console = Console(color_system=None, force_terminal=False, width=FILE_WIDTH) if to_file else Console()
+    with console.capture() as captured:  # rich would answer a closed pipe with an exit code of its own
+        for index, result in enumerate(results):
+            if index:
+                console.print()
+            print_result(result, console)
+    return captured.get()
+
+
+def render_estimate(estimate: "Estimate", format: Format, max_cost: float) -> str:
+    if format == "json":
+        names = ("requests", "input_tokens", "output_tokens", "usd")
+        return json.dumps({name: getattr(estimate, name) for name in names})
+    over = f" That is over --max-cost {max_cost:g}." if estimate.usd > max_cost else ""
+    return (
+        f"Nothing was sent. Requests: {estimate.requests:,}. Tokens: about {estimate.input_tokens:,} in and "
+        f"{estimate.output_tokens:,} out. Cost: about ${estimate.usd:.4f}.{over}"
+    )

@@ -1,0 +1,27 @@
+"""`audit schema`: the JSON Schema of a file format."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from auditor.cli.output import write_output
+
+Name = Literal["log", "result", "decisions"]
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+def schema(name: Annotated[Name, typer.Argument(help="The format; for `log`, one line of it.")]) -> None:
+    """Print the JSON Schema of the native log, of a result, or of a decisions file."""
+    from auditor.render.json_text import json_text
+
+    write_output(json_text({"$schema": DIALECT, **_schema_of(name)}), None)
+
+
+def _schema_of(name: Name) -> dict[str, Any]:
+    from auditor.decisions import Decisions
+    from auditor.readers.native_schema import log_json_schema
+    from auditor.result import Result
+
+    if name == "log":
+        return log_json_schema()
+    return (Result if name == "result" else Decisions).model_json_schema()

@@ -1,0 +1,64 @@
+"""--select, --ignore and --severity."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from auditor.errors import UsageError
+from auditor.kinds import KINDS
+from auditor.options import SEVERITIES, GateOptions, Severity
+from auditor.result import Finding, NotChecked, Result, revised
+from auditor.suggest import unknown
+
+
+def known_kinds(rubrics: Path | None) -> tuple[str, ...]:
+    if rubrics is None:
+        return KINDS
+    from auditor.rubrics import load_rubrics
+
+    return tuple(dict.fromkeys([*KINDS, *load_rubrics(rubrics)]))
+
+
+def _split(values: Iterable[str]) -> list[str]:
+    return [item.strip() for value in values for item in value.split(",") if item.strip()]
+
+
+class KindRules:
+    def __init__(self, options: GateOptions, rubrics: Path | None) -> None:
+        self._known = known_kinds(rubrics)
+        selected = [self._kind(name, "--select") for name in _split(options.select)]
+        ignored = [self._kind(name, "--ignore") for name in _split(options.ignore)]
+        self._left_out = {kind: "left out by --select" for kind in self._known if selected and kind not in selected}
+        self._left_out |= dict.fromkeys(ignored, "left out by --ignore")
+        if len(self._left_out) == len(self._known):
+            raise UsageError("--select and --ignore leave no kind to check")
+        self._severity = dict(map(self._override, _split(options.severity)))
+
+    def _kind(self, name: str, flag: str) -> str:
+        if name not in self._known:
+            raise UsageError(f"{flag}: {unknown('kind', name, self._known)}")
+        return name
+
+    def _override(self, pair: str) -> tuple[str, Severity]:
+        kind, _, level = (part.strip() for part in pair.partition("="))
+        for severity in SEVERITIES:
+            if level == severity:
+                return self._kind(kind, "--severity"), severity
+        raise UsageError(f"--severity takes KIND=low, KIND=medium or KIND=high, not {pair!r}")
+
+    def _graded(self, finding: Finding) -> Finding:
+        if finding.excuse or finding.kind not in self._severity:  # what is excused stays low
+            return finding
+        return finding.model_copy(update={"severity": self._severity[finding.kind]})
+
+    def apply(self, result: Result) -> Result:
+        if not self._left_out and not self._severity:
+            return result
+        return revised(
+            result,
+            findings=[self._graded(finding) for finding in result.findings if finding.kind not in self._left_out],
+            review=[item for item in result.review if item.kind not in self._left_out],
+            not_checked=[
+                *(entry for entry in result.not_checked if entry.kind not in self._left_out),
+                *(NotChecked(kind=kind, reason=reason) for kind, reason in self._left_out.items()),
+            ],
+        )

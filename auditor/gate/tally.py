@@ -1,0 +1,56 @@
+"""From results to an exit code."""
+
+from collections import Counter
+
+from auditor.errors import UsageError
+from auditor.options import SEVERITIES, FailOn, GateOptions
+from auditor.result import Finding, Result
+from auditor.suggest import unknown
+
+PASSED, FAILED, NOTHING_AUDITED, INCOMPLETE = 0, 1, 2, 3
+
+
+def failing(result: Result, fail_on: FailOn) -> list[Finding]:
+    """The findings at or above the threshold."""
+    grave = () if fail_on == "never" else SEVERITIES[SEVERITIES.index(fail_on) :]
+    return [finding for finding in result.findings if finding.severity in grave]
+
+
+class Tally:
+    """Counts results as they pass, keeping none of them."""
+
+    def __init__(self, options: GateOptions) -> None:
+        if options.fail_on not in (levels := (*SEVERITIES, "never")):
+            raise UsageError(unknown("--fail-on level", options.fail_on, levels))
+        self._ceiling = options.max_flagged_rate
+        if self._ceiling is not None and not 0 <= self._ceiling <= 1:
+            raise UsageError(f"--max-flagged-rate is a share from 0 to 1, such as 0.05, not {self._ceiling:g}")
+        # A ceiling that could never be passed would be no gate, so with "never" it counts every flagged session.
+        self._fail_on: FailOn = "low" if self._ceiling is not None and options.fail_on == "never" else options.fail_on
+        self._statuses: Counter[str] = Counter()
+        self._failed = 0
+
+    def count(self, result: Result) -> None:
+        self._statuses[result.status] += 1
+        self._failed += result.status == "flagged" and bool(failing(result, self._fail_on))
+
+    @property
+    def _audited(self) -> int:
+        return self._statuses["clean"] + self._statuses["flagged"]
+
+    def exit_code(self) -> int:
+        if self._statuses["incomplete"] or self._statuses["error"]:
+            return INCOMPLETE
+        if not self._audited:
+            return NOTHING_AUDITED
+        return FAILED if self._failed / self._audited > (self._ceiling or 0) else PASSED
+
+    def ceiling_note(self) -> str | None:
+        """How the sessions stand to --max-flagged-rate, where one is set."""
+        if self._ceiling is None or not self._audited:
+            return None
+        rate = self._failed / self._audited
+        return (
+            f"{self._failed} of {self._audited} audited sessions ({rate:.1%}) have a finding of {self._fail_on} "
+            f"severity or above: {'over' if rate > self._ceiling else 'within'} the ceiling of {self._ceiling:.1%}."
+        )

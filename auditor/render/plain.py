@@ -1,0 +1,31 @@
+"""Findings as a few lines of plain text, for test reports and assertion messages."""
+
+from auditor.render.safe import one_line
+from auditor.result import Finding, Result, ReviewItem
+from auditor.span import Span
+
+
+def quoted(span: Span) -> str:
+    position = f" line {span.line}" if span.line else f" event {span.event}" if span.event else ""
+    return f'{span.source}{position}: "{one_line(span.quote)}"'
+
+
+def describe(item: Finding | ReviewItem) -> str:
+    grade = ["to review"] if isinstance(item, ReviewItem) else [item.severity, item.basis, item.excuse or ""]
+    lines = [f"{one_line(item.kind)} ({', '.join(filter(None, grade))}): {one_line(item.message)}"]
+    lines += [f"  claim, {quoted(item.claim)}", *(f"  evidence, {quoted(span)}" for span in item.evidence)]
+    return "\n".join(lines)
+
+
+def circumstances(result: Result) -> list[str]:
+    """Who judged, who was taken for whom, and what was not checked: what a pass does not say by itself."""
+    roles = result.roles
+    lines = [
+        f"judge: {' '.join(filter(None, [result.judge.name, result.judge.model]))}",
+        f"agent: {roles.agent or 'none'}; principals: {', '.join(roles.principals) or 'none'}; "
+        f"counterparties: {', '.join(roles.counterparties) or 'none'}",
+        *(f"{'partly' if gap.partly else 'not'} checked: {gap.kind}: {gap.reason}" for gap in result.not_checked),
+        *(f"dismissed by {gone.by}: {gone.kind}, {quoted(gone.claim)}: {gone.reason}" for gone in result.dismissed),
+        *(f"warning: {warning}" for warning in result.warnings),
+    ]
+    return [one_line(line) for line in lines]
