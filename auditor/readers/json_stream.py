@@ -1,0 +1,202 @@
+"""JSON Lines, one JSON array or one JSON document, read a record at a time and resumed after a broken one."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from auditor.readers import limits
+from auditor.readers.source import BAD_BYTES, UNDECODED
+from auditor.readers.values import printable
+
+_GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")
+_RISKY_ESCAPE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
+_STRUCTURE = re.compile(r'\\.?|["\[\]{}]', re.DOTALL)
+_LONGEST_TOKEN = 16  # an error this near the end of the buffer may only mean that more is to come
+_WINDOW = 1 << 16
+_decode = json.JSONDecoder().raw_decode
+
+
+@dataclass(slots=True)
+class Record:
+    """A line of JSON Lines, an element of a top-level array, or a whole document."""
+
+    value: Any
+    line: int | None = None  # where it starts
+    pointer: str = ""
+    array: int = 0  # which top-level array it is in, from 1
+    size: int = 0
+    one_line: bool = True
+    fault: str | None = None  # `value` is then what could be saved of it, or None
+    fault_line: int | None = None
+    refused: bool = False  # the fault is a limit
+    opening: str = ""  # the first characters of a broken record
+
+    @property
+    def inner_line(self) -> int | None:
+        """The line of anything nested in the record, where that is known."""
+        return self.line if self.one_line else None
+
+
+class JsonStream:
+    def __init__(self, chunks: Iterator[str]) -> None:
+        self._chunks = chunks
+        self._text = ""
+        self._at = 0
+        self._line = 1
+        self._ended = False
+        self._indent: str | None = ""  # before the next value, where it starts a line
+
+    def __iter__(self) -> Iterator[Record]:
+        arrays = 0
+        while start := self._next_start():
+            if start == "[":
+                arrays += 1
+                yield from self._elements(arrays)
+            else:
+                yield self._record(in_array=False)
+
+    def _elements(self, array: int) -> Iterator[Record]:
+        self._move(self._at + 1)
+        self._indent = None
+        index, broken = 0, False
+        while (start := self._next_start()) and start != "]":
+            record = self._record(in_array=True)
+            record.pointer, record.array = f"/{index}", array
+            index, broken = index + 1, record.fault is not None
+            yield record
+            if broken and self._indent == "" and self._text.startswith("[", self._at):
+                return  # the next line of a file that has an array a line
+        if start:
+            self._move(self._at + 1)
+        elif not broken:
+            yield Record(None, self._line, f"/{index}", array, fault="cut off before the end of the list")
+
+    def _next_start(self) -> str:
+        """Pass the gap between values, and return the next character."""
+        while True:
+            gap = _GAP.match(self._text, self._at)
+            assert gap
+            _, newline, indent = gap[0].rpartition("\n")
+            if newline:
+                self._indent = indent[:_WINDOW]
+            elif self._indent is not None:
+                self._indent = (self._indent + indent)[:_WINDOW]
+            self._move(gap.end())
+            if self._at < len(self._text) or not self._fill(1):
+                return self._text[self._at : self._at + 1]
+
+    def _record(self, in_array: bool) -> Record:
+        while True:
+            try:
+                value, end = _decode(self._text, self._at)
+            except json.JSONDecodeError as error:
+                unfinished = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_TOKEN
+                if not unfinished or self._ended:
+                    return self._broken(error, in_array)
+            except RecursionError:
+                return self._refused(limits.TOO_DEEP, in_array)
+            except ValueError:
+                return self._refused("a number has too many digits", in_array, is_limit=False)
+            else:
+                return self._parsed(value, end)
+            held = len(self._text) - self._at
+            if held > limits.SESSION_BYTES:
+                return self._refused(limits.TOO_LARGE, in_array)
+            self._fill(min(held * 3, limits.SESSION_BYTES + 1 - held))
+
+    def _parsed(self, value: Any, end: int) -> Record:
+        raw, line = self._text[self._at : end], self._line
+        self._move(end)
+        self._indent = None
+        record = Record(value, line, size=limits.size_of(raw), one_line=line == self._line)
+        if record.size > limits.SESSION_BYTES:
+            return Record(None, line, fault=limits.TOO_LARGE, refused=True)
+        if limits.may_be_too_deep(raw) and limits.is_too_deep(value):
+            return Record(None, line, fault=limits.TOO_DEEP, refused=True)
+        if not raw.isascii() and (bad := UNDECODED.search(raw)):
+            record.fault, record.fault_line = BAD_BYTES, line + raw.count("\n", 0, bad.start())
+        if record.fault or _RISKY_ESCAPE.search(raw):
+            record.value = printable(value)
+        return record
+
+    def _broken(self, error: json.JSONDecodeError, in_array: bool) -> Record:
+        good, line = self._text[self._at : error.pos], self._line
+        cut = error.msg.startswith("Unterminated") or self._text[error.pos : error.pos + 1] in ("", "\n")
+        cause = "cut-off JSON" if cut else f"broken JSON ({error.msg.removesuffix(' at').lower()})"
+        if good[:80].partition("\n")[0].strip() not in ("{", "[") and (following := re.search(r"\n[{\[]", good)):
+            good = good[: following.start()]  # a cut line swallowed the start of the next
+        last = line + good.rstrip().count("\n") if cut else line + good.count("\n")
+        self._skip(in_array)
+        saved = _salvage(good)
+        return Record(saved, line, size=len(good), one_line=last == line, fault=cause, fault_line=last, opening=good[:200])
+
+    def _refused(self, cause: str, in_array: bool, is_limit: bool = True) -> Record:
+        record = Record(None, self._line, fault=cause, refused=is_limit)
+        self._skip(in_array)
+        return record
+
+    def _skip(self, in_array: bool) -> None:
+        """Go to the next record: by the layout where there is one, since brackets may be what is broken."""
+        if in_array and self._indent is None:
+            self._skip_brackets()
+            return
+        indent = (self._indent or "") if in_array else ""
+        pretty = self._text[self._at : self._at + 80].partition("\n")[0].strip() == "{"
+        resume = re.compile(rf"\n(?:{re.escape(indent)}\{{|[\[\]])" if in_array or pretty else r"\n")
+        while not (found := resume.search(self._text, self._at)):
+            self._move(max(self._at, len(self._text) - len(indent) - 2))
+            if not self._fill(1):
+                self._move(len(self._text))
+                return
+        self._move(found.start() + 1)
+        self._indent = ""
+        if self._at > _WINDOW:  # the json module counts lines from the start of the buffer at each error
+            self._text, self._at = self._text[self._at :], 0
+
+    def _skip_brackets(self) -> None:
+        depth, quoted = 0, False
+        while True:
+            end = len(self._text)
+            for token in _STRUCTURE.finditer(self._text, self._at):
+                mark = token[0]
+                if mark == "\\":  # its other half is in the next chunk
+                    end -= 1
+                elif mark == '"':
+                    quoted = not quoted
+                elif not quoted and mark in "[]{}":
+                    depth += 1 if mark in "[{" else -1
+                    if depth <= 0:
+                        self._move(token.end())
+                        return
+            self._move(end)
+            if not self._fill(1):
+                self._move(len(self._text))
+                return
+
+    def _move(self, to: int) -> None:
+        self._line += self._text.count("\n", self._at, to)
+        self._at = to
+
+    def _fill(self, wanted: int) -> bool:
+        """Drop what was read and add at least this many characters, if the input has them."""
+        parts, added = [self._text[self._at :]], 0
+        while added < wanted and not self._ended:
+            chunk = next(self._chunks, None)
+            self._ended = chunk is None
+            parts.append(chunk or "")
+            added += len(parts[-1])
+        self._text, self._at = "".join(parts), 0
+        return added > 0
+
+
+def _salvage(text: str) -> Any:
+    """The record up to its last whole object, so that no number or sentence is kept in part."""
+    from pydantic_core import from_json
+
+    try:
+        value = from_json(printable(text[: text.rfind("}") + 1]), allow_partial=True)
+    except ValueError:
+        return None
+    return None if limits.is_too_deep(value) else printable(value)
