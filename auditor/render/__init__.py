@@ -1,0 +1,1 @@
+"""One module an output format. Renderers read a Result only."""

@@ -1,0 +1,52 @@
+"""A result as Markdown, for a pull request, a ticket or a mail."""
+
+from auditor.options import SEVERITIES
+from auditor.render.outline import Item, Section, outline
+from auditor.render.safe import markdown_text
+from auditor.render.wording import marked_pieces
+from auditor.result import Result
+from auditor.span import Span
+
+_BOUNDS_BOLD = ' .,;:!?"()'
+
+
+def render_markdown(result: Result) -> str:
+    told = outline(result)
+    blocks = [f"# {told.verdict}: {markdown_text(told.summary)}", markdown_text(told.caveat)]
+    if told.findings:
+        blocks.append("## Findings")
+    for number, item in enumerate(told.findings, 1):
+        blocks += _item(item, f"{number}. ")
+    blocks.append(f"**{told.tally}**" if told.tally else "")
+    for section in [*told.sections, Section("about", "This audit", lines=told.footer)]:
+        blocks += [f"## {section.title}", section.intro]
+        for item in section.entries:
+            blocks += _item(item)
+        blocks.append("\n".join(_bullet(label, text) for label, text in section.lines))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _bullet(label: str, text: str) -> str:
+    return "- " + markdown_text(f"{label}: {text}" if label else text)
+
+
+def _item(item: Item, number: str = "") -> list[str]:
+    severity = f" ({item.tone})" if item.tone in SEVERITIES else ""
+    blocks = [f"### {number}{markdown_text(item.title)}{severity}", *map(markdown_text, (item.message, item.remark))]
+    for quote in item.quotes:
+        blocks += [f"{quote.label} ({markdown_text(quote.where)}):", f"> {_marked(quote.span)}"]
+    if item.decidable:
+        blocks.append(markdown_text(" · ".join([item.kind, *item.details, f"id {item.id}"])))
+    return blocks
+
+
+def _marked(span: Span) -> str:
+    pieces = marked_pieces(span)
+    texts = [" ", *(markdown_text(words) for words, _ in pieces), " "]
+    line = ""
+    for position, (_, marked) in enumerate(pieces):
+        before, text, after = texts[position : position + 3]
+        # Asterisks beside a letter, as always in Chinese, may not take effect; the tag does.
+        free = before[-1] in _BOUNDS_BOLD and after[0] in _BOUNDS_BOLD
+        line += (f"**{text}**" if free else f"<b>{text}</b>") if marked else text
+    return line.strip(" ")

@@ -1,0 +1,71 @@
+"""Wrapped, indented lines on a console, whatever its width, colours and encoding."""
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from auditor.render.safe import one_line
+
+_WIDEST = 100  # longer lines are hard to read
+_NARROWEST = 12
+_PLAIN = {"│": "|", "·": "-", "“": '"', "”": '"', "«": '"', "»": '"', "‘": "'", "’": "'", "–": "-", "—": "--"}
+_PLAIN |= {"…": "...", "×": "x", "−": "-", "\xa0": " ", "\u202f": " "}
+
+Piece = tuple[str, str]  # text, and its style
+
+
+class Screen:
+    """Collects lines. Every piece of text is made inert here, so no caller can forget to."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._lines: list[Text] = []
+        self._colourless = console.color_system is None or console.no_color
+
+    def gap(self) -> None:
+        self._lines.append(Text())
+
+    def line(self, *pieces: Piece | str, indent: int = 0, lead: Piece = ("", "")) -> None:
+        """A paragraph, which hangs from `lead`."""
+        head = Text.assemble(" " * indent, self._text(lead))
+        for number, row in enumerate(self._wrap(self._text(*pieces), head.cell_len)):
+            self._lines.append(Text.assemble(" " * head.cell_len if number else head, row))
+
+    def quote(self, pieces: list[tuple[str, bool]], *, indent: int, mark: str = "") -> None:
+        """Quoted words behind a bar. Where there is no colour, carets stand under the marked ones."""
+        bar = Text.assemble(" " * indent, self._text(("│ ", "dim")))
+        text = self._text(*((words, mark if marked else "") for words, marked in pieces))
+        for row in self._wrap(text, bar.cell_len):
+            self._lines.append(Text.assemble(bar, row))
+            if self._colourless and (carets := _carets(row)):
+                self._lines.append(Text.assemble(bar, carets))
+
+    def show(self) -> None:
+        self._console.print(Text("\n").join(self._lines), soft_wrap=True)
+
+    def _wrap(self, text: Text, margin: int) -> list[Text]:
+        width = max(min(self._console.width, _WIDEST) - margin, _NARROWEST)
+        rows = list(text.wrap(self._console, width, overflow="fold"))
+        for row in rows:
+            row.rstrip()
+        return rows
+
+    def _text(self, *pieces: Piece | str) -> Text:
+        styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+        return Text.assemble(*((self._encodable(one_line(words)), style) for words, style in styled))
+
+    def _encodable(self, text: str) -> str:
+        try:
+            text.encode(self._console.encoding)
+        except UnicodeEncodeError:
+            if len(text) > 1:
+                return "".join(map(self._encodable, text))
+            return _PLAIN.get(text) or text.encode("ascii", "backslashreplace").decode()
+        return text
+
+
+def _carets(row: Text) -> str:
+    carets = ""
+    for span in sorted(row.spans):
+        carets = carets.ljust(cell_len(row.plain[: span.start])) + "^" * cell_len(row.plain[span.start : span.end])
+    return carets.rstrip()
