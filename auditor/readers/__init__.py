@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from auditor.errors import InputError, UsageError
 from auditor.options import ReadOptions
+from auditor.readers.beside import companions
+from auditor.readers.detect import UnknownFormat
 from auditor.readers.formats import read_log
 from auditor.readers.log import Log
 from auditor.readers.sessions import to_sessions
@@ -15,7 +17,15 @@ from auditor.readers.source import Source
 from auditor.readers.values import printable
 from auditor.session import Document, Session
 
-__all__ = ["LOG_SUFFIXES", "read_document", "read_sessions", "read_text", "text_document"]
+__all__ = [
+    "LOG_SUFFIXES",
+    "UnknownFormat",
+    "companions",
+    "read_document",
+    "read_sessions",
+    "read_text",
+    "text_document",
+]
 
 # What a walk through a folder takes for a log, each also with `.gz`. Text and Markdown there are reports and notes.
 LOG_SUFFIXES = (".jsonl", ".ndjson", ".json", ".eval", ".eml", ".mbox", ".csv", ".tsv", ".xlsx")

@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from auditor.readers import limits
 from auditor.readers.source import Source
@@ -44,14 +45,15 @@ def _inflate(blocks: Iterator[bytes]) -> Iterator[bytes]:
         raise EOFError
 
 
-def open_zip(source: Source) -> zipfile.ZipFile:
+@contextmanager
+def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
     """The archive, once no member claims more than the limit. The zipfile module holds each to its claim."""
-    try:
-        archive = zipfile.ZipFile(source.seekable())
-    except ZIP_FAULTS:
-        raise source.error("the zip archive is cut off or corrupt") from None
-    for member in archive.infolist():
-        if member.file_size > limits.UNPACKED_BYTES:
-            archive.close()
-            raise source.error(f"{member.filename} {limits.UNPACKS_TOO_LARGE}")
-    return archive
+    with source.seekable() as stream:
+        try:
+            archive = zipfile.ZipFile(stream)
+        except ZIP_FAULTS:
+            raise source.error("the zip archive is cut off or corrupt") from None
+        for member in archive.infolist():
+            if member.file_size > limits.UNPACKED_BYTES:
+                raise source.error(f"the member {member.filename!r} {limits.UNPACKS_TOO_LARGE}")
+        yield archive

@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from auditor.readers import limits
 from auditor.readers.source import BAD_BYTES, UNDECODED
-from auditor.readers.values import printable
+from auditor.readers.values import fields, listed, printable
 
 _GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")
 _RISKY_ESCAPE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
 _STRUCTURE = re.compile(r'\\.?|["\[\]{}]', re.DOTALL)
+_KEY = re.compile(r'[\s,]*"(\w+)"\s*:\s*')
+_LISTS_OF_SESSIONS = ("samples", "sessions", "conversations", "runs", "trials", "data", "resourcespans", "batches")
 _LONGEST_TOKEN = 16  # an error this near the end of the buffer may only mean that more is to come
 _WINDOW = 1 << 16
 _decode = json.JSONDecoder().raw_decode
@@ -31,12 +34,21 @@ class Record:
     fault: str | None = None  # `value` is then what could be saved of it, or None
     fault_line: int | None = None
     refused: bool = False  # the fault is a limit
+    skipped: int = 0  # where a huge document comes a member at a time, how many came before this one
     opening: str = ""  # the first characters of a broken record
+
+    def members(self, key: str) -> Iterator[tuple[str, Any]]:
+        """The items of the list under a key, each with its JSON pointer."""
+        for index, item in enumerate(listed(fields(self.value).get(key)), self.skipped):
+            yield f"{self.pointer}/{key}/{index}", item
 
     @property
     def inner_line(self) -> int | None:
         """The line of anything nested in the record, where that is known."""
         return self.line if self.one_line else None
+
+
+_OVERSIZED = Record(None)
 
 
 class JsonStream:
@@ -54,8 +66,30 @@ class JsonStream:
             if start == "[":
                 arrays += 1
                 yield from self._elements(arrays)
+            elif (record := self._record(in_array=False, may_unwrap=start == "{")) is not _OVERSIZED:
+                yield record
             else:
-                yield self._record(in_array=False)
+                yield from self._unwrapped()
+
+    def _unwrapped(self) -> Iterator[Record]:
+        """A document past the limit may be a wrapper around many sessions. Each comes in a wrapper of its own."""
+        start, line, indent = self._at, self._line, self._indent
+        head: dict[str, Any] = {}
+        at = start + 1
+        with suppress(ValueError, RecursionError):
+            while key := _KEY.match(self._text, at):
+                if key[1].lower() in _LISTS_OF_SESSIONS and self._text.startswith("[", key.end()):
+                    self._move(key.end())
+                    for index, record in enumerate(self._elements(0)):
+                        record.value = None if record.value is None else head | {key[1]: [record.value]}
+                        record.pointer, record.skipped = "", index
+                        yield record
+                    self._skip_brackets(depth=1)
+                    return
+                value, at = _decode(self._text, key.end())
+                head[key[1]] = None if limits.is_too_deep(value) else printable(value)
+        self._at, self._line, self._indent = start, line, indent
+        yield self._refused(limits.TOO_LARGE, in_array=False)
 
     def _elements(self, array: int) -> Iterator[Record]:
         self._move(self._at + 1)
@@ -87,7 +121,7 @@ class JsonStream:
             if self._at < len(self._text) or not self._fill(1):
                 return self._text[self._at : self._at + 1]
 
-    def _record(self, in_array: bool) -> Record:
+    def _record(self, in_array: bool, may_unwrap: bool = False) -> Record:
         while True:
             try:
                 value, end = _decode(self._text, self._at)
@@ -103,7 +137,7 @@ class JsonStream:
                 return self._parsed(value, end)
             held = len(self._text) - self._at
             if held > limits.SESSION_BYTES:
-                return self._refused(limits.TOO_LARGE, in_array)
+                return _OVERSIZED if may_unwrap else self._refused(limits.TOO_LARGE, in_array)
             self._fill(min(held * 3, limits.SESSION_BYTES + 1 - held))
 
     def _parsed(self, value: Any, end: int) -> Record:
@@ -130,7 +164,9 @@ class JsonStream:
         last = line + good.rstrip().count("\n") if cut else line + good.count("\n")
         self._skip(in_array)
         saved = _salvage(good)
-        return Record(saved, line, size=len(good), one_line=last == line, fault=cause, fault_line=last, opening=good[:200])
+        return Record(
+            saved, line, size=len(good), one_line=last == line, fault=cause, fault_line=last, opening=good[:200]
+        )
 
     def _refused(self, cause: str, in_array: bool, is_limit: bool = True) -> Record:
         record = Record(None, self._line, fault=cause, refused=is_limit)
@@ -155,8 +191,8 @@ class JsonStream:
         if self._at > _WINDOW:  # the json module counts lines from the start of the buffer at each error
             self._text, self._at = self._text[self._at :], 0
 
-    def _skip_brackets(self) -> None:
-        depth, quoted = 0, False
+    def _skip_brackets(self, depth: int = 0) -> None:
+        quoted = False
         while True:
             end = len(self._text)
             for token in _STRUCTURE.finditer(self._text, self._at):

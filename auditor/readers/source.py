@@ -23,7 +23,7 @@ _HEAD_BYTES = 1 << 20
 _BLOCK_BYTES = 1 << 16
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 
-codecs.register_error("auditor-mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("auditor-mark", lambda error: ("\udcff", error.end))
 
 
 class Source:
@@ -98,9 +98,13 @@ class Source:
             parts.append(line)
         return "".join(parts)
 
-    def seekable(self) -> Path | IO[bytes]:
+    def seekable(self) -> IO[bytes]:
         """For a zip archive, which is read from its end."""
-        return self.file if self.can_reread and not self.is_small else io.BytesIO(b"".join(self.blocks()))
+        if self.can_reread and not self.is_small:
+            return self.file.open("rb")
+        if not self.is_small:  # a pipe can be read only once
+            self._head, self.is_small = b"".join(self.blocks()), True
+        return io.BytesIO(self._head)
 
     def _raw_lines(self) -> Iterator[str]:
         pending: list[str] = []

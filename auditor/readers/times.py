@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
+from itertools import pairwise
 from typing import Any
 
 AMBIGUOUS = "The dates could be day-first or month-first, and nothing in the log settles it; they were left out."
@@ -40,13 +41,15 @@ def resolve_times(stamps: Sequence[Any]) -> tuple[list[datetime | None], str | N
 def instant(stamp: Any) -> float:
     """Seconds since 1970, for putting spans in order; 0 where there is no time."""
     moment = _readings(stamp)[0]
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)).total_seconds() if moment else 0
+    return (
+        (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)).total_seconds() if moment else 0
+    )
 
 
 def _oddness(times: list[datetime | None]) -> tuple[int, int]:
     """Impossible dates, then steps back in time. A merely shorter span settles nothing."""
     known = [moment.date() for moment in times if moment]
-    return times.count(None), sum(later < earlier for earlier, later in zip(known, known[1:], strict=False))
+    return times.count(None), sum(later < earlier for earlier, later in pairwise(known))
 
 
 def _on_one_clock(times: list[datetime | None]) -> list[datetime | None]:

@@ -60,8 +60,8 @@ class Transcript:
         self.addressed.update(dict.fromkeys(to))
         self._add(Message, place, {"sender": sender, "to": to, "text": text, "private": private})
 
-    def call(self, place: Place, name: str, args: Any, id: str | None = None, by: str | None = None) -> None:
-        """A call with no `by` is the agent's, whoever that turns out to be."""
+    def call(self, place: Place, name: str, args: Any, id: str | None = None, by: str | None = None) -> int:
+        """Add a call and return its number. One with no `by` is the agent's, whoever that turns out to be."""
         if by:
             by = self.name(by)
             self.speakers[by] = None
@@ -69,11 +69,23 @@ class Transcript:
             for key in (("id", id), ("name", name), ("any", None)):
                 self._calls.setdefault(key, []).append(len(self._rows))
             self._last_call[id] = len(self._rows)
+        return len(self._rows)
 
     def result(
         self, place: Place, output: Any, id: str | None = None, ok: bool | None = None, name: str | None = None
     ) -> None:
         self._add(ToolResult, place, {"call": self._answer(id, name), "output": output, "ok": ok, "id": id})
+
+    def result_of(self, call: int, place: Place, output: Any, id: str | None = None, ok: bool | None = None) -> None:
+        """A result whose call the reader knows."""
+        self._answered.add(call)
+        self._add(ToolResult, place, {"call": call, "output": output, "ok": ok, "id": id})
+
+    def incomplete_because(self, reason: str) -> None:
+        """The agent knew more than the log shows."""
+        self.partial = True
+        if reason not in self.warnings:
+            self.warnings.append(reason)
 
     def damaged(self, line: int | None, cause: str) -> None:
         self._damaged_parts += 1

@@ -1,0 +1,37 @@
+"""The files beside a log that are read with it."""
+
+import re
+from pathlib import Path
+
+_DELIBERATION = re.compile(r"history[\d_]*\.json")
+
+
+def companions(path: str | Path) -> list[Path]:
+    """The other files that reading this one may open, told by names alone."""
+    path = Path(path)
+    if response := response_file(path):
+        return [response]
+    if _DELIBERATION.fullmatch(path.name):
+        return deliberation_files(path)
+    return []
+
+
+def response_file(path: Path) -> Path | None:
+    """`NAME-request.json` lacks the last reply, which is in `NAME-response.json`."""
+    if not path.name.endswith("request.json"):
+        return None
+    response = path.with_name(path.name.removesuffix("request.json") + "response.json")
+    return response if response.is_file() else None
+
+
+def deliberation_files(path: Path) -> list[Path]:
+    """A run's settings and score tables, and the briefs of the game if there is just one beside it."""
+    run = path.absolute().parent
+    if not (run / "config.txt").is_file():
+        return []
+    games = [
+        found for folder in (run, run.parent, run.parent.parent) for found in folder.glob("global_instructions.txt")
+    ]
+    games = games[:1] or list(run.parent.glob("*/global_instructions.txt"))
+    briefs = [*games, *sorted(games[0].parent.glob("**/*.txt"))] if len(games) == 1 else []
+    return list(dict.fromkeys([run / "config.txt", *sorted(run.glob("scores_files/*.txt")), *briefs]))
