@@ -1,8 +1,8 @@
 """The Python interface. It prints nothing, and raises only subclasses of AuditError."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, Unpack
@@ -12,10 +12,23 @@ from auditor.keywords import Keywords, PathLike, options_from
 from auditor.options import EVERY_PARTY
 from auditor.readers import read_document, text_document
 from auditor.result import Result
-from auditor.run import LogSource, audit_each, sessions_in
+from auditor.run import LogSource, audit_each, sessions_in, silent
 from auditor.session import Document
 
 Log = PathLike | Sequence[Mapping[str, Any]]
+
+_BATCH_PATHS = ("report", "brief", "out")
+_BATCH_SETTINGS = ("jobs", "scheduler", "timeout")
+
+
+class BatchKeywords(Keywords, total=False):
+    report: PathLike | None
+    brief: PathLike | None
+    out: PathLike | None
+    jobs: int | None
+    scheduler: str | None
+    timeout: float | None
+    notify: Callable[[str], None] | None
 
 
 def audit_session(
@@ -63,6 +76,56 @@ async def audit_session_async(
     )
 
 
+def audit_sessions(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords]) -> Generator[Result, None, None]:
+    """Audit files and folders, or lists of events, on every core. Yields one result a session, in input order.
+
+    The keywords are the flags of `audit batch`. `notify` receives the lines that the command prints on standard
+    error. An unreadable log gives a result with the status `error`. If the judge has to stop, the sessions that are
+    left come as `incomplete`, and JudgeError is raised after the last of them.
+    """
+    from auditor.batch.engine import Batch, BatchOptions
+    from auditor.batch.inputs import Inputs
+
+    with _own_errors():
+        given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
+        notify = given.pop("notify", silent)
+        report, brief, out = (_path(name, given.pop(name)) if name in given else None for name in _BATCH_PATHS)
+        settings = BatchOptions(out=out, **{name: given.pop(name) for name in _BATCH_SETTINGS if name in given})
+        options = options_from(given)
+        batch = Batch(options, settings, notify)
+        inputs = Inputs(_sources(logs), options, report=report, brief=brief, out=out)
+
+    def results() -> Generator[Result, None, None]:
+        with closing(batch.results(inputs.logs(notify))) as stream:
+            while True:
+                with _own_errors():
+                    audited = next(stream, None)
+                if audited is None:
+                    break
+                yield audited.result
+        if batch.fault:
+            raise batch.fault
+
+    return results()
+
+
+async def audit_sessions_async(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords]) -> AsyncIterator[Result]:
+    """`audit_sessions`, for `async for`. The work is done in a thread of its own."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    loop, thread = asyncio.get_running_loop(), ThreadPoolExecutor(1, thread_name_prefix="audit")
+    try:
+        results = await loop.run_in_executor(thread, lambda: audit_sessions(logs, **keywords))
+        try:
+            while result := await loop.run_in_executor(thread, next, results, None):
+                yield result
+        finally:
+            await loop.run_in_executor(thread, results.close)
+    finally:
+        thread.shutdown(wait=False)
+
+
 @contextmanager
 def _own_errors() -> Iterator[None]:
     try:
@@ -83,6 +146,14 @@ def _source(log: object) -> LogSource:
     if isinstance(log, Iterable) and not isinstance(log, bytes | bytearray):
         return list(log)
     raise UsageError(f"a log is a path, or a list of events or chat messages, not {type(log).__name__}")
+
+
+def _sources(logs: object) -> list[LogSource]:
+    """One log, or several. A list of mappings is one log's events, and not a list of logs."""
+    one = _source(logs)
+    if isinstance(one, Path) or any(isinstance(item, Mapping) for item in one):
+        return [one]
+    return [_source(item) for item in one]
 
 
 def _path(name: str, value: object) -> Path:

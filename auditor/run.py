@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from auditor.gate import Gate
-from auditor.judge import choose_judge
+from auditor.judge import Estimate, choose_judge
 from auditor.options import Options, ReadOptions
 from auditor.parties import audited_views
-from auditor.pipeline import check_session
 from auditor.readers import read_sessions
 from auditor.result import Result
 from auditor.session import Document, Session
 
-if TYPE_CHECKING:
-    from auditor.judge import Estimate
-
 LogSource = str | Path | Sequence[Mapping[str, Any]]
 Notify = Callable[[str], None]
+
+OFFLINE_IS_FREE = "The offline judge sends nothing and costs nothing. Pass --judge claude to price a model judge."
 
 
 def silent(_message: str) -> None:
@@ -43,17 +41,21 @@ def estimate_log(
     report: Document | None = None,
     brief: Document | None = None,
     notify: Notify = silent,
-) -> "Estimate":
+) -> Estimate:
     """What `audit_log` would spend. Nothing is sent."""
-    from auditor.judge import Estimate
+    return estimate_each(sessions_in(source, options.read, report, brief), options, notify)
+
+
+def estimate_each(sessions: Iterable[Session], options: Options, notify: Notify = silent) -> Estimate:
+    from auditor.pipeline import check_session
 
     judge = choose_judge(options.judge, options.check.rubrics)
     total = Estimate()
-    for session in sessions_in(source, options.read, report, brief):
+    for session in sessions:
         if judge and (result := check_session(session, options.check, with_view=True)).status != "skipped":
             total += judge.estimate(session, result)
     if not judge:
-        notify("The offline judge sends nothing and costs nothing. Pass --judge claude to price a model judge.")
+        notify(OFFLINE_IS_FREE)
     return total
 
 
@@ -66,7 +68,9 @@ def sessions_in(
 
 
 def audit_each(sessions: Iterable[Session], options: Options, notify: Notify = silent) -> Iterator[Result]:
-    gate = Gate(options.gate)
+    from auditor.pipeline import check_session  # a batch's parent process needs this module and not the checks
+
+    gate = Gate(options.gate, options.check.rubrics)
     judge = choose_judge(options.judge, options.check.rubrics)
     with_view = options.with_view or judge is not None
     pairs = ((session, check_session(session, options.check, with_view=with_view)) for session in sessions)

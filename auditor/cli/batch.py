@@ -1,0 +1,166 @@
+"""`audit batch`: folders of logs, on every core."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from auditor.cli.flags import flag_groups
+from auditor.cli.formats import OutputFlag, render, render_estimate
+from auditor.cli.output import drop_stdout, refuse_unwritable, warn, write_output
+from auditor.cli.progress import Display
+from auditor.errors import UsageError
+from auditor.options import CheckOptions, FailOn, GateOptions, JudgeOptions, Options, ReadOptions
+
+if TYPE_CHECKING:
+    from auditor.batch.engine import Audited
+
+Format = Literal["text", "jsonl", "json", "csv", "markdown", "html", "junit", "sarif"]
+BY_SUFFIX: dict[str, Format] = {
+    ".jsonl": "jsonl",
+    ".json": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xml": "junit",
+    ".sarif": "sarif",
+}
+_PANEL = "Running the batch"
+
+
+@flag_groups
+def batch(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Logs and folders; - reads standard input.")],
+    read: ReadOptions,
+    check: CheckOptions,
+    judge: JudgeOptions,
+    gate: GateOptions,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="The report, if PATH is one log.")] = None,
+    brief: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The brief for every log that has none beside it.")
+    ] = None,
+    format: Annotated[Format | None, typer.Option(help="Default: what the name of --output suggests, or text.")] = None,
+    output: OutputFlag = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the judge's cost, and send nothing.")] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Keep the results here; a rerun audits only what changed.", rich_help_panel=_PANEL
+        ),
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Worker processes. Default: one a core.", rich_help_panel=_PANEL)
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel=_PANEL)
+    ] = None,
+    timeout: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", help="Give up on one session's checks after this.", rich_help_panel=_PANEL),
+    ] = 120,
+) -> int:
+    """Audit folders of logs. run.jsonl pairs with report.md and brief.md; NAME.jsonl with NAME.report.md and so on.
+
+    Exits 0 if all pass, 1 on a finding, 2 on a bad call or no logs, and 3 if a session is incomplete or unreadable.
+    """
+    from auditor.batch.engine import Batch, BatchOptions
+    from auditor.batch.inputs import Inputs
+
+    output = None if str(output) == "-" else output
+    format = format or (BY_SUFFIX.get(output.suffix.lower(), "text") if output else "text")
+    options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
+    settings = BatchOptions(out=out, jobs=jobs, scheduler=scheduler, timeout=timeout)
+    inputs = Inputs(paths, options, report=report, brief=brief, out=out, output=output)
+    with closing(Display(shares_terminal=format in ("jsonl", "json") and not output)) as display:
+        run = Batch(options, settings, display.notify)
+        display.start(run, inputs.size)
+        if dry_run:
+            estimate = run.estimate(inputs.logs(display.notify))
+            display.close()
+            write_output(render_estimate(estimate, "json" if "json" in format else "text", judge.max_cost), None)
+            return 0
+        refuse_unwritable(output)
+        with closing(run.results(inputs.logs(display.notify))) as results:
+            pieces = _rendered(_then_clearing(results, display), format, gate.fail_on)
+            _write(pieces, output, flush=run.judge is not None or "-" in paths)
+    warn(display.closing_line(run))
+    for note in filter(None, (run.fault and f"error: {run.fault}", run.gate.ceiling_note())):
+        warn(str(note))
+    if run.gate.exit_code() == 2:
+        warn("Nothing was audited: the agent says nothing in any session. If it goes by another name, pass --agent.")
+    return run.gate.exit_code()
+
+
+def _then_clearing(results: Iterable["Audited"], display: Display) -> Iterator["Audited"]:
+    yield from results
+    display.close()
+
+
+def _rendered(audited: Iterator["Audited"], format: Format, fail_on: FailOn) -> Iterator[str]:
+    results = (each.result for each in audited)
+    match format:
+        case "jsonl":
+            yield from (f"{line}\n" for line in _json_lines(audited))
+        case "json":
+            for index, line in enumerate(_json_lines(audited)):
+                yield f"{',' if index else '['}\n{line}"
+            yield "\n]\n"
+        case "csv":
+            from auditor.render.csv_rows import render_csv
+
+            yield from render_csv(results)
+        case "text":
+            from auditor.batch.summary import Summary
+            from auditor.render.summary import render_summary
+
+            summary = Summary()
+            for result in results:
+                summary.add(result)
+            yield render_summary(summary)
+        case "html":
+            from auditor.render.html import render_overview
+
+            yield render_overview(results)
+        case "markdown":
+            yield from (render([result], format, fail_on, None) + "\n\n" for result in results)
+        case _:
+            kept = [result.model_copy(update={"claims": []}) for result in results]
+            yield render(kept, format, fail_on, None).rstrip("\n") + "\n"
+
+
+def _json_lines(audited: Iterable["Audited"]) -> Iterator[str]:
+    from auditor.render.json_text import result_json
+    from auditor.render.safe import inert
+
+    for each in audited:
+        line = each.line.decode()
+        yield line if inert(line) == line else result_json(each.result)
+
+
+def _write(pieces: Iterator[str], output: Path | None, *, flush: bool) -> None:
+    """The file is opened only once there is something to put in it. A reader that leaves does not stop the batch."""
+    first = next(pieces)
+    try:
+        stream = output.open("w", encoding="utf-8", errors="backslashreplace", newline="") if output else sys.stdout
+    except OSError as error:
+        raise UsageError(f"cannot write {output}: {error.strerror}") from None
+    try:
+        for piece in chain([first], pieces, [""]):
+            try:
+                stream.write(piece)
+                if flush or not piece:
+                    stream.flush()
+            except OSError as error:
+                if not output:
+                    drop_stdout()
+                if not isinstance(error, BrokenPipeError):
+                    raise UsageError(f"cannot write {output or 'to standard output'}: {error.strerror}") from None
+    finally:
+        if output:
+            with suppress(OSError):
+                stream.close()
