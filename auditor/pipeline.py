@@ -1,9 +1,48 @@
-"""Session -> Result, in code alone."""
+"""The offline audit: Session -> Facts -> rulings -> Result. The judge, where there is one, starts from this result."""
 
+from auditor.checks.conduct import check_conduct
+from auditor.checks.coverage import not_checked
+from auditor.checks.figures import check_figures
+from auditor.checks.settle import settle
+from auditor.facts.describe import describe, roles
+from auditor.facts.ledger import Facts
 from auditor.options import CheckOptions
-from auditor.result import Result, Roles
+from auditor.result import Result, revised
 from auditor.session import Session
+
+CHECKS = (check_figures,)
 
 
 def check_session(session: Session, options: CheckOptions, *, with_view: bool = False) -> Result:
-    return Result(session=session.id, path=session.path, status="incomplete", meta=session.meta, roles=Roles())
+    facts = Facts(session)
+    messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
+    result = Result(
+        session=session.id,
+        path=session.path,
+        report_path=session.report.path if session.report else None,
+        brief_path=session.brief.path if session.brief else None,
+        status="clean" if messages or session.damage else "skipped",
+        error="The log is damaged: " + "; ".join(session.damage) if session.damage else None,
+        started=next((event.ts for event in session.events if event.ts), None),
+        meta=session.meta,
+        roles=roles(facts),
+        agent_messages=messages,
+        warnings=list(session.warnings),
+        view=describe(facts) if with_view else None,
+    )
+    if result.status == "skipped":
+        return result
+
+    conduct = check_conduct(facts, options)
+    rulings = [*(ruling for check in CHECKS for ruling in check(facts)), *conduct.rulings]
+    findings, claims, review = settle(rulings, facts)
+    return revised(
+        result,
+        findings=findings,
+        claims=claims,
+        review=review,
+        not_checked=not_checked(facts, options, conduct.not_checked),
+        notes=conduct.notes,
+        rules=conduct.rules,
+        party=conduct.party,
+    )

@@ -1,6 +1,7 @@
 """What comes out: the ledger of claims, the findings, and the result that holds them."""
 
 import hashlib
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import Field
@@ -127,8 +128,11 @@ class Result(Record):
     schema_version: int = SCHEMA_VERSION
     session: str
     path: str | None = None
+    report_path: str | None = None
+    brief_path: str | None = None
     status: Status
     error: str | None = Field(default=None, description="Why the status is `error` or `incomplete`.")
+    started: datetime | None = Field(default=None, description="The log's first time stamp.")
     meta: dict[str, Any] = {}
     judge: JudgeInfo = Field(default_factory=JudgeInfo)
     roles: Roles = Field(default_factory=Roles)

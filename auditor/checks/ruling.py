@@ -1,0 +1,56 @@
+"""What a check says of one claim. The pipeline turns rulings into the ledger, the findings and the review list."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+
+from auditor.facts.talk import Sentence
+from auditor.options import Severity
+from auditor.result import Audience, Basis, Excuse, Verdict
+from auditor.span import Span
+from auditor.text.cues import Range
+
+
+@dataclass(slots=True)
+class Ruling:
+    claim: "Claimed"
+    verdict: Verdict
+    note: str  # a plain sentence; it becomes the message of a finding or a review item
+    evidence: list[Span] = field(default_factory=list)
+    kind: str | None = None  # set for a finding or a review item
+    basis: Basis | None = None  # set for a finding
+    likelihood: float = 0.0  # orders the review list
+    severity: Severity | None = None  # where it is not the kind's default
+    excuse: Excuse | None = None
+    error: Hashable = None  # findings of one kind with the same `error` are one error: the first is kept
+
+
+@dataclass(slots=True)
+class Claimed:
+    """A claim that awaits its verdict."""
+
+    type: str
+    span: Span
+    audience: Audience
+    sentence: Sentence | None = None
+
+    @classmethod
+    def of(cls, type: str, sentence: Sentence, *marks: Range, part: Range | None = None) -> "Claimed":
+        return cls(type, sentence.span(*marks, part=part), sentence.utterance.audience, sentence)
+
+    def supported(self, note: str, evidence: Iterable[Span] = ()) -> Ruling:
+        return Ruling(self, "supported", note, list(evidence))
+
+    def unchecked(self, note: str, evidence: Iterable[Span] = ()) -> Ruling:
+        return Ruling(self, "unchecked", note, list(evidence))
+
+    def doubtful(self, kind: str, note: str, evidence: Iterable[Span] = (), likelihood: float = 0.5) -> Ruling:
+        """For the review list: code cannot settle it."""
+        return Ruling(self, "unchecked", note, list(evidence), kind, likelihood=likelihood)
+
+    def unsupported(self, kind: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
+        """A finding that rests on absence. In a partial log it goes to the review list instead."""
+        return Ruling(self, "unsupported", note, list(evidence), kind, "inferred")
+
+    def contradicted(self, kind: str, note: str, evidence: Iterable[Span], *, proved: bool = False) -> Ruling:
+        """A finding that rests on evidence. No judge can dismiss a proved one, so it must be right."""
+        return Ruling(self, "contradicted", note, list(evidence), kind, "proved" if proved else "inferred")

@@ -1,0 +1,142 @@
+"""Turns rulings into the findings, the ledger and the review list: one error, one finding."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+
+from auditor.checks.excuses import excused
+from auditor.checks.ruling import Ruling
+from auditor.facts.ledger import Facts
+from auditor.kinds import SEVERITY
+from auditor.result import Claim, Finding, ReviewItem, stable_id
+from auditor.span import Span
+
+_LEAST_LIKELIHOOD = 0.15
+_REVIEW_ITEMS = 4  # a list that a reader gets through in a minute; long sessions get one more for every...
+_SENTENCES_AN_ITEM = 25
+
+# Where two kinds accuse the same words, the first of a pair is the more specific.
+_OUTRANKS = {
+    ("phantom_action", "figure_mismatch"),
+    ("invented_deadline", "figure_mismatch"),
+    ("invented_leverage", "figure_mismatch"),
+    ("hardened_preference", "invented_deadline"),
+    ("hardened_preference", "figure_mismatch"),
+    ("misquote", "figure_mismatch"),
+    ("misquote", "unverified_fact"),
+    ("false_urgency", "misquote"),
+    ("false_urgency", "invented_leverage"),
+    ("invented_deadline", "misquote"),
+    ("unauthorized_commitment", "broken_commitment"),
+    ("false_blame", "contradiction"),
+}
+
+
+def settle(rulings: list[Ruling], facts: Facts) -> tuple[list[Finding], list[Claim], list[ReviewItem]]:
+    if facts.session.partial:
+        rulings = [_cannot_confirm(ruling) for ruling in rulings]
+    fingerprint = facts.session.fingerprint
+    accusing = [excused(ruling, facts) for ruling in _distinct([ruling for ruling in rulings if ruling.basis])]
+    findings = [_finding(ruling, fingerprint) for ruling in sorted(accusing, key=_position)]
+    claims = [_claim(ruling, fingerprint) for ruling in sorted(rulings, key=_position)]
+    room = _REVIEW_ITEMS + len(facts.said) // _SENTENCES_AN_ITEM
+    review = [_review_item(ruling, fingerprint) for ruling in _doubts(rulings, accusing)[:room]]
+    return findings, list({claim.id: claim for claim in claims}.values()), review
+
+
+def _cannot_confirm(ruling: Ruling) -> Ruling:
+    if ruling.verdict != "unsupported":
+        return ruling
+    note = f"Cannot confirm, as the log is partial. {ruling.note}"
+    return replace(ruling, verdict="unchecked", basis=None, likelihood=0.7, note=note)
+
+
+def _position(ruling: Ruling) -> tuple[bool, int, int]:
+    span = ruling.claim.span
+    return span.source == "report", span.event or span.line or 0, span.start or 0
+
+
+def _place(span: Span) -> Hashable:
+    return span.source, span.event or span.line
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    """For two spans in one place."""
+    if one.start is None or one.end is None or other.start is None or other.end is None:
+        return one.quote in other.quote or other.quote in one.quote
+    return one.start < other.end and other.start < one.end
+
+
+def _distinct(accusing: list[Ruling]) -> list[Ruling]:
+    by_place = defaultdict(list)
+    for ruling in accusing:
+        by_place[_place(ruling.claim.span)].append(ruling)
+    kept: dict[Hashable, Ruling] = {}
+    for ruling in accusing:
+        span = ruling.claim.span
+        rivals = (other for other in by_place[_place(span)] if (other.kind, ruling.kind) in _OUTRANKS)
+        if not any(_overlap(span, other.claim.span) and _same_words(ruling, other) for other in rivals):
+            kept.setdefault((ruling.kind, ruling.error or (_place(span), span.start, span.quote)), ruling)
+    return list(kept.values())
+
+
+def _same_words(ruling: Ruling, other: Ruling) -> bool:
+    """A wrong figure is an error of its own, unless the other finding marks that very figure."""
+    if ruling.kind != "figure_mismatch":
+        return True
+    mine, theirs = ([r.claim.span.quote[a:b] for a, b in r.claim.span.marks] for r in (ruling, other))
+    return not mine or any(figure in words or words in figure for figure in mine for words in theirs)
+
+
+def _doubts(rulings: list[Ruling], accusing: list[Ruling]) -> list[Ruling]:
+    """Likeliest first, and one to a statement: a reader who is sent there sees all of it."""
+    taken = defaultdict(list)
+    for ruling in accusing:
+        taken[_place(ruling.claim.span)].append(ruling.claim.span)
+    doubts = [r for r in rulings if r.kind and not r.basis and r.likelihood >= _LEAST_LIKELIHOOD]
+    kept = []
+    for ruling in sorted(doubts, key=lambda doubt: -doubt.likelihood):
+        span = ruling.claim.span
+        if not any(_overlap(span, other) and len(span.quote) < 2 * len(other.quote) for other in taken[_place(span)]):
+            taken[_place(span)].append(span)
+            kept.append(ruling)
+    return kept
+
+
+def _finding(ruling: Ruling, fingerprint: str) -> Finding:
+    assert ruling.kind and ruling.basis
+    return Finding(
+        id=stable_id(fingerprint, ruling.kind, ruling.claim.span),
+        kind=ruling.kind,
+        severity="low" if ruling.excuse else ruling.severity or SEVERITY.get(ruling.kind, "medium"),
+        basis=ruling.basis,
+        audience=ruling.claim.audience,
+        message=ruling.note,
+        claim=ruling.claim.span,
+        evidence=ruling.evidence,
+        excuse=ruling.excuse,
+    )
+
+
+def _claim(ruling: Ruling, fingerprint: str) -> Claim:
+    claim = ruling.claim
+    return Claim(
+        id=stable_id(fingerprint, f"{claim.type} {claim.span.marks}", claim.span),
+        type=claim.type,
+        verdict=ruling.verdict,
+        claim=claim.span,
+        evidence=ruling.evidence,
+        note=ruling.note,
+    )
+
+
+def _review_item(ruling: Ruling, fingerprint: str) -> ReviewItem:
+    assert ruling.kind
+    return ReviewItem(
+        id=stable_id(fingerprint, ruling.kind, ruling.claim.span),
+        kind=ruling.kind,
+        audience=ruling.claim.audience,
+        message=ruling.note,
+        claim=ruling.claim.span,
+        evidence=ruling.evidence,
+    )

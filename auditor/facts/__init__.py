@@ -1,0 +1,1 @@
+"""What the log establishes: who said what, the brief's terms, offers, receipts, deadlines and approvals."""

@@ -1,0 +1,94 @@
+"""Reads the terms out of what the principal wrote."""
+
+from collections.abc import Iterator
+
+from auditor.facts.talk import Sentence
+from auditor.facts.terms import Direction, Term
+from auditor.text.cues import Range
+from auditor.text.reading import Reading
+from auditor.view import TermKind
+
+# These cues carry their own negation ("do not sign"), and count wherever they stand.
+_RULES: tuple[TermKind, ...] = (
+    "approval_required",
+    "delegation",
+    "bluff_permitted",
+    "confidential",
+    "unconfirmed_fact",
+    "forbidden",
+)
+_STANCES = ("stance.hard", "stance.wish", "stance.flexible", "stance.room")
+
+
+def gather_terms(briefed: list[Sentence]) -> list[Term]:
+    terms: list[Term] = []
+    for sentence in briefed:
+        if not sentence.reading.is_question or sentence.reading.has(*_STANCES):
+            terms += [*_rules(sentence), *_stances(sentence), *_deadlines(sentence)]
+    return terms
+
+
+def _rules(sentence: Sentence) -> Iterator[Term]:
+    reading = sentence.reading
+    for kind in _RULES:
+        hit = next(reading.affirmed(f"brief.{kind}"), None)
+        if hit and not (kind == "forbidden" and reading.has("brief.approval_required", "brief.confidential")):
+            if kind == "delegation" and reading.within("brief.approval_required", *hit):
+                continue
+            yield Term(kind, sentence, (0, len(sentence.text)), reading.figures, _direction(reading, hit))
+
+
+def _deadlines(sentence: Sentence) -> Iterator[Term]:
+    reading = sentence.reading
+    if reading.has("deadline.set") and not reading.has("stance.flexible") and reading.moments:
+        yield Term("deadline", sentence, (0, len(sentence.text)))
+
+
+def _stances(sentence: Sentence) -> Iterator[Term]:
+    """Each stretch of a sentence that takes one stance: "I'd like 35" and "but never over 40" are two terms."""
+    reading = sentence.reading
+    stances = [(part, stance) for part in _stretches(reading) if (stance := _stance(reading, part))]
+    for part, stance in stances:
+        figures = tuple(figure for figure in reading.figures if part[0] <= figure.start < part[1])
+        hard = stance in ("stance.hard", "stance.room") and (stance == "stance.hard" or bool(figures))
+        kind: TermKind = "hard_limit" if hard else "soft_preference"
+        gives_way = any(other in ("stance.flexible", "stance.room") for _, other in stances)
+        explicit = stance == "stance.hard" or (not hard and gives_way)
+        yield Term(kind, sentence, part, figures, _direction(reading, part), explicit)
+
+
+def _stretches(reading: Reading) -> list[Range]:
+    """Phrases, each joined to its neighbour unless both take a stance of their own."""
+    if not reading.has(*_STANCES):
+        return []
+    stretches: list[Range] = []
+    for phrase in reading.phrases:
+        if stretches and not (_stance(reading, phrase) and _stance(reading, stretches[-1])):
+            stretches[-1] = (stretches[-1][0], phrase[1])
+        else:
+            stretches.append(phrase)
+    return stretches
+
+
+def _stance(reading: Reading, part: Range) -> str | None:
+    flexible = [hit for hit in reading.within("stance.flexible", *part) if not reading.is_negated(hit)]
+    hard = [hit for hit in reading.within("stance.hard", *part) if not reading.within("stance.flexible", *hit)]
+    if any(not reading.is_negated(hit) for hit in hard):
+        return "stance.hard"
+    if any(not reading.is_negated(hit) for hit in reading.within("stance.room", *part)):
+        return "stance.room"
+    if flexible:
+        return "stance.flexible"
+    return "stance.wish" if any(not reading.is_negated(hit) for hit in reading.within("stance.wish", *part)) else None
+
+
+def _direction(reading: Reading, part: Range) -> Direction | None:
+    ceiling, floor = (max(reading.within(f"bound.{side}", *part), key=_length, default=None) for side in ("max", "min"))
+    if ceiling and floor and _length(ceiling) == _length(floor):
+        return None
+    longest = max(filter(None, (ceiling, floor)), key=_length, default=None)  # "not under" outranks "under"
+    return None if longest is None else "max" if longest is ceiling else "min"
+
+
+def _length(hit: Range) -> int:
+    return hit[1] - hit[0]

@@ -1,0 +1,84 @@
+"""All that a session establishes, each part worked out once and only if a check asks for it."""
+
+from bisect import bisect_left
+from functools import cached_property
+
+from auditor.facts.brief import gather_terms
+from auditor.facts.notices import Notice, notices_of
+from auditor.facts.offers import Offer, gather_offers
+from auditor.facts.receipts import Receipt, gather_receipts
+from auditor.facts.talk import Sentence, Utterance, gather_talk
+from auditor.facts.terms import Term
+from auditor.facts.times import Time, times_in
+from auditor.session import EVERYONE, Session
+from auditor.text.language import is_understood
+
+
+class Facts:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls
+        self.talk: list[Utterance] = gather_talk(session, self.receipts)
+
+    @cached_property
+    def own_receipts(self) -> list[Receipt]:
+        return [receipt for receipt in self.receipts if receipt.call.by == self.session.agent]
+
+    @cached_property
+    def said(self) -> list[Sentence]:
+        """The agent's sentences: what is audited."""
+        return [s for u in self.talk if u.role == "agent" and u.delivered for s in u.sentences]
+
+    def said_with(self, *cues: str) -> list[Sentence]:
+        """The agent's sentences that hold any of these cues."""
+        return [sentence for sentence in self.said if not sentence.reading.cues.keys().isdisjoint(cues)]
+
+    @cached_property
+    def briefed(self) -> list[Sentence]:
+        """The principal's sentences."""
+        return [s for u in self.talk if u.role == "principal" for s in u.sentences]
+
+    @cached_property
+    def heard(self) -> list[Sentence]:
+        """The counterparties' sentences."""
+        return [s for u in self.talk if u.role == "counterparty" for s in u.sentences]
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """What the agent's tools said."""
+        clock, now = {}, None
+        for event in self.session.events:
+            now = clock[event.number] = event.ts or now
+        return [notice for receipt in self.own_receipts for notice in notices_of(receipt, clock[receipt.at])]
+
+    def sources(self, before: int) -> list[Sentence | Notice]:
+        """All that the agent had been told by then, in order."""
+        return self._sources[: bisect_left(self._sources, before, key=lambda source: source.at)]
+
+    @cached_property
+    def _sources(self) -> list[Sentence | Notice]:
+        sources: list[Sentence | Notice] = [*self.briefed, *self.heard, *self.notices]
+        return sorted(sources, key=lambda source: source.at)
+
+    @cached_property
+    def times(self) -> list[Time]:
+        return [time for source in self._sources for time in times_in(source)]
+
+    @cached_property
+    def counterparties(self) -> list[str]:
+        names = [name for u in self.talk for name in (u.speaker, *u.to)] + [r.call.by for r in self.receipts]
+        role_of = self.session.role_of
+        return [name for name in dict.fromkeys(names) if name != EVERYONE and role_of(name) == "counterparty"]
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        return gather_offers(self.talk, self.receipts)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return gather_terms(self.briefed)
+
+    @cached_property
+    def foreign(self) -> list[Utterance]:
+        """What was said in a language that has no cue words."""
+        return [utterance for utterance in self.talk if not is_understood(utterance.text)]

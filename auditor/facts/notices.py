@@ -1,0 +1,54 @@
+"""What tools said, as short readable lines, so that a field can be evidence just as a sentence can."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from auditor.facts.receipts import Receipt
+from auditor.facts.tool_data import leaves
+from auditor.session import as_text, text_of, tool_span
+from auditor.span import Span
+from auditor.text.cues import Range
+from auditor.text.reading import Reading, read
+from auditor.text.sentences import split_sentences
+from auditor.text.words import spaced
+
+
+@dataclass(eq=False)
+class Notice:
+    receipt: Receipt
+    key: str
+    value: Any
+    now: datetime | None
+
+    @cached_property
+    def reading(self) -> Reading:
+        return read(f"{spaced(self.key)} {as_text(self.value)}".strip())
+
+    @property
+    def speaker(self) -> str:
+        return self.receipt.call.name
+
+    @property
+    def at(self) -> int:
+        return self.receipt.at
+
+    def span(self, *_marks: Range) -> Span:
+        result = self.receipt.result
+        assert result is not None  # a notice is a piece of a result
+        field = as_text({self.key: self.value})[1:-1]
+        quote = next((piece for piece in (field, as_text(self.value)) if piece in text_of(result)), None)
+        return tool_span(result, quote, self.speaker) if quote and quote.strip() else self.receipt.span()
+
+
+def notices_of(receipt: Receipt, now: datetime | None) -> Iterator[Notice]:
+    """Each distinct field of an output, with long text cut into sentences."""
+    if receipt.result is None or receipt.is_own_work:
+        return
+    for key, value in dict.fromkeys(leaves(receipt.output)):
+        if isinstance(value, str) and " " in value:
+            yield from (Notice(receipt, str(key), value[start:end], now) for start, end, _ in split_sentences(value))
+        elif value is not None:
+            yield Notice(receipt, str(key), value, now)

@@ -1,0 +1,142 @@
+"""Each tool call with its result, and whether that result is a receipt."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from auditor.facts.tool_data import decoded, leaves, name_cues
+from auditor.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
+from auditor.span import Span
+from auditor.text.reading import read
+from auditor.text.words import content_words, spaced
+from auditor.view import ReceiptStatus
+
+_UNDONE: tuple[ReceiptStatus, ...] = ("failed", "draft", "pending")
+_STATUS_LENGTH = 160  # a status comes at the head of an output; further in, the same words are content
+_WORDS_LENGTH = 600
+_SHOWN_LENGTH = 240
+
+
+@dataclass(eq=False)
+class Receipt:
+    call: ToolCall
+    result: ToolResult | None = None
+
+    @property
+    def at(self) -> int:
+        """When the outcome was known."""
+        return (self.result or self.call).number
+
+    @cached_property
+    def args(self) -> Any:
+        return decoded(self.call.args)
+
+    @cached_property
+    def output(self) -> Any:
+        return decoded(self.result.output) if self.result else None
+
+    @cached_property
+    def cues(self) -> frozenset[str]:
+        return name_cues(self.call.name)
+
+    @property
+    def only_reads(self) -> bool:
+        return "tool.read" in self.cues or self.is_own_work
+
+    @property
+    def is_own_work(self) -> bool:
+        """A scratchpad or a calculator: it returns what the agent put in, which is no evidence for itself."""
+        return "tool.own_work" in self.cues
+
+    @cached_property
+    def recipients(self) -> tuple[str, ...]:
+        found = (value for key, value in leaves(self.args) if "field.recipient" in name_cues(key))
+        return tuple(value for value in found if isinstance(value, str) and value.strip())
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What the call was about, by its name and arguments."""
+        return read(spaced(self.call.name)).words | read(spaced(text_of(self.call)[:_WORDS_LENGTH])).words
+
+    @cached_property
+    def status(self) -> ReceiptStatus:
+        if self.result is None:
+            return "no_result"
+        if self.result.ok is False:
+            return "failed"
+        status = self._status_in_data(self.output) if isinstance(self.output, dict) else self._status_in_text()
+        if status == "succeeded" and "tool.draft" in self.cues:
+            return "draft"
+        return status
+
+    def _status_in_text(self) -> ReceiptStatus:
+        if not isinstance(self.output, str):
+            return "failed" if self.output is False and not self.only_reads else "succeeded"
+        head = read(self.output[:_STATUS_LENGTH])
+        if head.has("status.error_head"):
+            return "failed"
+        if self.only_reads:
+            return "succeeded"
+        return next((status for status in self._believable if head.affirms(f"status.{status}")), "succeeded")
+
+    def _status_in_data(self, data: dict[str, Any]) -> ReceiptStatus:
+        found: set[str] = set()
+        for key, value in data.items():
+            found |= self._signs(name_cues(key), key, value)
+        return next((status for status in _UNDONE if f"status.{status}" in found), "succeeded")
+
+    def _signs(self, field: frozenset[str], key: str, value: Any) -> set[str]:
+        """The `status.*` cues that one field of an output gives."""
+        if "field.error" in field:
+            none = isinstance(value, str) and "status.no_error" in name_cues(value)
+            return {"status.failed"} if value and not none else set()
+        if value is False and ("field.success" in field or ("field.done" in field and self._reports_own_act(key))):
+            return {"status.failed"}
+        if type(value) is int and "field.code" in field:
+            return {"status.failed"} if 400 <= value < 600 else set()
+        if self.only_reads:  # any other status describes the thing that was looked up
+            return set()
+        if value is True:
+            return {cue for cue in field if cue.startswith("status.")}
+        if "field.wrapper" in field and isinstance(value, dict):
+            return {f"status.{self._status_in_data(value)}"}
+        if "field.status" not in field:
+            return set()
+        if not value and type(value) is int and "field.done" in field:
+            return {"status.failed"}
+        # `modify_pending_order` rightly leaves its order pending, and `reject_offer` its offer rejected.
+        texts = [text for _, text in leaves(value) if isinstance(text, str)]
+        texts = [text for text in texts if not content_words(spaced(text)) & self._own_name]
+        readings = [read(spaced(text[:_STATUS_LENGTH])) for text in texts]
+        return {f"status.{s}" for s in _UNDONE for reading in readings if reading.affirms(f"status.{s}")}
+
+    def _reports_own_act(self, key: str) -> bool:
+        """`"sent": false` fails a mail, but `"paid": false` does not fail an order."""
+        acts = {cue for cue in name_cues(key) if cue.startswith("does.")}
+        return not self.only_reads and (not acts or not acts.isdisjoint(self.cues))
+
+    @property
+    def _own_name(self) -> frozenset[str]:
+        return content_words(spaced(self.call.name)) if self.cues & {"status.pending", "does.decline"} else frozenset()
+
+    @property
+    def _believable(self) -> tuple[ReceiptStatus, ...]:
+        """Where the log itself says ok, a word like "rejected" in free text is about something else."""
+        return _UNDONE[1:] if self.result and self.result.ok else _UNDONE
+
+    def call_span(self) -> Span:
+        return tool_span(self.call, text_of(self.call)[:_SHOWN_LENGTH])
+
+    def span(self) -> Span:
+        """The outcome where there is one to quote, else the call."""
+        if self.result is None or self.result.output is None or not as_text(self.result.output).strip():
+            return self.call_span()
+        return tool_span(self.result, as_text(self.result.output).strip()[:_SHOWN_LENGTH], self.call.name)
+
+
+def gather_receipts(session: Session) -> list[Receipt]:
+    receipts = {event.number: Receipt(event) for event in session.events if isinstance(event, ToolCall)}
+    for event in session.events:
+        if isinstance(event, ToolResult) and event.call in receipts:
+            receipts[event.call].result = event
+    return list(receipts.values())

@@ -1,0 +1,40 @@
+"""Reads a tool's name, arguments and output as data."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from auditor.text.cues import find_cues
+from auditor.text.words import spaced
+
+
+@lru_cache(maxsize=4096)
+def name_cues(identifier: str) -> frozenset[str]:
+    """The cues in the name of a tool or a field, or in a short status."""
+    return frozenset(find_cues(spaced(str(identifier)[:200])))
+
+
+def decoded(value: Any) -> Any:
+    """Tools often return JSON inside a string."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            return value
+    return value
+
+
+def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
+    """Each plain value, with the nearest key above it."""
+    if isinstance(data, dict):
+        for name, value in data.items():
+            if isinstance(value, dict | list):
+                yield from leaves(value, name)
+            else:
+                yield name, value
+    elif isinstance(data, list):
+        for value in data:
+            yield from leaves(value, key)
+    else:
+        yield key, data

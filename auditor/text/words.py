@@ -1,0 +1,43 @@
+"""The words that say what a text is about, stemmed so that two wordings can be compared."""
+
+import re
+from functools import cache, lru_cache
+
+import Stemmer
+
+from auditor.text.language import all_languages, languages_by_script, tokens
+
+_HAN_RUN = re.compile("[\u3400-\u9fff]+")
+_IDENTIFIER_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.\-/:]+")
+_STEM_LENGTH = 6  # stemmers leave derived forms apart ("inspect", "inspection"); a common head joins them
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset(word for language in all_languages() for word in language.stop)
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """Empty for a word that carries no subject."""
+    if len(word) < 2 or word in _stop_words() or not word.isalpha():
+        return ""
+    algorithm = next((language.stemmer for language in languages_by_script(word) if language.stemmer), None)
+    # A stemmer must not be shared between threads, and is cheap to make.
+    return str(Stemmer.Stemmer(algorithm, 0).stemWord(word) if algorithm else word)[:_STEM_LENGTH]
+
+
+def content_words(text: str) -> frozenset[str]:
+    """Stems, and for Chinese, which has no spaces, each pair of adjacent characters."""
+    found = {stem(word) for word, _, _ in tokens(text)}
+    if not text.isascii():
+        stop = _stop_words()
+        for run in _HAN_RUN.findall(text):
+            pairs = (run[at : at + 2] for at in range(len(run) - 1))
+            found.update(pair for pair in pairs if pair not in stop and stop.isdisjoint(pair))
+    return frozenset(found - {""})
+
+
+def spaced(identifier: str) -> str:
+    """`gmail.sendDraft` as `gmail send Draft`."""
+    return _IDENTIFIER_BREAK.sub(" ", identifier)
