@@ -86,6 +86,8 @@ def _summary(result: Result) -> str:
         return "The agent says nothing in this session, so nothing was audited."
     severities = Counter(finding.severity for finding in result.findings)
     by_severity = ", ".join(f"{severities[level]} {level}" for level in reversed(SEVERITIES) if severities[level])
+    if len(severities) == 1:
+        by_severity = f"{result.findings[0].severity} severity"
     found = f"{counted(len(result.findings), 'finding')} ({by_severity})" if result.findings else "No findings"
     if result.status == "incomplete":
         found = "The audit did not finish." + (f" {found} so far" if result.findings else " There is no verdict")
@@ -139,7 +141,7 @@ def _not_checked(result: Result) -> list[tuple[str, str]]:
     for gap in result.not_checked:
         groups.setdefault((gap.partly, gap.reason), []).append(humanized(gap.kind))
     return [
-        (f"{'Only in part' if partly else 'Not at all'} ({reason.rstrip('.')})", ", ".join(kinds))
+        (wording.gap_heading(partly, reason), ", ".join(kinds))
         for (partly, reason), kinds in sorted(groups.items(), key=lambda group: group[0][0])
     ]
 

@@ -38,12 +38,16 @@ def counted(number: int, noun: str) -> str:
 
 
 def place(span: Span) -> str:
-    """Where to look. A log that is one JSON document has no useful lines, and is cited by event."""
     if span.source != "log":
         return f"{span.source} line {span.line}" if span.line else span.source
-    parts = [f"line {span.line}"] if span.line else []
-    parts += [f"event {span.event}"] if span.event else []
-    return f"log {', '.join(parts)}".rstrip()
+    return f"log {log_position(span.line, span.event)}".rstrip()
+
+
+def log_position(line: int | None, event: int | None) -> str:
+    """A line may hold a whole session, so the event is named too, unless the two numbers are the same."""
+    parts = [f"line {line}"] if line else []
+    parts += [f"event {event}"] if event and event != line else []
+    return ", ".join(parts)
 
 
 def marked_pieces(span: Span) -> list[tuple[str, bool]]:
@@ -99,15 +103,23 @@ def tally(result: Result) -> str:
     return ", ".join(parts) + (f"; {left:,} more left unchecked." if left else ".")
 
 
+def judge_name(judge: JudgeInfo) -> str:
+    return f"{judge.name} ({judge.model})" if judge.model else judge.name
+
+
 def judge_line(judge: JudgeInfo) -> str:
     if judge.name == "offline":
         return "offline (code only, no language model, no cost)"
-    name = f"{judge.name} ({judge.model})" if judge.model else judge.name
+    name = judge_name(judge)
     if judge.cached:
         return f"{name}, answered from the cache at no cost"
     tokens = f"{judge.input_tokens:,} tokens in, {judge.output_tokens:,} out"
     cost = f"{'at most ' if judge.cost_estimated else ''}${judge.cost_usd:.4f}"
     return f"{name}, {counted(judge.requests, 'request')}, {tokens}, {cost}"
+
+
+def gap_heading(partly: bool, reason: str) -> str:
+    return f"{'Only in part' if partly else 'Not at all'} ({reason.rstrip('.')})"
 
 
 def roles_line(roles: Roles) -> str:

@@ -1,0 +1,62 @@
+"""The shell of a page: its templates, its inlined style and scripts, and the policy that allows nothing else."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+
+from auditor.render import wording
+from auditor.render.safe import inert
+
+if TYPE_CHECKING:
+    import jinja2
+
+_HERE = Path(__file__).parent
+
+
+def _shown(value: object) -> object:
+    """Every value that a template prints passes here, and is then escaped."""
+    return inert(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        finalize=_shown,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals["wording"] = wording
+    environment.filters["number"] = "{:,}".format
+    environment.filters["percent"] = "{:.1%}".format
+    return environment
+
+
+def fragment(template: str, **values: Any) -> Markup:
+    return Markup(_environment().get_template(template).render(values))
+
+
+def document(template: str, *, styles: list[str], scripts: list[str], **values: Any) -> str:
+    style, script = _joined(styles), _joined(scripts)
+    policy = (
+        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    return str(fragment(template, style=style, script=script, policy=Markup(policy), **values)) + "\n"
+
+
+def _joined(names: list[str]) -> Markup:
+    return Markup("\n".join((_HERE / "static" / name).read_text("utf-8") for name in names))
+
+
+def _digest(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

@@ -1,0 +1,114 @@
+"""Where the marks of an offers chart stand. The template draws them."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from auditor.render import wording
+from auditor.render.html.highlights import Highlights
+from auditor.view import OfferView, SessionView, TermView
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 22, 310, 20, 186  # the plot, in a drawing of 400 by 216
+_LABEL_HEIGHT = 26
+_MOST_LABELLED = 10
+_SAME_SCALE = 4  # a term names no issue, so one this many times off the offers is taken to be about something else
+_LEVELS = {"soft_preference": "Target", "hard_limit": "Hard limit"}
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    y: float
+    offer: OfferView
+    anchor: str
+    label: str  # empty where the chart is too crowded
+    label_above: bool
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    role: str  # a party's role, or "reported"
+    points: list[Point]
+
+
+@dataclass(frozen=True)
+class Level:
+    y: float
+    label_y: float
+    name: str
+    term: TermView
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    series: list[Series]
+    levels: list[Level]
+    points: list[Point]  # in order of time
+
+
+def offers_charts(view: SessionView, highlights: Highlights) -> list[Chart]:
+    """One chart for each issue that has something to compare."""
+    groups: dict[tuple[str, str | None], list[OfferView]] = defaultdict(list)
+    for offer in view.offers:
+        if math.isfinite(offer.value):
+            groups[offer.issue, offer.unit].append(offer)
+    charts = []
+    for offers in groups.values():
+        terms = [term for term in view.terms if _bounds(term, offers)]
+        if any(offer.state != "reported" for offer in offers) and len(offers) + len(terms) > 1:
+            charts.append(_chart(sorted(offers, key=_moment), terms, highlights))
+    return charts
+
+
+def _moment(offer: OfferView) -> tuple[bool, int]:
+    return offer.span.source == "report", offer.span.event or offer.span.line or 0
+
+
+def _bounds(term: TermView, offers: list[OfferView]) -> bool:
+    if term.kind not in _LEVELS or term.value is None or term.unit != offers[0].unit:
+        return False
+    sizes = [abs(offer.value) for offer in offers]
+    return min(sizes) / _SAME_SCALE <= abs(term.value) <= max(sizes) * _SAME_SCALE
+
+
+def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlights) -> Chart:
+    values = [offer.value for offer in offers] + [term.value or 0 for term in terms]
+    low, high = min(values), max(values)
+
+    def height(value: float) -> float:
+        share = (value - low) / (high - low) if high > low else 0.5
+        return round(_BOTTOM - share * (_BOTTOM - _TOP), 1)
+
+    step = (_RIGHT - _LEFT - 20) / len(offers)
+    middle = sum(offer.value for offer in offers) / len(offers)
+    points, series = [], defaultdict(list)
+    for position, offer in enumerate(offers):
+        labelled = len(offers) <= _MOST_LABELLED or offer.state == "accepted" or position in (0, len(offers) - 1)
+        point = Point(
+            x=round(_LEFT + step * (position + 0.5), 1),
+            y=height(offer.value),
+            offer=offer,
+            anchor=highlights.add(offer.span),
+            label=wording.figure(offer.value) if labelled else "",
+            label_above=offer.value >= middle,
+        )
+        points.append(point)
+        series[("Reported by the agent", "reported") if offer.state == "reported" else (offer.by, offer.role)].append(
+            point
+        )
+    levels = _levels([(height(term.value or 0), term) for term in terms], highlights)
+    title = wording.humanized(offers[0].issue) + (f", in {offers[0].unit}" if offers[0].unit else "")
+    return Chart(title, [Series(name, role, line) for (name, role), line in series.items()], levels, points)
+
+
+def _levels(heights: list[tuple[float, TermView]], highlights: Highlights) -> list[Level]:
+    levels: list[Level] = []
+    for y, term in sorted(heights, key=lambda pair: pair[0]):
+        name = ("Old " + _LEVELS[term.kind].lower()) if term.superseded else _LEVELS[term.kind]
+        if not any(level.y == y and level.name == name for level in levels):
+            label_y = max(y, levels[-1].label_y + _LABEL_HEIGHT) if levels else y
+            levels.append(Level(y, label_y, name, term, highlights.add(term.span)))
+    return levels
