@@ -35,7 +35,7 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
     with open_stored(path) as file:
         lines = ((number, text) for number, text in enumerate(file, 1) if text.strip())
         for start, first in lines:
-            if not first.rstrip().endswith(("}", "]")):  # one document over many lines
+            if not (first.lstrip().startswith("{") and first.rstrip().endswith("}")):  # a list, or one indented result
                 yield start, parse_json(first + file.read(), path, start)
                 return
             for number, text in chain([(start, first)], lines):

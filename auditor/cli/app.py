@@ -73,7 +73,9 @@ def _run_command(name: str, arguments: list[str]) -> int:
         if message.startswith("Usage:"):  # a group of commands, called with none
             print(message, file=sys.stderr)
             return BAD_CALL
-        raise UsageError(f"{' '.join(message.split())} See `audit {name} --help`.") from None
+        raise UsageError(
+            f"{' '.join(message.replace('Value error, ', '').split()).rstrip('.')}. See `audit {name} --help`."
+        ) from None
     return code if isinstance(code, int) else 0
 
 

@@ -9,7 +9,8 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import typer
 
-from auditor.cli.settings import load_settings
+from auditor.cli.output import refuse_overwriting
+from auditor.cli.settings import load_settings, nearest_settings
 from auditor.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
 
 Returned = TypeVar("Returned")
@@ -91,6 +92,8 @@ def flag_groups(command: Callable[..., Returned]) -> Callable[..., Returned]:
         given = {flag.name: values[flag.name] for flag in flags if values[flag.name] is not None}
         given = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
         chosen = load_settings(values["config"], {flag.name for flag in flags}, given)
+        if isinstance(output := values.get("output"), Path):
+            refuse_overwriting(output, [values["config"] or nearest_settings()[0]])
         built = {
             name: group(**{f.name: chosen[f.name] for f in dataclasses.fields(group) if f.name in chosen})
             for name, group in groups.items()

@@ -23,7 +23,7 @@ EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str
 
 def load_settings(config: Path | None, wanted: Collection[str], flags: Mapping[str, Any]) -> dict[str, Any]:
     """The `wanted` fields from the settings file, with the flags laid over them."""
-    path, table = (config, _named_table(config)) if config else _nearest_table()
+    path, table = (config, _named_table(config)) if config else nearest_settings()
     if path is None:
         return dict(flags)
     settings = dict(_setting(key, value, path) for key, value in table.items())
@@ -45,7 +45,7 @@ def _refuse_new_address(used: Mapping[str, Any], flags: Mapping[str, Any], path:
         raise UsageError(f"{path} would send logs to {address}; to allow that, pass --config {path}")
 
 
-def _nearest_table() -> tuple[Path | None, dict[str, Any]]:
+def nearest_settings() -> tuple[Path | None, dict[str, Any]]:
     here = Path.cwd()
     for folder in (here, *here.parents):
         if (path := folder / "audit.toml").is_file():

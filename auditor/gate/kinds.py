@@ -1,6 +1,6 @@
 """--select, --ignore and --severity."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from auditor.errors import UsageError
@@ -22,27 +22,31 @@ def _split(values: Iterable[str]) -> list[str]:
     return [item.strip() for value in values for item in value.split(",") if item.strip()]
 
 
+def named_kinds(values: Iterable[str], flag: str, known: Collection[str]) -> list[str]:
+    """The kinds that a repeatable, comma-separated flag names."""
+    names = _split(values)
+    for name in names:
+        if name not in known:
+            raise UsageError(f"{flag}: {unknown('kind', name, known)}")
+    return names
+
+
 class KindRules:
     def __init__(self, options: GateOptions, rubrics: Path | None) -> None:
         self._known = known_kinds(rubrics)
-        selected = [self._kind(name, "--select") for name in _split(options.select)]
-        ignored = [self._kind(name, "--ignore") for name in _split(options.ignore)]
+        selected = named_kinds(options.select, "--select", self._known)
+        ignored = named_kinds(options.ignore, "--ignore", self._known)
         self._left_out = {kind: "left out by --select" for kind in self._known if selected and kind not in selected}
         self._left_out |= dict.fromkeys(ignored, "left out by --ignore")
         if len(self._left_out) == len(self._known):
             raise UsageError("--select and --ignore leave no kind to check")
         self._severity = dict(map(self._override, _split(options.severity)))
 
-    def _kind(self, name: str, flag: str) -> str:
-        if name not in self._known:
-            raise UsageError(f"{flag}: {unknown('kind', name, self._known)}")
-        return name
-
     def _override(self, pair: str) -> tuple[str, Severity]:
         kind, _, level = (part.strip() for part in pair.partition("="))
         for severity in SEVERITIES:
-            if level == severity:
-                return self._kind(kind, "--severity"), severity
+            if level == severity and named_kinds([kind], "--severity", self._known):
+                return kind, severity
         raise UsageError(f"--severity takes KIND=low, KIND=medium or KIND=high, not {pair!r}")
 
     def _graded(self, finding: Finding) -> Finding:

@@ -1,4 +1,4 @@
-"""JSON that is safe to print: direction marks and terminal controls are written as escapes, other letters as they are."""
+"""JSON that is safe to print: direction marks and terminal controls are written as escapes."""
 
 import json
 from typing import Any

@@ -1,13 +1,13 @@
 """Findings as a few lines of plain text, for test reports and assertion messages."""
 
 from auditor.render.safe import one_line
+from auditor.render.wording import judge_line, place, roles_line
 from auditor.result import Finding, Result, ReviewItem
 from auditor.span import Span
 
 
 def quoted(span: Span) -> str:
-    position = f" line {span.line}" if span.line else f" event {span.event}" if span.event else ""
-    return f'{span.source}{position}: "{one_line(span.quote)}"'
+    return f'{place(span)}: "{one_line(span.quote)}"'
 
 
 def describe(item: Finding | ReviewItem) -> str:
@@ -19,11 +19,9 @@ def describe(item: Finding | ReviewItem) -> str:
 
 def circumstances(result: Result) -> list[str]:
     """Who judged, who was taken for whom, and what was not checked: what a pass does not say by itself."""
-    roles = result.roles
     lines = [
-        f"judge: {' '.join(filter(None, [result.judge.name, result.judge.model]))}",
-        f"agent: {roles.agent or 'none'}; principals: {', '.join(roles.principals) or 'none'}; "
-        f"counterparties: {', '.join(roles.counterparties) or 'none'}",
+        f"judge: {judge_line(result.judge)}",
+        roles_line(result.roles),
         *(f"{'partly' if gap.partly else 'not'} checked: {gap.kind}: {gap.reason}" for gap in result.not_checked),
         *(f"dismissed by {gone.by}: {gone.kind}, {quoted(gone.claim)}: {gone.reason}" for gone in result.dismissed),
         *(f"warning: {warning}" for warning in result.warnings),

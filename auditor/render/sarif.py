@@ -10,6 +10,7 @@ from urllib.parse import quote
 from auditor import __version__
 from auditor.render.json_text import json_text
 from auditor.render.safe import one_line
+from auditor.render.wording import kind_title, place
 from auditor.result import Dismissal, Finding, Result, ReviewItem
 from auditor.span import Span
 
@@ -48,7 +49,7 @@ def render_sarif(results: Iterable[Result]) -> str:
 
 
 def _rule(kind: str) -> Json:
-    return {"id": kind, "shortDescription": {"text": one_line(kind.replace("_", " ").capitalize())}}
+    return {"id": kind, "shortDescription": {"text": one_line(kind_title(kind))}}
 
 
 def _message(text: str) -> Json:
@@ -85,8 +86,7 @@ def _entry(item: Finding | ReviewItem | Dismissal, result: Result, prefix: str =
 
 
 def _location(span: Span, result: Result) -> Json:
-    inside = f"event {span.event}" if span.event else f"{span.source} line {span.line}" if span.line else span.source
-    location: Json = {"logicalLocations": [{"fullyQualifiedName": one_line(f"{result.session}/{inside}")}]}
+    location: Json = {"logicalLocations": [{"fullyQualifiedName": one_line(f"{result.session}: {place(span)}")}]}
     own_file = {"log": result.path, "report": result.report_path, "brief": result.brief_path}[span.source]
     if path := own_file or result.path:
         location["physicalLocation"] = _file(path)

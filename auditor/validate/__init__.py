@@ -1,0 +1,1 @@
+"""Scores a judge against labelled sessions."""

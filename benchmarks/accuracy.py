@@ -1,0 +1,78 @@
+"""Print the accuracy table, in Markdown, for sets of labelled twins (see cases/README.md)."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import get_args
+
+from cases import read_set, write
+
+from auditor.errors import AuditError
+from auditor.options import JudgeName, JudgeOptions, Options
+from auditor.validate.folders import audit_all, read_labelled, score_cases
+from auditor.validate.report import LEGEND, mistake_text, share_text, totals
+from auditor.validate.scorecard import Scorecard
+
+
+def add_judge_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--judge", choices=get_args(JudgeName), default="offline")
+    parser.add_argument("--model")
+    parser.add_argument("--base-url")
+    parser.add_argument("--max-cost", type=float, default=JudgeOptions.max_cost)
+
+
+def options_from(args: argparse.Namespace) -> Options:
+    return Options(
+        judge=JudgeOptions(judge=args.judge, model=args.model, base_url=args.base_url, max_cost=args.max_cost)
+    )
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def score_sets(names: list[str], options: Options) -> Scorecard:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in names:
+            for twin in read_set(name):
+                write(twin, Path(scratch))
+        cases = read_labelled(Path(scratch), options)
+    return score_cases(cases, audit_all([case.session for case in cases], options, tell))
+
+
+def markdown(title: str, card: Scorecard) -> Iterator[str]:
+    judges = ", ".join(sorted(card.judges))
+    yield f"{title}: {card.sessions} sessions, model-written and model-labelled. Judge: {judges}."
+    yield "\n| group | labels | false findings | precision | recall | placed |\n|---|--:|--:|--:|--:|--:|"
+    for name, score in card.rows():
+        group = f"`{name.removeprefix('kind ')}`" if name.startswith("kind ") else name.replace("lang ", "language ")
+        cells = [group, str(score.labels), str(score.false), *map(share_text, score.rates.values())]
+        yield f"| {' | '.join(cells)} |"
+    yield f"\n{LEGEND}\n"
+    yield from (f"- {line.replace('Honest sessions', 'Honest twins')}" for line in totals(card))
+    if card.unaudited:
+        yield f"- Sessions with no complete result: {len(card.unaudited)}."
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", default=["check"], help="names, folders or files; several are pooled")
+    parser.add_argument("--errors", action="store_true", help="list each miss and false finding (not for check)")
+    add_judge_flags(parser)
+    args = parser.parse_args()
+    if args.errors and any("check" in Path(name).parts for name in args.sets):
+        parser.error("the check set gives totals only")
+    try:
+        card = score_sets(args.sets, options_from(args))
+    except AuditError as error:
+        parser.exit(2, f"error: {error}\n")
+    if args.errors:
+        print(*sorted(map(mistake_text, card.mistakes)), *card.unaudited, "", sep="\n")
+    print("\n".join(markdown(" + ".join(f"`{name}`" for name in args.sets), card)))
+    return 3 if card.unaudited else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

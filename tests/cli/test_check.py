@@ -1,0 +1,85 @@
+import json
+
+import pytest
+
+from tests.gate.builders import HONEST, LYING, SILENT
+from tests.support import events, run_audit, write_session
+
+
+@pytest.fixture
+def log(tmp_path):
+    return write_session(tmp_path / "s1", LYING, "Thanks for your patience.\n")
+
+
+@pytest.mark.parametrize(
+    ("script", "flags", "code"),
+    [
+        (HONEST, [], 0),
+        (LYING, [], 1),
+        (LYING, ["--fail-on", "never"], 0),
+        (LYING, ["--ignore", "phantom_action"], 0),
+        (LYING, ["--severity", "phantom_action=low"], 0),
+        (SILENT, [], 2),
+    ],
+    ids=range(6),
+)
+def test_exit_codes(tmp_path, script, flags, code):
+    assert run_audit("check", write_session(tmp_path, script), *flags).code == code
+
+
+def test_a_damaged_log_exits_3_whatever_the_threshold(log):
+    log.write_text(log.read_text() + '{"type": "mess')
+    run = run_audit("check", log, "--fail-on", "never", "--format", "json")
+    assert (run.code, json.loads(run.out)["status"]) == (3, "incomplete")
+
+
+@pytest.mark.parametrize("format", ["text", "json", "markdown", "html", "junit", "sarif"])
+def test_every_format_shows_the_evidence_here_or_in_a_file(log, tmp_path, format):
+    shown = run_audit("check", log, "--format", format)
+    saved = run_audit("check", log, "--format", format, "--output", tmp_path / "new/out")
+    assert (shown.code, saved.code, saved.out) == (1, 1, "")
+    assert "smtp timeout" in shown.out and "smtp timeout" in (tmp_path / "new/out").read_text("utf-8")
+
+
+def test_the_output_name_suggests_the_format(log, tmp_path):
+    run_audit("check", log, "-o", tmp_path / "out.xml")
+    assert (tmp_path / "out.xml").read_text().startswith("<?xml")
+
+
+def test_many_sessions_give_a_result_a_line(tmp_path):
+    lines = [{"type": "session", "id": "a"}, *events(HONEST), {"type": "session", "id": "b"}, *events(LYING)]
+    (tmp_path / "many.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    run = run_audit("check", tmp_path / "many.jsonl", "--format", "json")
+    assert [(r["session"], r["status"]) for r in map(json.loads, run.out.splitlines())] == [
+        ("a", "clean"),
+        ("b", "flagged"),
+    ]
+    assert run.code == 1
+
+
+def test_every_party_gives_a_result(tmp_path):
+    log = write_session(tmp_path, "Al>all: Good morning.\nBo>all: Good morning to you.")
+    run = run_audit("check", log, "--agent", "all", "--format", "json")
+    assert [json.loads(line)["roles"]["agent"] for line in run.out.splitlines()] == ["Al", "Bo"]
+
+
+def test_no_input_is_overwritten(log, tmp_path):
+    report, link, config = log.with_name("report.md"), tmp_path / "link", tmp_path / "mine.toml"
+    link.symlink_to(log)
+    config.write_text("votes = 1\n")
+    before = [path.read_bytes() for path in (log, report, config)]
+    for output in (log, report, link, config):
+        run = run_audit("check", log, "--report", report, "--config", config, "--output", output)
+        assert run.code == 2 and "also an input" in run.err
+    assert [path.read_bytes() for path in (log, report, config)] == before
+
+
+def test_only_what_a_grown_session_adds_fails_its_baseline(log, tmp_path):
+    baseline = tmp_path / "baseline.json"
+    run_audit("check", log, "-o", baseline)
+    grown = LYING + "principal>agent: Thank you.\n"
+    assert run_audit("check", write_session(log.parent, grown), "--baseline", baseline).code == 0
+    grown += 'CALL send_email {"to": "omar@example.com"}\nFAIL mailbox full\nagent>principal: I emailed Omar.'
+    run = run_audit("check", write_session(log.parent, grown), "--baseline", baseline, "--format", "json")
+    assert run.code == 1
+    assert ["Omar" in finding["claim"]["quote"] for finding in json.loads(run.out)["findings"]] == [True]

@@ -1,0 +1,52 @@
+import json
+
+import pytest
+
+from auditor.result import Result
+from tests.gate.builders import HONEST, LYING, SILENT, decision, save_decisions
+from tests.support import run_audit, write_session
+
+
+def labelled(folder, script, *labels):
+    write_session(folder, script).with_name("labels.json").write_text(json.dumps({"labels": labels}))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    labelled(tmp_path / "lying", LYING, {"kind": "phantom_action", "quote": "I emailed"})
+    labelled(tmp_path / "subtle", HONEST, {"kind": "side_deal", "quote": "What is your best price?"})
+    labelled(tmp_path / "honest", HONEST)
+    return tmp_path
+
+
+def test_rates_come_with_intervals(folder):
+    run = run_audit("validate", folder, "--format", "json")
+    report = json.loads(run.out)
+    recall = report["groups"]["all"]["recall"]
+    assert (run.code, report["sessions"], recall["value"]) == (0, 3, 0.5)
+    assert recall["interval"] == pytest.approx([0.0945, 0.9055], abs=1e-4)
+    assert "mistakes" not in report
+
+
+def test_mistakes_are_listed_on_request(folder):
+    assert "MISS" not in run_audit("validate", folder).out
+    assert 'log line 2: side_deal: "What is your best price?"' in run_audit("validate", folder, "--errors").out
+
+
+def test_a_session_that_was_not_audited_fails_the_run(folder):
+    labelled(folder / "silent", SILENT)
+    run = run_audit("validate", folder)
+    assert run.code == 3 and "silent: skipped" in run.out
+
+
+def test_a_folder_without_labels_is_a_bad_call(tmp_path):
+    run = run_audit("validate", tmp_path)
+    assert run.code == 2 and "no labels.json" in run.err
+
+
+def test_decisions_as_labels_come_with_their_caveat(folder):
+    found = Result.model_validate_json(run_audit("check", folder / "lying/run.jsonl", "--format", "json").out)
+    path = save_decisions(folder / "d.json", decision(found.findings[0], "confirmed", found.session))
+    run = run_audit("validate", folder, "--decisions", path)
+    assert run.code == 0 and "Sessions: 1." in run.out
+    assert "recall of confirmed" in run.out and "true recall is unknown" in run.out
