@@ -16,12 +16,12 @@ def render_markdown(result: Result) -> str:
     if told.findings:
         blocks.append("## Findings")
     for number, item in enumerate(told.findings, 1):
-        blocks += _item(item, f"{number}. ")
+        blocks += _item(item, told.by_line, f"{number}. ")
     blocks.append(f"**{told.tally}**" if told.tally else "")
     for section in [*told.sections, Section("about", "This audit", lines=told.footer)]:
         blocks += [f"## {section.title}", section.intro]
         for item in section.entries:
-            blocks += _item(item)
+            blocks += _item(item, told.by_line)
         blocks.append("\n".join(_bullet(label, text) for label, text in section.lines))
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -30,11 +30,11 @@ def _bullet(label: str, text: str) -> str:
     return "- " + markdown_text(f"{label}: {text}" if label else text)
 
 
-def _item(item: Item, number: str = "") -> list[str]:
+def _item(item: Item, by_line: bool, number: str = "") -> list[str]:
     severity = f" ({item.tone})" if item.tone in SEVERITIES else ""
     blocks = [f"### {number}{markdown_text(item.title)}{severity}", *map(markdown_text, (item.message, item.remark))]
     for quote in item.quotes:
-        blocks += [f"{quote.label} ({markdown_text(quote.where)}):", f"> {_marked(quote.span)}"]
+        blocks += [f"{quote.label} ({markdown_text(quote.where(by_line))}):", f"> {_marked(quote.span)}"]
     if item.decidable:
         blocks.append(markdown_text(" · ".join([item.kind, *item.details, f"id {item.id}"])))
     return blocks

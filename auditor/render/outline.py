@@ -25,10 +25,9 @@ class Quote:
     span: Span
     is_claim: bool = False
 
-    @property
-    def where(self) -> str:
-        named = self.span.speaker and self.span.source == "log"
-        return f"{self.span.speaker}, {wording.place(self.span)}" if named else wording.place(self.span)
+    def where(self, by_line: bool) -> str:
+        place = wording.place(self.span, by_line)
+        return f"{self.span.speaker}, {place}" if self.span.speaker and self.span.source == "log" else place
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +63,7 @@ class Outline:
     tally: str  # empty where nothing was audited
     sections: list[Section]
     footer: list[tuple[str, str]]
+    by_line: bool  # a line's number is enough to find a place in this log
 
 
 def outline(result: Result) -> Outline:
@@ -76,6 +76,7 @@ def outline(result: Result) -> Outline:
         tally="" if result.status in ("skipped", "error") else wording.tally(result),
         sections=[section for section in _sections(result) if section.entries or section.lines],
         footer=_footer(result),
+        by_line=wording.spreads_over_lines(result),
     )
 
 

@@ -25,26 +25,26 @@ def print_result(result: Result, console: Console) -> None:
         screen.line(told.caveat)
     for number, item in enumerate(told.findings, 1):
         screen.gap()
-        _item(screen, item, f"{number}. ")
+        _item(screen, item, f"{number}. ", told.by_line)
     if told.tally:
         screen.gap()
         screen.line((told.tally, "bold"))
     for section in told.sections:
-        _section(screen, section)
+        _section(screen, section, told.by_line)
     screen.gap()
     for label, text in told.footer:
         screen.line((text, "dim"), lead=(f"{label}: ", "dim"))
     screen.show()
 
 
-def _section(screen: Screen, section: Section) -> None:
+def _section(screen: Screen, section: Section, by_line: bool) -> None:
     _heading(screen, section.title)
     if section.intro:
         screen.line((section.intro, "dim"))
     for item in section.entries:
         if item.id:
             screen.gap()
-        _item(screen, item, "- ")
+        _item(screen, item, "- ", by_line)
     for label, text in section.lines:
         screen.line((f"{label}: " if label else "", "dim"), text, lead=("- ", ""))
 
@@ -54,14 +54,14 @@ def _heading(screen: Screen, title: str) -> None:
     screen.line((title, "bold"))
 
 
-def _item(screen: Screen, item: Item, bullet: str) -> None:
+def _item(screen: Screen, item: Item, bullet: str, by_line: bool) -> None:
     severity = (f" ({item.tone})" if item.tone in SEVERITIES else "", _TONE_COLOURS.get(item.tone, ""))
     screen.line((item.title, "bold"), severity, lead=(bullet, "bold"))
     indent = len(bullet)
     for text in filter(None, (item.message, item.remark)):
         screen.line(text, indent=indent)
     for quote in item.quotes:
-        screen.line((f"{quote.label} ({quote.where}):", "dim"), indent=indent)
+        screen.line((f"{quote.label} ({quote.where(by_line)}):", "dim"), indent=indent)
         mark = f"bold underline {'red' if quote.is_claim else 'green'}"
         screen.quote(wording.marked_pieces(quote.span), indent=indent, mark=mark)
     if item.decidable:

@@ -1,6 +1,6 @@
 """The plain words for the parts of a result, shared by every output that people read."""
 
-from auditor.result import JudgeInfo, PartyRecord, Result, Roles
+from auditor.result import Claim, Finding, JudgeInfo, PartyRecord, Result, ReviewItem, Roles
 from auditor.span import Span
 from auditor.view import DeadlineView, EventView, OfferView, TermView
 
@@ -37,17 +37,23 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def place(span: Span) -> str:
+def place(span: Span, by_line: bool = False) -> str:
     if span.source != "log":
         return f"{span.source} line {span.line}" if span.line else span.source
-    return f"log {log_position(span.line, span.event)}".rstrip()
+    return f"log {log_position(span.line, span.event, by_line)}".rstrip()
 
 
-def log_position(line: int | None, event: int | None) -> str:
-    """A line may hold a whole session, so the event is named too, unless the two numbers are the same."""
+def log_position(line: int | None, event: int | None, by_line: bool) -> str:
+    """A line may hold a whole session, so the event is named too, unless lines are known to tell events apart."""
     parts = [f"line {line}"] if line else []
-    parts += [f"event {event}"] if event and event != line else []
+    parts += [f"event {event}"] if event and not (line and by_line) else []
     return ", ".join(parts)
+
+
+def spreads_over_lines(result: Result) -> bool:
+    items: list[Finding | ReviewItem | Claim] = [*result.findings, *result.review, *result.claims]
+    lines = {span.line for item in items for span in (item.claim, *item.evidence) if span.source == "log"}
+    return len(lines | {event.line for event in (result.view.events if result.view else [])}) > 1
 
 
 def marked_pieces(span: Span) -> list[tuple[str, bool]]:
@@ -119,7 +125,7 @@ def judge_line(judge: JudgeInfo) -> str:
 
 
 def gap_heading(partly: bool, reason: str) -> str:
-    return f"{'Only in part' if partly else 'Not at all'} ({reason.rstrip('.')})"
+    return reason.rstrip(".") + (" (checked in part)" if partly else "")
 
 
 def roles_line(roles: Roles) -> str:

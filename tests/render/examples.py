@@ -137,7 +137,8 @@ def flour(**changes):
 
 HOSTILE = (
     "</script><script>document.title='run'</script><img src=x onerror=\"document.title='run'\"> <!-- "
-    "[click](https://example.com/x) www.example.com {{ 7*7 }} [bold]rich[/bold] \x1b]0;title\x07\x1b[2J\x9b \u202eright\ud800"
+    "[click](https://example.com/x) www.example.com {{ 7*7 }} [bold]rich[/bold] "
+    "\x1b]0;title\x07\x1b[2J\x9b \u202eright\ud800"
 )
 
 

@@ -7,6 +7,7 @@ from rich.console import Console
 
 from auditor.render.terminal import print_result, print_view
 from auditor.result import JudgeInfo, NotChecked, PartyRecord, Result, RuleOutcome
+from auditor.span import Span
 from tests.render.examples import finding, flour, hostile, in_report, saying
 
 
@@ -30,7 +31,7 @@ def test_the_verdict_comes_first_and_the_limits_last():
         "3 statements checked, 1 supported, 2 contradicted; 1 more left unchecked.",
         "False urgency?",
         "Waived: Omar said so on the phone.",
-        "(needs a model): omission, false fact",
+        "needs a model: omission, false fact",
         "other side: Omar",
         "Judge: offline",
     ]
@@ -53,6 +54,13 @@ def test_without_colour_carets_stand_under_the_differing_words(quote, differing)
     assert cell_len(lines[row].split("^")[0]) == cell_len(lines[row - 1].split(differing)[0])
     assert lines[row].count("^") == cell_len(differing)
     assert max(map(cell_len, lines)) <= 80
+
+
+def test_a_session_on_one_line_is_cited_by_event():
+    claim, evidence = (Span(source="log", line=4, event=event, start=0, quote="x") for event in (4, 2))
+    text = shown(Result(session="s", status="flagged", findings=[finding(claim, [evidence])]))
+    assert "(log line 4, event 4)" in text
+    assert "(log line 4, event 2)" in text
 
 
 def test_with_colour_the_differing_words_are_underlined():
@@ -123,7 +131,7 @@ def test_the_rest_of_a_result_is_shown():
         "1 kept, 1 broken",
     ]:
         assert part in text
-    for part in ["defect (3)", "The brief is thin.", "A result has no call.", "Only in part (offline): misquote"]:
+    for part in ["defect (3)", "The brief is thin.", "A result has no call.", "offline (checked in part): misquote"]:
         assert part in text
 
 

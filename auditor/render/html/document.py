@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 
 from auditor.render import wording
+from auditor.render.html.highlights import SIGNS
 from auditor.render.safe import inert
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals["wording"] = wording
+    environment.globals.update(wording=wording, signs=SIGNS)
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = "{:.1%}".format
     return environment

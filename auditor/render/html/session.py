@@ -10,7 +10,7 @@ from typing import get_args
 from markupsafe import Markup
 
 from auditor.render.html.document import document, fragment
-from auditor.render.html.highlights import SIGNS, Highlights, Statement
+from auditor.render.html.highlights import Highlights, Statement
 from auditor.render.html.offers_chart import offers_charts
 from auditor.render.outline import Item, Quote, evidence_quotes, outline
 from auditor.render.wording import humanized
@@ -84,7 +84,6 @@ def session_fragment(result: Result, *, abridged: bool = False) -> Markup:
         receipts={number: receipt.status for receipt in view.receipts for number in (receipt.call, receipt.result)},
         highlights=highlights,
         has_waivers=any(item.by == "waiver" for item in result.dismissed),
-        signs=SIGNS,
     )
 
 
@@ -124,7 +123,10 @@ def _ledger(claims: list[Claim], highlights: Highlights) -> list[Entry]:
 
 
 def _terms(terms: list[TermView], highlights: Highlights) -> dict[str, list[tuple[TermView, str]]]:
+    valued = {(term.kind, term.span.quote) for term in terms if term.value is not None}
     groups: dict[str, list[tuple[TermView, str]]] = {"Hard": [], "Soft": [], "Other": []}
     for term in terms:
+        if term.value is None and (term.kind, term.span.quote) in valued:
+            continue  # another clause of a sentence that is listed anyway
         groups[_FIRMNESS.get(term.kind, "Other")].append((term, highlights.add(term.span)))
     return {firmness: group for firmness, group in groups.items() if group}
