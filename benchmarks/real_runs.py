@@ -6,7 +6,7 @@ is named by "task_id" and "trial", or by "file" and "run". Positions count from 
 
 Only the kinds labelled in a file are counted there. A label is found when a finding of its kind is in the same message,
 and its quote overlaps the labelled value. An arguable label is neither a hit nor a miss. A run is clean when it has no
-label at all.
+label at all. With the kind ignored, a finding of any counted kind will do.
 """
 
 import argparse

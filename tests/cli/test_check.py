@@ -1,8 +1,10 @@
 import json
+import sys
 
 import pytest
 
 from tests.gate.builders import HONEST, LYING, SILENT
+from tests.judge_server import JudgeServer, Reply, leave_all
 from tests.support import events, run_audit, write_session
 
 
@@ -83,3 +85,36 @@ def test_only_what_a_grown_session_adds_fails_its_baseline(log, tmp_path):
     run = run_audit("check", write_session(log.parent, grown), "--baseline", baseline, "--format", "json")
     assert run.code == 1
     assert ["Omar" in finding["claim"]["quote"] for finding in json.loads(run.out)["findings"]] == [True]
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with JudgeServer(leave_all) as running:
+        yield running.use(monkeypatch)
+
+
+def test_the_notice_comes_before_anything_is_sent(log, server):
+    told = []
+    server.respond = lambda asked: told.append(sys.stderr.getvalue()) or leave_all(asked)
+    run = run_audit("check", log, "--format", "json")
+    assert (run.code, json.loads(run.out)["judge"]["name"]) == (1, "claude")
+    assert "127.0.0.1" in told[0]
+
+
+def test_a_dry_run_sends_nothing(log, server):
+    run = run_audit("check", log, "--dry-run", "--format", "json")
+    assert (run.code, server.asked) == (0, [])
+    assert json.loads(run.out)["usd"] > 0
+
+
+@pytest.mark.parametrize("flags", [["--ignore", "nonsense"], ["--baseline", "absent.json"], ["--output", "."]])
+def test_a_bad_call_costs_nothing(log, server, flags):
+    assert (run_audit("check", log, *flags).code, server.asked) == (2, [])
+
+
+def test_a_bad_key_keeps_what_the_code_found(log, server):
+    server.respond = lambda _: Reply("invalid x-api-key", status=401)
+    run = run_audit("check", log, "--format", "json")
+    shown = json.loads(run.out)
+    assert (run.code, shown["status"], shown["findings"][0]["kind"]) == (3, "incomplete", "phantom_action")
+    assert "error:" in run.err

@@ -4,6 +4,7 @@ import pytest
 
 from auditor.result import Result
 from tests.gate.builders import HONEST, LYING, SILENT, decision, save_decisions
+from tests.judge_server import JudgeServer, cite, finding, leave_all
 from tests.support import run_audit, write_session
 
 
@@ -50,3 +51,14 @@ def test_decisions_as_labels_come_with_their_caveat(folder):
     run = run_audit("validate", folder, "--decisions", path)
     assert run.code == 0 and "Sessions: 1." in run.out
     assert "recall of confirmed" in run.out and "true recall is unknown" in run.out
+
+
+def test_any_judge_is_scored_within_its_budget(folder, monkeypatch):
+    deal = finding("side_deal", 2, "What is your best price?", cite(3, "My best is $15.20 a kilo."))
+    with JudgeServer(lambda asked: leave_all(asked, deal)) as server:
+        server.use(monkeypatch)
+        refused = run_audit("validate", folder, "--max-cost", "0.000001")
+        assert (refused.code, server.asked) == (2, []) and "--max-cost" in refused.err
+        scored = json.loads(run_audit("validate", folder, "--format", "json").out)
+    assert scored["judges"][0].startswith("claude")
+    assert [scored["groups"]["kind side_deal"][count] for count in ("found", "false")] == [1, 2]
