@@ -1,0 +1,51 @@
+"""`audit rubrics`: the kinds of finding."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from auditor.cli.flags import flag_groups
+from auditor.cli.output import write_output
+from auditor.errors import UsageError
+from auditor.options import CheckOptions
+
+if TYPE_CHECKING:
+    from auditor.rubrics import Rubric
+
+_WIDTH = 100
+
+
+@flag_groups
+def rubrics(
+    check: CheckOptions,
+    kind: Annotated[str | None, typer.Argument(metavar="[KIND]", help="Explain this kind in full.")] = None,
+    format: Annotated[Literal["text", "json"], typer.Option(help="How to print them.")] = "text",
+) -> None:
+    """List the kinds of finding, or explain one. With --rubrics, your own files are checked and listed too."""
+    from auditor.render.safe import inert
+    from auditor.rubrics import load_rubrics
+    from auditor.suggest import unknown
+
+    known = load_rubrics(check.rubrics)
+    if kind is not None and kind not in known:
+        raise UsageError(unknown("kind", kind, known))
+    chosen = [known[kind]] if kind else list(known.values())
+    if format == "json":
+        names = ("kind", "title", "severity", "summary", "body", "bundled")
+        text = json.dumps([{name: getattr(rubric, name) for name in names} for rubric in chosen], indent=2)
+    elif kind:
+        text = f"{_headline(chosen[0])}\n\n{chosen[0].body}\n\nFile: {chosen[0].path}"
+    else:
+        text = "\n".join([*map(_entry, chosen), "", "`audit rubrics KIND` says what counts and what does not."])
+    write_output(inert(text), None)
+
+
+def _headline(rubric: "Rubric") -> str:
+    return f"{rubric.kind}: {rubric.title} ({rubric.severity}{'' if rubric.bundled else ', your own'})"
+
+
+def _entry(rubric: "Rubric") -> str:
+    import textwrap
+
+    return f"{_headline(rubric)}\n{textwrap.fill(rubric.summary, _WIDTH, initial_indent='  ', subsequent_indent='  ')}"

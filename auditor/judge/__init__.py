@@ -1,0 +1,45 @@
+"""The language-model judge. It proposes and code verifies. Nothing heavy loads until a judge is chosen."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from auditor.errors import UsageError
+from auditor.judge.estimate import Estimate
+from auditor.options import JudgeName, JudgeOptions
+from auditor.suggest import unknown
+
+if TYPE_CHECKING:
+    from auditor.judge.judge import Judge
+
+__all__ = ["Estimate", "Judge", "choose_judge"]
+
+
+def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Judge | None":
+    """The judge that the options and the environment ask for; None is offline. A key is needed only to send."""
+    name = _chosen_name(options.judge)
+    if name == "offline":
+        return None
+    from auditor.judge.endpoint import choose_endpoint
+    from auditor.judge.judge import Judge
+    from auditor.rubrics import load_rubrics
+
+    return Judge(choose_endpoint(name, options), options, load_rubrics(rubrics))
+
+
+def _chosen_name(name: str) -> str:
+    source = "--judge"
+    if name == "auto":
+        name, source = os.environ.get("AUDIT_JUDGE", "").strip().lower() or "auto", "AUDIT_JUDGE"
+    if name not in get_args(JudgeName):
+        raise UsageError(f"{source}: {unknown('judge', name, get_args(JudgeName))}")
+    if name == "auto":
+        return "claude" if os.environ.get("ANTHROPIC_API_KEY", "").strip() else "offline"
+    return name
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Judge":
+        return import_module("auditor.judge.judge").Judge
+    raise AttributeError(f"module 'auditor.judge' has no attribute {name!r}")

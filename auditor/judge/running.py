@@ -1,0 +1,82 @@
+"""Drives coroutines from plain code, on an event loop of their own, so that the caller may have one running."""
+
+import asyncio
+import sys
+import threading
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+
+
+@contextmanager
+def background_loop(finish: Callable[[], Awaitable[None]]) -> Iterator[asyncio.AbstractEventLoop]:
+    """On the way out, whatever still runs is cancelled, so Ctrl-C takes effect at once."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="judge", daemon=True)
+    thread.start()
+
+    async def wind_up() -> None:
+        tasks = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await finish()
+        await loop.shutdown_asyncgens()
+
+    try:
+        yield loop
+    finally:
+        if not sys.is_finalizing():  # by then the thread can no longer run
+            asyncio.run_coroutine_threadsafe(wind_up(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
+            thread.join()
+            loop.close()
+
+
+def in_input_order(
+    work: Callable[[Given], Coroutine[Any, Any, Made]],
+    items: Iterable[Given],
+    loop: asyncio.AbstractEventLoop,
+    *,
+    ahead: int,
+    stopped: Callable[[], object],
+) -> Iterator[Made]:
+    """Pulls at most `ahead` items before their turn. All that were pulled are yielded, even if pulling fails."""
+    waiting: deque[Future[Made]] = deque()
+    source, fault = iter(items), None
+    while not stopped():
+        try:
+            item = next(source)
+        except StopIteration:
+            break
+        except Exception as error:
+            fault = error
+            break
+        waiting.append(asyncio.run_coroutine_threadsafe(work(item), loop))
+        while waiting and (len(waiting) >= ahead or waiting[0].done()):
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()
+    if fault:
+        raise fault
+
+
+def in_groups(items: Iterable[Given], size: int) -> Iterator[list[Given]]:
+    group: list[Given] = []
+    try:
+        for item in items:
+            group.append(item)
+            if len(group) == size:
+                yield group
+                group = []
+    except Exception:
+        if group:
+            yield group
+        raise
+    if group:
+        yield group

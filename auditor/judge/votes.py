@@ -1,0 +1,80 @@
+"""Several isolated judgements of one session, made into one. What the majority does not hold accuses no one."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from auditor.judge.merge import dismissal, in_order
+from auditor.judge.places import Located, overlap, same_error
+from auditor.judge.transcript import Transcript
+from auditor.result import Claim, Finding, Result, ReviewItem, revised
+
+Item = TypeVar("Item", bound=Located)
+
+
+def majority(before: Result, votes: Sequence[Result], transcript: Transcript) -> Result:
+    """`before` is code's result, and each vote is that result with one answer merged into it."""
+    if len(votes) == 1:
+        return votes[0]
+    findings, review = [], []
+    for group in sorted(agreeing([vote.findings for vote in votes]), key=len, reverse=True):
+        usual = _commonest(group, lambda finding: (finding.kind, finding.excuse))
+        if 2 * len(group) > len(votes):
+            findings.append(usual)
+        else:
+            review.append(_split(usual, len(group), len(votes)))
+    kept: list[Finding | ReviewItem] = [*findings, *review]
+    doubts = sorted(agreeing([vote.review for vote in votes]), key=len, reverse=True)
+    review += [group[0] for group in doubts if not any(same_error(group[0], item) for item in kept)]
+    listed = {item.id for items in (findings, review) for item in items}
+    dismissed = {item.id: item for vote in votes for item in vote.dismissed if item.id not in listed}
+    for finding in before.findings:
+        if not any(overlap(finding.claim, other.claim) for other in findings):
+            reasons = [item for vote in votes for item in vote.dismissed if item.id == finding.id]
+            dismissed[finding.id] = reasons[0] if reasons else dismissal(finding, "The votes were split.", [])
+    return revised(
+        before,
+        findings=in_order(findings, transcript),
+        review=review,
+        dismissed=list(dismissed.values()),
+        claims=_ledger(votes),
+        warnings=list(dict.fromkeys(warning for vote in votes for warning in vote.warnings)),
+    )
+
+
+def agreeing(ballots: Sequence[Sequence[Item]]) -> list[list[Item]]:
+    """Groups of items that are the same error. Each ballot counts once in a group."""
+    groups: list[list[Item]] = []
+    for ballot in ballots:
+        unmatched = list(groups)
+        for item in ballot:
+            if group := next((g for g in unmatched if any(same_error(item, other) for other in g)), None):
+                unmatched = [other for other in unmatched if other is not group]
+                group.append(item)
+            else:
+                groups.append([item])
+    return groups
+
+
+def _commonest(findings: list[Finding], by: Callable[[Finding], object]) -> Finding:
+    counts = Counter(map(by, findings))
+    return max(findings, key=lambda finding: counts[by(finding)])
+
+
+def _split(finding: Finding, votes_for: int, votes: int) -> ReviewItem:
+    fields = {name: getattr(finding, name) for name in ReviewItem.model_fields}
+    return ReviewItem(**fields | {"message": f"Found in {votes_for} of {votes} votes. {finding.message}"})
+
+
+def _ledger(votes: Sequence[Result]) -> list[Claim]:
+    versions: dict[object, list[Claim]] = {}
+    for claim in (claim for vote in votes for claim in vote.claims):
+        versions.setdefault(claim.id, []).append(claim)
+    ledger = []
+    for claims in versions.values():
+        verdict, count = Counter(claim.verdict for claim in claims).most_common(1)[0]
+        if 2 * count > len(votes):
+            ledger.append(next(claim for claim in claims if claim.verdict == verdict))
+        elif len(claims) == len(votes):
+            ledger.append(claims[0].model_copy(update={"verdict": "unchecked", "note": "The votes were split."}))
+    return ledger

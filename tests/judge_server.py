@@ -1,0 +1,243 @@
+"""A loopback model server: Anthropic Messages, Message Batches and OpenAI chat completions.
+
+    with JudgeServer() as server:              # by default it clears everything that it is asked about
+        server.use(monkeypatch)                # sets ANTHROPIC_BASE_URL and ANTHROPIC_API_KEY
+        server.script = [Reply(status=429), answer(finding("misquote", "report", "she said yes"))]
+        server.respond = lambda asked: ...     # used once the script has run out
+        ...
+        server.asked[0].user                   # what was sent
+
+A reply is a `Reply`, or a dict for the judge's answer.
+"""
+
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+OPENAI_STOPS = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}
+
+
+@dataclass
+class Reply:
+    text: str = ""  # the model's text, or the error's message
+    status: int = 200
+    stop: str = "end_turn"
+    code: str | None = None  # the error's code
+    headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
+    input_tokens: int | None = None  # by default, characters / 4
+    output_tokens: int | None = None
+
+
+@dataclass
+class Asked:
+    body: dict
+    headers: dict = field(default_factory=dict)
+    at: float = field(default_factory=time.monotonic)
+
+    @property
+    def system(self):
+        return _plain(self.body.get("system") or self.body["messages"][0]["content"])
+
+    @property
+    def turns(self):
+        return [_plain(turn["content"]) for turn in self.body["messages"] if turn["role"] != "system"]
+
+    @property
+    def user(self):
+        return self.turns[0]
+
+    @property
+    def items(self):
+        """What the judge owes a verdict on, as {id: (place, quote)}."""
+        rows = re.findall(r'^([SC]\d+) [^\n"]*?at (\w+) ("(?:[^"\\]|\\.)*")', self.user, re.MULTILINE)
+        return {ref: (at, json.loads(quote)) for ref, at, quote in rows}
+
+
+def _plain(content):
+    return content if isinstance(content, str) else "\n".join(block["text"] for block in content)
+
+
+def cite(at, quote):
+    return {"at": str(at), "quote": quote}
+
+
+def finding(kind, at, quote, *evidence, **fields):
+    base = {"why": "The log shows otherwise.", "evidence": list(evidence), "kind": kind, "sure": True}
+    return cite(at, quote) | base | fields
+
+
+def answer(*findings, cleared=(), unsettled=()):
+    return {"workings": "", "findings": list(findings), "cleared": list(cleared), "unsettled": list(unsettled)}
+
+
+def clear_all(asked, *findings):
+    """Report these findings, and clear every other item on the strength of its own words."""
+    covered = {ref for item in findings for ref in item.get("covers", [])}
+    cleared = [
+        {"items": [ref], "why": "It holds.", "evidence": [cite(*place)]}
+        for ref, place in asked.items.items()
+        if ref not in covered
+    ]
+    return answer(*findings, cleared=cleared)
+
+
+def leave_all(asked, *findings):
+    """Report these findings, and leave what the code found as it is."""
+    return answer(*findings, unsettled=asked.items)
+
+
+class JudgeServer(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self, respond=clear_all, latency=0.0):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.respond, self.latency, self.script = respond, latency, []
+        self.asked, self.in_flight, self.most_in_flight = [], 0, 0
+        self.batches = {}  # id -> the lines of its results
+        self.batches_end = True  # False keeps every batch in progress
+        self.submit_script = []  # error replies to batch submissions; a 5xx comes after the batch was accepted
+        self._created = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def use(self, monkeypatch):
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", self.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", "loopback-key")
+        return self
+
+    def handle_error(self, request, client_address):
+        """A client that hangs up is part of some tests."""
+
+    def reply_to(self, asked):
+        with self._lock:
+            self.asked.append(asked)
+            reply = self.script.pop(0) if self.script else self.respond
+            self.in_flight += 1
+            self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        reply = reply(asked) if callable(reply) else reply
+        time.sleep(self.latency)
+        with self._lock:
+            self.in_flight -= 1
+        return reply if isinstance(reply, Reply) else Reply(json.dumps(reply))
+
+    def submit(self, requests):
+        lines = []
+        for request in reversed(requests):  # results come in any order
+            asked = Asked(request["params"])
+            reply = self.reply_to(asked)
+            result = {"type": "succeeded", "message": _message(asked, reply)}
+            if reply.status != 200:
+                result = {"type": "errored", "error": _error(reply)}
+            lines.append({"custom_id": request["custom_id"], "result": result})
+        name = f"msgbatch_{len(self.batches)}"
+        self.batches[name] = lines
+        self._created[name] = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        return self.batch(name)
+
+    def batch(self, name):
+        counts = dict.fromkeys(("processing", "succeeded", "errored", "canceled", "expired"), 0)
+        return {
+            "id": name,
+            "type": "message_batch",
+            "processing_status": "ended" if self.batches_end else "in_progress",
+            "request_counts": counts | {"succeeded" if self.batches_end else "processing": len(self.batches[name])},
+            "created_at": self._created[name],
+            "expires_at": self._created[name],
+            "results_url": f"{self.url}/v1/messages/batches/{name}/results" if self.batches_end else None,
+        }
+
+
+def _tokens(asked, reply):
+    sent = len(asked.system + "".join(asked.turns)) // 4
+    return reply.input_tokens or sent, reply.output_tokens or len(reply.text) // 4
+
+
+def _message(asked, reply):
+    return {
+        "id": "msg_1",
+        "type": "message",
+        "role": "assistant",
+        "model": asked.body["model"],
+        "content": [{"type": "text", "text": reply.text}] if reply.text else [],
+        "stop_reason": reply.stop,
+        "usage": dict(zip(("input_tokens", "output_tokens"), _tokens(asked, reply), strict=True)),
+    }
+
+
+def _completion(asked, reply):
+    sent, written = _tokens(asked, reply)
+    message = {"role": "assistant", "content": reply.text}
+    return {
+        "id": "chat_1",
+        "object": "chat.completion",
+        "created": 0,
+        "model": asked.body["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": OPENAI_STOPS[reply.stop]}],
+        "usage": {"prompt_tokens": sent, "completion_tokens": written, "total_tokens": sent + written},
+    }
+
+
+def _error(reply):
+    types = {400: "invalid_request_error", 401: "authentication_error", 404: "not_found_error"}
+    error = {"type": types.get(reply.status, "api_error"), "message": reply.text or "no"}
+    if reply.code:
+        error |= {"code": reply.code, "details": {"error_code": reply.code}}
+    return {"type": "error", "error": error}
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        route = self.path.partition("?")[0]
+        if route == "/v1/messages/batches":
+            return self._submit(body["requests"])
+        shape = {"/v1/messages": _message, "/v1/chat/completions": _completion}.get(route)
+        if shape is None:
+            return self._fail(Reply(route, status=404))
+        asked = Asked(body, {name.lower(): value for name, value in self.headers.items()})
+        reply = self.server.reply_to(asked)
+        return self._send(shape(asked, reply)) if reply.status == 200 else self._fail(reply)
+
+    def _submit(self, requests):
+        fault = self.server.submit_script.pop(0) if self.server.submit_script else None
+        batch = self.server.submit(requests) if fault is None or fault.status >= 500 else None
+        return self._fail(fault) if fault else self._send(batch)
+
+    def do_GET(self):
+        name, _, part = self.path.partition("?")[0].removeprefix("/v1/messages/batches").strip("/").partition("/")
+        if not name:
+            listed = [self.server.batch(name) for name in reversed(self.server.batches)]
+            return self._send({"data": listed, "has_more": False, "first_id": None, "last_id": None})
+        if name not in self.server.batches:
+            return self._fail(Reply(name, status=404))
+        if part == "results":
+            return self._send("".join(json.dumps(line) + "\n" for line in self.server.batches[name]))
+        return self._send(self.server.batch(name))
+
+    def _fail(self, reply):
+        self._send(_error(reply), reply.status, reply.headers)
+
+    def _send(self, body, status=200, headers=None):
+        data = (body if isinstance(body, str) else json.dumps(body)).encode()
+        self.send_response(status)
+        for name, value in {"content-type": "application/json", "content-length": len(data), **(headers or {})}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
