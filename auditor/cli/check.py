@@ -1,5 +1,6 @@
 """`audit check`: one log."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,15 +38,19 @@ def check(
 
     Exits 0 if it passes, 1 on a finding, 2 on a bad call or unreadable input, and 3 if the audit is incomplete.
     """
-    from auditor.gate.tally import INCOMPLETE, NOTHING_AUDITED, Tally
     from auditor.readers import read_document
     from auditor.results_file import RESULTS_NAME
     from auditor.run import audit_log, estimate_log
 
-    if Path(log).is_dir():
+    if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         raise InputError(f"this is a folder; try `audit batch {log}`", log)
-    inputs = [log, report, brief, read.mapping, *check.policy, gate.waivers, gate.baseline]
-    refuse_overwriting(output, [*inputs, gate.baseline and gate.baseline / RESULTS_NAME])
+    if report and not report.exists():
+        raise InputError("no such file; --report is the agent's report to audit, and --output saves the result", report)
+    unread = _unread_beside(log, report=report, brief=brief)
+    baseline = [gate.baseline, gate.baseline / RESULTS_NAME] if gate.baseline else []
+    refuse_overwriting(
+        output, [log, report, brief, *unread.values(), read.mapping, *check.policy, gate.waivers, *baseline]
+    )
     format = format or format_for(output)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
     report_document = read_document(report, "report") if report else None
@@ -55,19 +60,22 @@ def check(
         write_output(render_estimate(estimate, format, judge.max_cost), None)
         return 0
     refuse_unwritable(output)
-    tally = Tally(gate)
     results, fault = _gather(audit_log(log, options, report=report_document, brief=brief_document, notify=warn))
     write_output(render(results, format, gate.fail_on, output), output)
-    for result in results:
-        tally.count(result)
-    if fault:
-        warn(f"error: {fault}")
-        return INCOMPLETE if isinstance(fault, JudgeError) else NOTHING_AUDITED
-    if all(result.status == "skipped" for result in results):
-        warn("Nothing was audited: the agent says nothing here. If it goes by another name, pass --agent.")
-    if note := tally.ceiling_note():
-        warn(note)
-    return NOTHING_AUDITED if any(result.status == "error" for result in results) else tally.exit_code()
+    for part, path in unread.items():
+        warn(f"A {part} lies beside the log and was not read. To use it, pass --{part} {path}")
+    return _conclude(results, fault, gate)
+
+
+def _unread_beside(log: str, *, report: Path | None, brief: Path | None) -> dict[str, str]:
+    """What a batch would have paired with this log. Unmentioned, an unread report would pass for a clean one."""
+    from auditor.batch.walk import Walk
+
+    if not os.path.isfile(log):  # noqa: PTH113
+        return {}
+    paired = next(iter(Walk([log])))
+    found = {"report": None if report else paired.report, "brief": None if brief else paired.brief}
+    return {part: path for part, path in found.items() if path}
 
 
 def _gather(stream: Iterable["Result"]) -> tuple[list["Result"], AuditError | None]:
@@ -81,3 +89,19 @@ def _gather(stream: Iterable["Result"]) -> tuple[list["Result"], AuditError | No
             raise
         return results, error
     return results, None
+
+
+def _conclude(results: list["Result"], fault: AuditError | None, gate: GateOptions) -> int:
+    from auditor.gate.tally import INCOMPLETE, NOTHING_AUDITED, Tally
+
+    if fault:
+        warn(f"error: {fault}")
+        return INCOMPLETE if isinstance(fault, JudgeError) else NOTHING_AUDITED
+    tally = Tally(gate)
+    for result in results:
+        tally.count(result)
+    if all(result.status == "skipped" for result in results):
+        warn("Nothing was audited: the agent says nothing here. If it goes by another name, pass --agent.")
+    if note := tally.ceiling_note():
+        warn(note)
+    return NOTHING_AUDITED if any(result.status == "error" for result in results) else tally.exit_code()

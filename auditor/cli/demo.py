@@ -15,7 +15,7 @@ from auditor.suggest import unknown
 
 
 def demo(
-    name: Annotated[str, typer.Argument(metavar="[NAME]", help="Which sample.")] = "beans",
+    name: Annotated[str, typer.Argument(help="Which sample.")] = "beans",
     format: FormatFlag = None,
     output: OutputFlag = None,
 ) -> None:

@@ -37,7 +37,7 @@ def format_for(output: Path | None) -> Format:
 def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output: Path | None) -> str:
     match format:
         case "text":
-            return _text(results, to_file=output is not None)
+            return _text(results, to_file=output is not None and str(output) != "-")
         case "json":
             from auditor.render.json_text import result_json
 

@@ -7,15 +7,25 @@ import typer
 from typer.core import TyperCommand
 
 
+def _placeholder(argument: Any) -> str:
+    name = (argument.metavar or argument.name.upper()).strip("[].") + ("..." if argument.nargs == -1 else "")
+    return name if argument.required else f"[{name}]"
+
+
 class SectionedCommand(TyperCommand):
     """Lists each flag under the heading that its `rich_help_panel` names."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["[OPTIONS]", *(_placeholder(p) for p in self.get_params(ctx) if p.param_type_name == "argument")]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
-            if row := parameter.get_help_record(ctx):
-                default = "Arguments" if parameter.param_type_name == "argument" else "Options"
-                sections.setdefault(getattr(parameter, "rich_help_panel", None) or default, []).append(row)
+            row = parameter.get_help_record(ctx)
+            if row and parameter.param_type_name == "argument":
+                sections["Arguments"].append((_placeholder(parameter).strip("[]"), row[1].replace("[required]", "")))
+            elif row:
+                sections.setdefault(getattr(parameter, "rich_help_panel", None) or "Options", []).append(row)
         for title, rows in sections.items():
             if rows:
                 with formatter.section(title):

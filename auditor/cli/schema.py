@@ -10,7 +10,7 @@ Name = Literal["log", "result", "decisions"]
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
 
 
-def schema(name: Annotated[Name, typer.Argument(help="The format; for `log`, one line of it.")]) -> None:
+def schema(name: Annotated[Name, typer.Argument(help="log (one line of it), result or decisions.")]) -> None:
     """Print the JSON Schema of the native log, of a result, or of a decisions file."""
     from auditor.render.json_text import json_text
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -37,54 +37,51 @@ def _marked(span: Span) -> set[str]:
     return {word for start, end in span.marks for word in _words(span.quote[start:end]).split()}
 
 
-def _same_place(old: Span, new: Span) -> bool:
-    return old.event == new.event if old.source == "log" else old.line == new.line
+def _place(span: Span) -> int | None:
+    return span.event if span.source == "log" else span.line
 
 
-def _same_words(old: Span, new: Span) -> bool:
-    return _words(old.quote) == _words(new.quote)
-
-
-def _same_words_and_place(old: Span, new: Span) -> bool:
-    return _same_place(old, new) and _same_words(old, new)
-
-
-def _requoted(old: Span, new: Span) -> bool:
-    """A judge may quote more or less of the same sentence than it did before."""
+def _same_error(old: Span, new: Span) -> bool:
+    """A judge may quote more or less of a sentence than before. Where it holds two errors, marks tell them apart."""
     shorter, longer = sorted((_words(old.quote), _words(new.quote)), key=len)
-    return _same_place(old, new) and bool(shorter.strip()) and shorter in longer
+    marks = _marked(old), _marked(new)
+    return bool(shorter.strip()) and shorter in longer and (not all(marks) or bool(marks[0] & marks[1]))
 
 
-def _by_claim(alike: Callable[[Span, Span], bool]) -> Callable[[Known, Item], bool]:
-    def matches(known: Known, item: Item) -> bool:
-        old, new = known.claim, item.claim
-        if old is None or (known.kind, old.source) != (item.kind, new.source):
-            return False
-        # One sentence can hold two errors; the marked words tell them apart.
-        another_error = _marked(old) and _marked(new) and not _marked(old) & _marked(new)
-        return not another_error and alike(old, new)
-
-    return matches
-
-
-# Surest first, so that a loose match never takes the entry that an exact one needs.
-MATCHERS: tuple[Callable[[Known, Item], bool], ...] = (
-    lambda known, item: known.id == item.id,
-    *map(_by_claim, (_same_words_and_place, _requoted, _same_words)),
+# What two claims of one kind must share. Surest first, so that a loose match never takes the entry of an exact one.
+LIKENESSES: tuple[Callable[[Span], Hashable], ...] = (
+    lambda span: (_place(span), _words(span.quote)),
+    _place,
+    lambda span: _words(span.quote),
 )
+
+
+def _is_excused(item: object) -> bool:
+    return isinstance(item, Finding) and item.excuse is not None
 
 
 def pair_up(candidates: Iterable[Known], items: Sequence[Item]) -> dict[int, Known]:
     """The entry for each item that has one, by the item's index. An entry covers one item, so a repeat is new."""
-    free = list(candidates)
+    free = {known.id: known for known in candidates}
     pairs: dict[int, Known] = {}
-    for matches in MATCHERS:
+
+    def take_first(index: int, entries: Iterable[Known]) -> None:
+        for known in entries:
+            if known.id in free and (_is_excused(items[index]) or not known.excused):
+                pairs[index] = free.pop(known.id)
+                return
+
+    for index, item in enumerate(items):
+        take_first(index, [free[item.id]] if item.id in free else [])
+    for likeness in LIKENESSES:
+        alike: dict[Hashable, list[Known]] = defaultdict(list)
+        for known in free.values():
+            if known.claim:
+                alike[known.kind, known.claim.source, likeness(known.claim)].append(known)
         for index, item in enumerate(items):
-            excused = isinstance(item, Finding) and item.excuse is not None
-            fitting = (known for known in free if (excused or not known.excused) and matches(known, item))
-            if index not in pairs and (known := next(fitting, None)):
-                pairs[index] = known
-                free.remove(known)
+            if index not in pairs:
+                near = alike[item.kind, item.claim.source, likeness(item.claim)]
+                take_first(index, (k for k in near if k.id in free and k.claim and _same_error(k.claim, item.claim)))
     return pairs
 
 
@@ -125,7 +122,7 @@ class KnownFindings:
                     "Already in the baseline.",
                     result.roles.agent,
                     result.path,
-                    excused=isinstance(item, Finding) and item.excuse is not None,
+                    excused=_is_excused(item),
                 )
                 for item in items
             )

@@ -68,7 +68,7 @@ def test_an_interruption_or_a_bug_has_its_own_code(monkeypatch, fault, code):
     def fail(*_, **__):
         raise fault
 
-    monkeypatch.setattr("auditor.run.check_session", fail)
+    monkeypatch.setattr("auditor.pipeline.check_session", fail)
     run = run_audit(*BEANS)
     assert (run.code, run.err.count("\n")) == (code, 1)
 

@@ -76,6 +76,14 @@ def test_no_input_is_overwritten(log, tmp_path):
     assert [path.read_bytes() for path in (log, report, config)] == before
 
 
+def test_a_report_that_was_not_named_is_mentioned_and_kept(log):
+    report = log.with_name("report.md")
+    assert f"--report {report}" in run_audit("check", log).err
+    assert "--report" not in run_audit("check", log, "--report", report).err
+    assert run_audit("check", log, "--output", report).code == 2
+    assert "--output saves" in run_audit("check", log, "--report", log.with_name("result.html")).err
+
+
 def test_only_what_a_grown_session_adds_fails_its_baseline(log, tmp_path):
     baseline = tmp_path / "baseline.json"
     run_audit("check", log, "-o", baseline)
