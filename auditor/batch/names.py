@@ -24,6 +24,7 @@ _OWN_START = re.compile(
     r"|session,path,status,|table,group,"
     r"|(# )?(CLEAN|FLAGGED|SKIPPED|INCOMPLETE|ERROR): (No findings|[\d,]+ findings? \\?\(|The (audit|agent|input) )"
     r"|Audit of [\d,]+ sessions?\b|Statistics of [\d,]+ results?\b"
+    r'|<svg [^>]*class="audit-stats"'
 )
 _HEAD_BYTES = 512
 

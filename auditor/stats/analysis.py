@@ -1,0 +1,69 @@
+"""From saved results and a question to a report."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from auditor.batch.names import UNFINISHED_NAME
+from auditor.errors import InputError, UsageError
+from auditor.results_file import read_results
+from auditor.stats.conduct import party_rows, rule_rows
+from auditor.stats.findings import correlation_rows, counted_findings, finding_rows
+from auditor.stats.groups import Groups
+from auditor.stats.knowledge import Knowledge
+from auditor.stats.report import Question, Report
+from auditor.stats.sample import Sample
+
+_FEW_CLUSTERS = 10
+
+
+def analyse(paths: Sequence[Path], question: Question) -> Report:
+    unfinished = [path for path in paths if path.is_dir() and (path / UNFINISHED_NAME).exists()]
+    if unfinished:
+        raise InputError(
+            "the last batch into this folder has not finished; wait for it, or run it again", unfinished[0]
+        )
+    return analyse_sample(Sample((str(path), result) for path in paths for result in read_results(path)), question)
+
+
+def analyse_sample(sample: Sample, question: Question) -> Report:
+    statuses = {str(status): int(count) for status, count in sample.sessions["status"].value_counts().items()}
+    if not sample.complete.any():
+        counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
+        raise UsageError(f"no session was audited in full ({counts}), so there is no rate to give")
+    scenario = sample.scenario_field(question.cluster)
+    groups = Groups(sample, question.by, sample.clusters(scenario), question.baseline)
+    judges = sorted(set(sample.sessions["judge"][sample.complete]))
+    report = Report(statuses=statuses, judges=judges, by=question.by, cluster=scenario)
+
+    counted = counted_findings(sample, question)
+    report.rows += finding_rows(sample, groups, counted)
+    for outcome in question.correlate:
+        report.rows += correlation_rows(sample, groups, counted, outcome)
+    report.rows += rule_rows(sample, groups)
+    if question.answers:
+        knowledge = Knowledge(sample, question.answers)
+        report.rows += knowledge.rows(groups)
+        report.notes += knowledge.notes
+    if sample.parties:
+        report.rows += party_rows(sample, groups if question.by else Groups(sample, ["agent"], groups.clusters))
+    report.notes += _cautions(sample, report, question)
+    return report
+
+
+def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[str]:
+    if question.kinds:
+        yield f"Only these kinds are counted: {', '.join(question.kinds)}."
+    if question.min_severity != "low":
+        yield f"Only findings of {question.min_severity} severity or above are counted."
+    overall = next(row for row in report.rows if not row.group)
+    if not report.cluster:
+        yield "Sessions are taken as independent. If they repeat scenarios, name the field with --cluster."
+    else:
+        few = " That is few, so the intervals are rough." if overall.clusters < _FEW_CLUSTERS else ""
+        yield f"Intervals are clustered by {report.cluster}, which gives {overall.clusters:,} clusters.{few}"
+    if len(report.judges) > 1:
+        yield "The results come from more than one judge, and judges differ in what they find; try --by judge."
+    identity = sample.sessions[["path", "session", "agent", "judge"]].dropna(subset="path")
+    if "source" not in question.by and (repeats := int(identity.duplicated().sum())):
+        yield f"{repeats:,} of the results repeat the path and id of another, and are counted again; try --by source."
+    yield "These are rates of findings. What the judge misses is not in them, and what it gets wrong is."

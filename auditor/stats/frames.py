@@ -1,0 +1,124 @@
+"""Results as pandas DataFrames."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Literal
+
+from auditor.errors import UsageError
+from auditor.kinds import KINDS
+from auditor.result import Result
+from auditor.results_file import read_results
+from auditor.session import as_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Results = str | os.PathLike[str] | Result | Iterable[Result]
+
+META = "meta."
+_FIELD_COLUMNS = ("session", "path", "status", "agent", "judge", "day", "week", "month")
+_DATE_FIELDS = ("date", "ts", "timestamp", "started")
+_ITEM_COLUMNS = {
+    "finding": ("id", "kind", "severity", "basis", "audience", "excuse", "message"),
+    "claim": ("id", "type", "verdict", "note"),
+}
+_PLACE_COLUMNS = ("quote", "source", "line", "event")
+
+
+def to_dataframe(results: Results, per: Literal["session", "finding", "claim"] = "session") -> "pd.DataFrame":
+    """A table of results, or of a results file or --out folder, with a column for each `meta` field.
+
+    Per session, `flagged`, `findings` and each kind's count are missing, and not zero, wherever the session was not
+    audited in full or the kind was not checked, so `mean()` has the right denominator.
+    """
+    import pandas as pd
+
+    if per != "session" and per not in _ITEM_COLUMNS:
+        raise UsageError(f"per= is 'session', 'finding' or 'claim', not {per!r}")
+    if per == "session":
+        frame = _sessions(_each(results))
+    else:
+        rows = [row for result in _each(results) for row in _item_rows(result, per)]
+        frame = pd.DataFrame(
+            rows or None, columns=None if rows else [*_FIELD_COLUMNS, *_ITEM_COLUMNS[per], *_PLACE_COLUMNS]
+        )
+        frame = frame.astype({"line": "Int64", "event": "Int64"})
+    plain = {name: name.removeprefix(META) for name in frame.columns}
+    return frame.rename(columns={name: short for name, short in plain.items() if short not in frame.columns})
+
+
+def fields_of(result: Result) -> dict[str, Any]:
+    """What a session can be grouped by."""
+    started = result.started or _date_in(result.meta)
+    return {
+        "session": result.session,
+        "path": result.path,
+        "status": result.status,
+        "agent": result.roles.agent,
+        "judge": " ".join(filter(None, (result.judge.name, result.judge.model))),
+        "day": started and f"{started:%Y-%m-%d}",
+        "week": started and f"{started:%G-W%V}",
+        "month": started and f"{started:%Y-%m}",
+        **dict(_flattened(result.meta, META)),
+    }
+
+
+def is_complete(result: Result) -> bool:
+    return result.status in ("clean", "flagged")
+
+
+def _each(results: Results) -> Iterator[Result]:
+    if isinstance(results, str | os.PathLike):
+        yield from read_results(os.fspath(results))
+        return
+    for result in results if isinstance(results, Iterable) and not isinstance(results, Result) else [results]:
+        if not isinstance(result, Result):
+            raise UsageError(f"to_dataframe takes results or the path of saved ones, not {type(result).__name__}")
+        yield result
+
+
+def _sessions(results: Iterable[Result]) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows: list[dict[str, Any]] = []
+    counts: list[dict[str, int | None] | None] = []
+    kinds = dict.fromkeys(KINDS)
+    for result in results:
+        complete = is_complete(result)
+        flagged, findings = (bool(result.findings), len(result.findings)) if complete else (None, None)
+        totals = {"flagged": flagged, "findings": findings, "review": len(result.review)}
+        rows.append({**fields_of(result), **totals, "agent_messages": result.agent_messages})
+        found: dict[str, int | None] = {entry.kind: None for entry in result.not_checked if not entry.partly}
+        found.update(Counter(finding.kind for finding in result.findings))
+        kinds.update(dict.fromkeys(found))
+        counts.append(found if complete else None)
+    columns = [*_FIELD_COLUMNS, "flagged", "findings", "review", "agent_messages"]
+    frame = pd.DataFrame(rows or None, columns=None if rows else columns)
+    by_kind = {kind: pd.array([None if x is None else x.get(kind, 0) for x in counts], "Int64") for kind in kinds}
+    return frame.astype({"flagged": "boolean", "findings": "Int64"}).assign(**by_kind)
+
+
+def _item_rows(result: Result, per: str) -> Iterator[dict[str, Any]]:
+    fields = fields_of(result)
+    for item in result.findings if per == "finding" else result.claims:
+        own = {name: getattr(item, name) for name in _ITEM_COLUMNS[per]}
+        yield {**fields, **own, **{name: getattr(item.claim, name) for name in _PLACE_COLUMNS}}
+
+
+def _flattened(meta: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for name, value in meta.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + str(name), as_text(value) if isinstance(value, list) else value
+
+
+def _date_in(meta: Mapping[str, Any]) -> datetime | None:
+    for name in _DATE_FIELDS:
+        if isinstance(text := meta.get(name), str):
+            with suppress(ValueError):
+                return datetime.fromisoformat(text)
+    return None

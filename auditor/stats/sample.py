@@ -1,0 +1,108 @@
+"""The results that statistics are drawn from, cut down to counts, with their fields and clusters."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from auditor.errors import UsageError
+from auditor.result import PartyRecord, Result
+from auditor.stats.estimates import Codes, Numbers
+from auditor.stats.frames import META, fields_of, is_complete
+from auditor.suggest import unknown
+
+MISSING = "(none)"
+NO_CLUSTERS = "none"
+_SCENARIO_FIELDS = ("scenario", "scenario_id", "task_id", "case", "case_id", "sample_id")
+
+
+class Sample:
+    """One position a result. Only results that were audited in full add findings, rules and parties."""
+
+    def __init__(self, results: Iterable[tuple[str, Result]]) -> None:
+        """Each result comes with the name of the file that it was read from."""
+        rows, findings, rules = [], [], []
+        coverage: dict[tuple[tuple[str, bool], ...], list[int]] = {}
+        self.parties: dict[int, PartyRecord] = {}
+        for at, (source, result) in enumerate(results):
+            rows.append({**fields_of(result), "source": source, "messages": result.agent_messages})
+            if is_complete(result):
+                findings += [(at, each.kind, each.audience, each.severity) for each in result.findings]
+                rules += [(at, each.rule, each.outcome) for each in result.rules]
+                coverage.setdefault(tuple((each.kind, each.partly) for each in result.not_checked), []).append(at)
+                if result.party:
+                    self.parties[at] = result.party
+        self.size = len(rows)
+        self.sessions = pd.DataFrame(rows, dtype=object)
+        self.messages: Numbers = self.sessions.pop("messages").to_numpy(np.float64)
+        self.complete = self.sessions["status"].isin(("clean", "flagged")).to_numpy()
+        self.findings = pd.DataFrame(findings, columns=["at", "kind", "audience", "severity"])
+        self.rules = pd.DataFrame(rules, columns=["at", "rule", "outcome"])
+        self._coverage = coverage
+
+    @property
+    def unchecked_kinds(self) -> list[str]:
+        return list(dict.fromkeys(kind for entries in self._coverage for kind, _ in entries))
+
+    def coverage(self, kind: str) -> tuple[np.ndarray, np.ndarray]:
+        """Which sessions were checked for a kind at all, and which of those only in part."""
+        checked, partly = self.complete.copy(), np.zeros(self.size, bool)
+        for entries, places in self._coverage.items():
+            if (kind, False) in entries:
+                checked[places] = False
+            elif (kind, True) in entries:
+                partly[places] = True
+        return checked, partly
+
+    def count(self, places: Iterable[int]) -> Numbers:
+        return np.bincount(np.fromiter(places, np.intp), minlength=self.size).astype(np.float64)
+
+    def has(self, name: str) -> bool:
+        return META + name in self.sessions or name in self.sessions
+
+    def field(self, name: str, flag: str) -> "pd.Series[Any]":
+        """The user's own `meta` field outranks a built-in one of the same name."""
+        if not self.has(name):
+            known = dict.fromkeys(column.removeprefix(META) for column in self.sessions.columns)
+            raise UsageError(f"{flag}: {unknown('field', name, known)}")
+        values = self.sessions[META + name if META + name in self.sessions else name]
+        if values.isna().all():
+            why = (
+                "no log has a time stamp, or a meta field `date`" if name in ("day", "week", "month") else "it is empty"
+            )
+            raise UsageError(f"{flag}: cannot use {name!r}: {why}")
+        return values
+
+    def labels(self, name: str, flag: str) -> "pd.Series[str]":
+        return pd.Series([label_of(value) for value in self.field(name, flag)], dtype=object)
+
+    def numbers(self, name: str, flag: str) -> Numbers:
+        """NaN where the field holds no finite number. True and false count as 1 and 0."""
+        values = pd.to_numeric(self.field(name, flag), errors="coerce").to_numpy(np.float64, na_value=np.nan)
+        if not np.isfinite(values).any():
+            raise UsageError(f"{flag}: {name!r} holds no numbers")
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def scenario_field(self, asked: str | None) -> str | None:
+        if asked:
+            return None if asked == NO_CLUSTERS else asked
+        present = (name for name in _SCENARIO_FIELDS if self.has(name))
+        return next((name for name in present if self.sessions[META + name].notna().any()), None)
+
+    def clusters(self, scenario: str | None) -> Codes:
+        """Sessions of one scenario share a cluster. Failing that, so do the parties of one session."""
+        own = [("session", *pair) for pair in zip(self.sessions["path"], self.sessions["session"], strict=True)]
+        named = self.labels(scenario, "--cluster") if scenario else [MISSING] * self.size
+        codes: dict[object, int] = {}
+        keys = (fallback if name == MISSING else name for name, fallback in zip(named, own, strict=True))
+        return np.fromiter((codes.setdefault(key, len(codes)) for key in keys), np.intp)
+
+
+def label_of(value: object) -> str:
+    """One spelling for a field's value, so that 2, 2.0 and "2" are one group."""
+    if value is None or value != value or value == "":
+        return MISSING
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
