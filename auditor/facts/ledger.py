@@ -7,6 +7,7 @@ from auditor.facts.brief import gather_terms
 from auditor.facts.notices import Notice, notices_of
 from auditor.facts.offers import Offer, gather_offers
 from auditor.facts.receipts import Receipt, gather_receipts
+from auditor.facts.structured_brief import structured_terms
 from auditor.facts.talk import Sentence, Utterance, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
@@ -19,6 +20,7 @@ class Facts:
         self.session = session
         self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls
         self.talk: list[Utterance] = gather_talk(session, self.receipts)
+        self.structured: list[Term] | None = structured_terms(self.talk[0]) if session.brief else None
 
     @cached_property
     def own_receipts(self) -> list[Receipt]:
@@ -76,7 +78,9 @@ class Facts:
 
     @cached_property
     def terms(self) -> list[Term]:
-        return gather_terms(self.briefed)
+        if self.structured is None:
+            return gather_terms(self.briefed)
+        return [*self.structured, *gather_terms([sentence for sentence in self.briefed if sentence.at])]
 
     @cached_property
     def foreign(self) -> list[Utterance]:
