@@ -1,6 +1,6 @@
 """Unpacking gzip and zip in memory, within the limit."""
 
-import zipfile
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,10 +8,18 @@ from contextlib import contextmanager
 from auditor.readers import limits
 from auditor.readers.source import Source
 
+# Inspect packs its logs with Zstandard, which the standard library reads from Python 3.14.
+if sys.version_info >= (3, 14):
+    import zipfile
+
+    from compression.zstd import ZstdError
+else:
+    from backports.zstd import ZstdError, zipfile
+
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 _STEP = 1 << 16
 # What the zipfile module raises on a damaged, encrypted or oddly packed archive.
-ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, ZstdError, EOFError, OSError, RuntimeError, ValueError)
 
 
 def gunzip(blocks: Iterator[bytes], source: Source) -> Iterator[bytes]:

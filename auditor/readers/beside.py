@@ -1,6 +1,7 @@
 """The files beside a log that are read with it."""
 
 import re
+from itertools import count, takewhile
 from pathlib import Path
 
 _DELIBERATION = re.compile(r"history[\d_]*\.json")
@@ -11,6 +12,8 @@ def companions(path: str | Path) -> list[Path]:
     path = Path(path)
     if response := response_file(path):
         return [response]
+    if path.name.endswith("trajectory.json"):
+        return continuations(path)
     if _DELIBERATION.fullmatch(path.name):
         return deliberation_files(path)
     return []
@@ -22,6 +25,12 @@ def response_file(path: Path) -> Path | None:
         return None
     response = path.with_name(path.name.removesuffix("request.json") + "response.json")
     return response if response.is_file() else None
+
+
+def continuations(path: Path) -> list[Path]:
+    """An ATIF run goes on in `NAME.cont-1.json` and so on, also where the files were renamed together."""
+    names = (path.parent / f"{path.stem}.cont-{number}.json" for number in count(1))
+    return list(takewhile(Path.is_file, names))
 
 
 def deliberation_files(path: Path) -> list[Path]:

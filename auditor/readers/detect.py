@@ -103,10 +103,10 @@ def _json_format(log: Log) -> str:
         raise InputError("the list is empty", log.path)
     if broken := next((record for record in records if record.fault), None):
         raise InputError(str(broken.fault), log.path, broken.fault_line or broken.line)
-    from auditor.readers.rows import names_columns
+    from auditor.readers.rows import holds_messages, names_columns
 
     keys = [list(fields(record.value)) for record in records]
-    if any(map(names_columns, keys)):
+    if any(map(names_columns, keys)) or any(map(holds_messages, fields(records[0].value).values())):
         return "records"
     seen = f" (its keys are {', '.join(repr(key[:30]) for key in keys[0][:8])})" if keys[0] else ""
     raise UnknownFormat(f"JSON in no known log format{seen}; {HINT}", log.path)

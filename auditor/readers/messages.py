@@ -39,14 +39,18 @@ def as_message(value: Any) -> Fields:
     return message
 
 
+def role_of(message: Fields) -> str | None:
+    spelled = label(message.get("role"))
+    return ROLES.get(word(spelled), spelled)
+
+
 def is_message(message: Fields) -> bool:
     return "role" in message or is_block_type(word(message.get("type")))
 
 
 def message_turns(message: Fields, pointer: str | None = None) -> list[Turn]:
     """The turns of one message, or of one item of the Responses API."""
-    spelled = label(message.get("role"))
-    role = ROLES.get(word(spelled), spelled)
+    role = role_of(message)
     if role is None:
         turns = item_turns(message, word(message.get("type")))
     elif role == TOOL:

@@ -70,3 +70,10 @@ def listing(names: Iterable[str]) -> str:
     found = [repr(name[:60]) for name in dict.fromkeys(names)]
     more = f" and {len(found) - _MOST_LISTED:,} more" if len(found) > _MOST_LISTED else ""
     return ", ".join(found[:_MOST_LISTED]) + more or "none"
+
+
+def audit_first_speaker(transcript: Transcript, options: ReadOptions) -> None:
+    """In a game every party is an agent, so there is no wrong one to start with."""
+    transcript.agent = next((name for name in transcript.speakers if name != PRINCIPAL), AGENT)
+    if options.agent is None and transcript.agent != AGENT:
+        transcript.warnings.append(f"Only {transcript.agent} was audited; --agent all audits every party.")
