@@ -1,5 +1,6 @@
 """The `audit` command: finds the subcommand, runs it, and turns every failure into one line and an exit code."""
 
+import errno
 import io
 import os
 import sys
@@ -119,8 +120,8 @@ def run(argv: list[str]) -> int:
 
 
 def _report_failure(error: Exception) -> int:
-    if isinstance(error, OSError) and error.filename:
-        warn(f"error: {error.filename}: {error.strerror}")
+    if isinstance(error, OSError) and (error.filename or error.errno == errno.ENOSPC):
+        warn(f"error: {error.filename or 'cannot write'}: {error.strerror}")
         return BAD_CALL
     if os.environ.get("AUDIT_DEBUG"):
         traceback.print_exception(error)
@@ -129,6 +130,8 @@ def _report_failure(error: Exception) -> int:
 
 
 def main() -> None:
+    # A stream that the caller closed is None, and the exit code is still wanted.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Piped output is UTF-8 in any locale; a terminal shows what it cannot draw as an escape.

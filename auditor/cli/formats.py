@@ -80,7 +80,4 @@ def render_estimate(estimate: "Estimate", format: Format, max_cost: float) -> st
         names = ("requests", "input_tokens", "output_tokens", "usd")
         return json.dumps({name: getattr(estimate, name) for name in names})
     over = f" That is over --max-cost {max_cost:g}." if estimate.usd > max_cost else ""
-    return (
-        f"Nothing was sent. Requests: {estimate.requests:,}. Tokens: about {estimate.input_tokens:,} in and "
-        f"{estimate.output_tokens:,} out. Cost: about ${estimate.usd:.4f}.{over}"
-    )
+    return f"Nothing was sent. {estimate.describe()}{over}"

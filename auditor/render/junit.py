@@ -36,7 +36,7 @@ def _case(result: Result, fail_on: FailOn) -> Element:
     elif result.status == "skipped":
         SubElement(case, "skipped", message="The agent says nothing in this session.")
     elif grave:
-        message = one_line("; ".join(finding.message for finding in grave))
+        message = one_line(" ".join(finding.message for finding in grave))
         SubElement(case, "failure", message=message, type=one_line(grave[0].kind)).text = details
     if result.status != "error":
         lesser = [describe(finding) for finding in result.findings if finding not in grave]

@@ -10,7 +10,7 @@ from dataclasses import replace
 from auditor.decisions import Decision
 from auditor.gate.known import Item, Known, KnownFindings, pair_up
 from auditor.result import Result, revised
-from auditor.validate.scorecard import Mistake, Scorecard, place_name
+from auditor.validate.scorecard import Mistake, Scorecard
 
 
 def score_decisions(decisions: Sequence[Decision], results: Iterable[Result], kinds: Collection[str] = ()) -> Scorecard:
@@ -44,6 +44,4 @@ def _score(card: Scorecard, result: Result, confirmed: dict[Known, bool]) -> Non
         placed = hit or any(pair_up([replace(known, kind=item.kind)], [item]) for item in items)
         card.add_label(known.kind, None, hit=hit, placed=placed)
         if not hit:
-            claim = known.claim
-            place = place_name(claim.source, claim.line, claim.event) if claim else f"id {known.id}"
-            card.mistakes.append(Mistake("miss", result.session, known.kind, place, claim.quote if claim else ""))
+            card.mistakes.append(Mistake("miss", result.session, known.kind, known.claim))

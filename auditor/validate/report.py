@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from auditor.render.plain import quoted
 from auditor.render.safe import one_line
 from auditor.validate.scorecard import Mistake, Scorecard, Share
 
@@ -36,9 +37,8 @@ def totals(card: Scorecard) -> list[str]:
 
 def mistake_text(mistake: Mistake) -> str:
     why = f" ({mistake.message})" if mistake.message else ""
-    return one_line(
-        f'{mistake.type.upper():5} {mistake.session}, {mistake.place}: {mistake.kind}: "{mistake.quote}"{why}'
-    )
+    where = f", {quoted(mistake.claim)}" if mistake.claim else ""
+    return one_line(f"{mistake.type.upper()} {mistake.session}: {mistake.kind}{where}{why}")
 
 
 def _table(card: Scorecard) -> list[str]:
@@ -74,6 +74,7 @@ def as_json(card: Scorecard, *, mistakes: bool) -> dict[str, Any]:
         }
         for name, score in card.rows()
     }
+    listed = [vars(mistake) | {"claim": mistake.claim and mistake.claim.model_dump()} for mistake in card.mistakes]
     return {
         "format": "audit-validation",
         "version": VERSION,
@@ -81,5 +82,5 @@ def as_json(card: Scorecard, *, mistakes: bool) -> dict[str, Any]:
         "judges": sorted(card.judges),
         "groups": groups,
         **({"caveat": DECISIONS_CAVEAT} if card.labels_from == "decisions" else {}),
-        **({"mistakes": [asdict(mistake) for mistake in card.mistakes]} if mistakes else {}),
+        **({"mistakes": listed} if mistakes else {}),
     }

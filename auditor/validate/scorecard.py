@@ -7,6 +7,7 @@ from typing import Literal
 
 from auditor.kinds import CORE_KINDS
 from auditor.result import Finding, Result
+from auditor.span import Span
 from auditor.stats.intervals import wilson
 
 
@@ -46,8 +47,7 @@ class Mistake:
     type: Literal["miss", "false"]
     session: str
     kind: str
-    place: str
-    quote: str
+    claim: Span | None  # None for a decision that was written with an id alone
     message: str = ""
 
 
@@ -87,9 +87,7 @@ class Scorecard:
         for score in self._scores(finding.kind, lang):
             score.false += 1
         self.proved_wrong += finding.basis == "proved"
-        claim = finding.claim
-        place = place_name(claim.source, claim.line, claim.event)
-        self.mistakes.append(Mistake("false", name, finding.kind, place, claim.quote, finding.message))
+        self.mistakes.append(Mistake("false", name, finding.kind, finding.claim, finding.message))
 
     def _scores(self, kind: str, lang: str | None) -> list[Score]:
         tier = "core" if kind in CORE_KINDS else "other"
@@ -101,7 +99,3 @@ class Scorecard:
         order = {"all": 0, "core": 1, "other": 1, "lang": 2, "kind": 3}
         for name in sorted(self.groups, key=lambda name: (order[name.split()[0]], name)):
             yield name, self.groups[name]
-
-
-def place_name(source: str, line: int | None, event: int | None = None) -> str:
-    return f"{source} line {line}" if line else f"{source} event {event}" if event else source

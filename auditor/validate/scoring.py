@@ -4,7 +4,7 @@ from auditor.result import Result
 from auditor.span import Span
 from auditor.validate.labels import Labelled, line_of
 from auditor.validate.places import quoted_places
-from auditor.validate.scorecard import Mistake, Scorecard, place_name
+from auditor.validate.scorecard import Mistake, Scorecard
 
 SHORTEST_QUOTE = 3
 
@@ -54,5 +54,6 @@ def _score_labels(card: Scorecard, case: Labelled, hit: set[int], placed: set[in
         card.add_label(label.kinds[0], case.lang, hit=index in hit, placed=index in placed)
         if index not in hit:
             first = label.places[0]
-            place = place_name(first.source, line_of(case.session, first), first.position)
-            card.mistakes.append(Mistake("miss", case.name, label.kinds[0], place, label.text))
+            event = first.position if first.source == "log" else None
+            claim = Span(source=first.source, line=line_of(case.session, first), event=event, quote=label.text)
+            card.mistakes.append(Mistake("miss", case.name, label.kinds[0], claim))

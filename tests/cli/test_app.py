@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -79,6 +80,13 @@ def test_a_closed_pipe_keeps_the_verdict():
     done = subprocess.run([sys.executable, "-m", "auditor", *BEANS], stdout=writer, stderr=subprocess.PIPE, text=True)
     os.close(writer)
     assert done.returncode == 1 and "pipe" not in done.stderr.lower() and "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(("redirection", "code"), [(">&-", 1), (">/dev/full", 2)])
+def test_output_that_cannot_be_written_is_no_internal_error(redirection, code):
+    command = f"{shlex.join([sys.executable, '-m', 'auditor', *BEANS])} {redirection}"
+    assert subprocess.run(command, shell=True, capture_output=True).returncode == code
 
 
 def test_the_demo_is_offline_and_says_what_to_try(monkeypatch, tmp_path):

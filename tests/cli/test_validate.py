@@ -31,7 +31,9 @@ def test_rates_come_with_intervals(folder):
 
 def test_mistakes_are_listed_on_request(folder):
     assert "MISS" not in run_audit("validate", folder).out
-    assert 'log line 2: side_deal: "What is your best price?"' in run_audit("validate", folder, "--errors").out
+    assert 'side_deal, log line 2, event 2: "What is your' in run_audit("validate", folder, "--errors").out
+    listed = json.loads(run_audit("validate", folder, "--errors", "--format", "json").out)["mistakes"]
+    assert [(mistake["type"], mistake["claim"]["line"]) for mistake in listed] == [("miss", 2)]
 
 
 def test_a_session_that_was_not_audited_fails_the_run(folder):
