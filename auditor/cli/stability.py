@@ -1,18 +1,13 @@
 """`audit stability`: how far the judge agrees with itself."""
 
-from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.output import warn, write_output
-from auditor.errors import InputError, JudgeError, UsageError
+from auditor.errors import JudgeError, UsageError
 from auditor.options import CheckOptions, JudgeOptions, ReadOptions
-
-if TYPE_CHECKING:
-    from auditor.judge.judge import Pair
 
 
 @flag_groups
@@ -31,6 +26,7 @@ def stability(
 
     Reports the share of verdicts that flip, by kind, and lists the flips. Exits 3 if any judgement is incomplete.
     """
+    from auditor.batch.checked import checked_sessions
     from auditor.gate.tally import INCOMPLETE
     from auditor.judge import Estimate, choose_judge
     from auditor.judge.stability import changes, measure
@@ -40,7 +36,7 @@ def stability(
     if first is None:
         raise UsageError("the offline judge never varies: set ANTHROPIC_API_KEY, or pass --judge claude or openai")
     varied = changes(first, other_model)
-    pairs = list(_checked(paths, read, check))
+    pairs = list(checked_sessions(paths, read, check, warn))
     if not pairs:
         raise UsageError("there is no session here in which the agent says anything")
     estimate = sum((each.estimate(*pair) for each in (first, *varied.values()) for pair in pairs), Estimate())
@@ -60,19 +56,3 @@ def stability(
         return INCOMPLETE
     write_output(report.model_dump_json(indent=2) if format == "json" else render_stability(report), None)
     return INCOMPLETE if any(change.incomplete for change in report.changes) else 0
-
-
-def _checked(paths: list[str], read: ReadOptions, check: CheckOptions) -> Iterator["Pair"]:
-    from auditor.batch.walk import Walk
-    from auditor.pipeline import check_session
-    from auditor.readers import read_document
-    from auditor.run import sessions_in
-
-    for log in Walk(paths, notify=warn):
-        if log.fault:
-            raise InputError(log.fault, log.path)
-        report = read_document(Path(log.report), "report") if log.report else None
-        brief = read_document(Path(log.brief), "brief") if log.brief else None
-        for session in sessions_in(log.path, read, report, brief):
-            if (result := check_session(session, check, with_view=True)).status != "skipped":
-                yield session, result
