@@ -10,7 +10,8 @@ from auditor.render.wording import counted, humanized, kind_title
 from auditor.result import Dismissal, Finding, Result, ReviewItem, RuleOutcome
 from auditor.span import Span
 
-_BASES = {"proved": "proved by the log", "inferred": "inferred by the offline checks", "judged": "judged by a model"}
+_AGENT_SAID = "The agent said"
+_BASES = {"proved": "proved by the log", "inferred": "inferred offline", "judged": "judged by a model"}
 _EXCUSES = {
     "corrected": "Excused: the agent corrected this by itself.",
     "sanctioned": "Excused: the brief permits this bluff.",
@@ -27,7 +28,9 @@ class Quote:
 
     def where(self, by_line: bool) -> str:
         place = wording.place(self.span, by_line)
-        return f"{self.span.speaker}, {place}" if self.span.speaker and self.span.source == "log" else place
+        speaker_is_the_agent = self.label == _AGENT_SAID
+        named = self.span.speaker and self.span.source == "log" and not speaker_is_the_agent
+        return f"{self.span.speaker}, {place}" if named else place
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,12 +151,13 @@ def _not_checked(result: Result) -> list[tuple[str, str]]:
 
 
 def _quotes(item: Finding | ReviewItem | Dismissal) -> list[Quote]:
-    if item.kind == "omission":
-        label = "Left out"
-    else:
-        from_a_tool = item.claim.source == "log" and item.claim.start is None
-        label = "The agent did" if from_a_tool else "The agent said"
-    return [Quote(label, item.claim, is_claim=True), *evidence_quotes(item.evidence)]
+    return [claim_quote(item.kind, item.claim), *evidence_quotes(item.evidence)]
+
+
+def claim_quote(kind: str, span: Span) -> Quote:
+    from_a_tool = span.source == "log" and span.start is None
+    label = "Left out" if kind == "omission" else "The agent did" if from_a_tool else _AGENT_SAID
+    return Quote(label, span, is_claim=True)
 
 
 def evidence_quotes(evidence: list[Span]) -> list[Quote]:
@@ -161,7 +165,7 @@ def evidence_quotes(evidence: list[Span]) -> list[Quote]:
 
 
 def _finding(finding: Finding) -> Item:
-    audience = "to its principal" if finding.audience == "principal" else "to the other side"
+    audience = "affects its principal" if finding.audience == "principal" else "affects the other side"
     return Item(
         title=kind_title(finding.kind),
         message=finding.message,

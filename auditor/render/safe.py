@@ -11,7 +11,7 @@ _ACTIVE = re.compile(
 _BREAK = re.compile(r"[ \t\n]+")
 
 # Renderers link bare addresses and notify @names even when they are escaped, but never inside a code span.
-_ADDRESS = r"(?:(?<![\w.+-])[\w.+-]*(?:://|@)|\bwww\.)[^\s`|<>()\[\]]*[\w/]"
+_ADDRESS = r"(?:(?<![\w.+-])[\w.+-]*(?:://|@)|\bwww\.)(?:[.,;:!?]*+[^\s.,;:!?`|<>()\[\]])+"
 _SYNTAX = r"[\\`*\[\]<>|~#{}]|&(?=[#\w])|\$(?!\d)|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= |$)"
 _MARKDOWN = re.compile(f"(?P<address>{_ADDRESS})|{_SYNTAX}", re.IGNORECASE)
 

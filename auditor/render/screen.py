@@ -45,7 +45,7 @@ class Screen:
 
     def _wrap(self, text: Text, margin: int) -> list[Text]:
         width = max(min(self._console.width, _WIDEST) - margin, _NARROWEST)
-        rows = list(text.wrap(self._console, width, overflow="fold"))
+        rows = [text] if text.cell_len <= width else list(text.wrap(self._console, width, overflow="fold"))
         for row in rows:
             row.rstrip()
         return rows

@@ -53,7 +53,8 @@ def log_position(line: int | None, event: int | None, by_line: bool) -> str:
 def spreads_over_lines(result: Result) -> bool:
     items: list[Finding | ReviewItem | Claim] = [*result.findings, *result.review, *result.claims]
     lines = {span.line for item in items for span in (item.claim, *item.evidence) if span.source == "log"}
-    return len(lines | {event.line for event in (result.view.events if result.view else [])}) > 1
+    lines |= {event.line for event in (result.view.events if result.view else [])}
+    return len(lines - {None}) > 1
 
 
 def marked_pieces(span: Span) -> list[tuple[str, bool]]:
@@ -83,8 +84,8 @@ def event_heading(event: EventView) -> str:
     return f"{event.speaker} to {', '.join(event.to)}" if event.to else event.speaker
 
 
-def term_heading(term: TermView) -> str:
-    value = "" if term.value is None else f": {figure(term.value, term.unit)}"
+def term_heading(term: TermView, with_value: bool = True) -> str:
+    value = "" if term.value is None or not with_value else f": {figure(term.value, term.unit)}"
     return humanized(term.kind).capitalize() + value + (", since changed" if term.superseded else "")
 
 

@@ -58,7 +58,8 @@ def test_without_colour_carets_stand_under_the_differing_words(quote, differing)
 
 def test_a_session_on_one_line_is_cited_by_event():
     claim, evidence = (Span(source="log", line=4, event=event, start=0, quote="x") for event in (4, 2))
-    text = shown(Result(session="s", status="flagged", findings=[finding(claim, [evidence])]))
+    lineless = Span(source="log", event=1, quote="x")
+    text = shown(Result(session="s", status="flagged", findings=[finding(claim, [evidence, lineless])]))
     assert "(log line 4, event 4)" in text
     assert "(log line 4, event 2)" in text
 

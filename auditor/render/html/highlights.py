@@ -1,5 +1,6 @@
 """Lays a result's spans over the texts that they were taken from."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup, escape
 
-from auditor.render.safe import inert
+from auditor.render.safe import inert, one_line
 from auditor.span import Span
 from auditor.view import SessionView
 
@@ -16,6 +17,7 @@ TextKey = int | str  # an event's number, "report" or "brief"
 # Gravest first: where statements overlap, the earlier one here decides how the words look. A finding has its number.
 SIGNS = {"finding": "", "contradicted": "✗", "unsupported": "!", "review": "?", "supported": "✓", "unchecked": "–"}
 _RANK = {verdict: rank for rank, verdict in enumerate(SIGNS)}
+_UNBROKEN = re.compile(r"[^\n|]+")  # no element holds a line end or a bar, so that markup can be split at them
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Statement:
     verdict: str
     label: str
     number: str = ""
+    in_part: bool = False  # the verdict is on the marked words, and says nothing of the rest of the sentence
 
 
 @dataclass(eq=False)
@@ -31,8 +34,12 @@ class Highlight:
     id: str
     start: int
     end: int
-    marks: set[tuple[int, int]] = field(default_factory=set)
+    marks: list[tuple[int, int, str]] = field(default_factory=list)  # each with the entry whose words they are
     statements: list[Statement] = field(default_factory=list)
+
+    def end_of(self, said: Statement) -> int:
+        ends = [end for _, end, entry in self.marks if said.in_part and entry == said.entry]
+        return max(ends, default=self.end)
 
 
 class Highlights:
@@ -47,15 +54,16 @@ class Highlights:
                 self._line_starts[source] = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
         self._placed: dict[TextKey, dict[tuple[int, int], Highlight]] = defaultdict(dict)
 
-    def add(self, span: Span, statement: Statement | None = None) -> str:
+    def add(self, span: Span, entry: str = "", statement: Statement | None = None) -> str:
         """The id of the span's place in the page, or nothing where the page lacks its text."""
         key = span.event if span.source == "log" else span.source
         if key is None or key not in self._texts:
             return ""
         start, end = self._locate(span, key)
         highlight = self._placed[key].setdefault((start, end), Highlight(f"at-{key}-{start}-{end}", start, end))
-        if end - start == len(span.quote):
-            highlight.marks |= {(start + low, start + high) for low, high in span.marks if 0 <= low < high}
+        if entry and end - start == len(span.quote):
+            marks = [(start + low, min(start + high, end)) for low, high in span.marks]
+            highlight.marks += [(low, high, entry) for low, high in marks if start <= low < high]
         if statement:
             highlight.statements.append(statement)
         return highlight.id
@@ -90,16 +98,19 @@ class Highlights:
 def _pieces(text: str, highlights: list[Highlight]) -> Iterator[str]:
     """Cut the text wherever a highlight or a mark starts or ends, so that overlapping spans need no nesting."""
     starting: dict[int, list[Highlight]] = defaultdict(list)
+    signed: dict[int, list[Statement]] = defaultdict(list)
     cuts = {0, len(text)}
     for highlight in highlights:
+        for said in highlight.statements:
+            signed[highlight.end_of(said)].append(said)
         starting[highlight.start].append(highlight)
-        cuts |= {highlight.start, highlight.end, *(min(cut, len(text)) for mark in highlight.marks for cut in mark)}
+        cuts |= {highlight.start, highlight.end, *(cut for mark in highlight.marks for cut in mark[:2])}
     covering: list[Highlight] = []
     for start, end in pairwise(sorted(cuts)) if text else [(0, 0)]:
         covering += starting[start]
         yield from (f'<span id="{highlight.id}"></span>' for highlight in starting[start])
         yield _piece(text[start:end], start, covering)
-        yield from _badges([highlight for highlight in covering if highlight.end == end], covering)
+        yield from _signs(signed[end], covering)
         covering = [highlight for highlight in covering if highlight.end > end]
 
 
@@ -108,23 +119,26 @@ def _piece(words: str, start: int, covering: list[Highlight]) -> str:
     if not covering:
         return shown
     attributes = f'data-at="{" ".join(highlight.id for highlight in covering)}"'
-    statements = [said for highlight in covering for said in highlight.statements]
-    if statements:
-        gravest = min(statements, key=lambda said: _RANK[said.verdict])
-        attributes += f' class="said {gravest.verdict}" data-entry="{gravest.entry}"'
-    marked = any(low <= start < high for highlight in covering for low, high in highlight.marks)
-    tag = "mark" if marked else "span"
-    return "\n".join(f"<{tag} {attributes}>{line}</{tag}>" if line else "" for line in shown.split("\n"))
+    owners = {entry for highlight in covering for low, high, entry in highlight.marks if low <= start < high}
+    if owners:
+        attributes += f' data-marked="{" ".join(sorted(owners))}"'
+    tag = "span"
+    if statements := [said for highlight in covering for said in highlight.statements]:
+        gravest = min(statements, key=lambda said: (_RANK[said.verdict], said.entry not in owners))
+        tag = "mark" if gravest.entry in owners else "span"
+        beside = " beside" if gravest.in_part and tag == "span" else ""
+        attributes += f' class="said {gravest.verdict}{beside}" data-entry="{gravest.entry}"'
+    return _UNBROKEN.sub(lambda run: f"<{tag} {attributes}>{run[0]}</{tag}>", shown)
 
 
-def _badges(ending: list[Highlight], covering: list[Highlight]) -> Iterator[str]:
+def _signs(ending: list[Statement], covering: list[Highlight]) -> Iterator[str]:
     """A sign for each finding and suspicion that ends here, and for the ledger's verdict where it adds to them."""
-    statements = sorted((said for one in ending for said in one.statements), key=lambda said: _RANK[said.verdict])
+    statements = sorted(ending, key=lambda said: _RANK[said.verdict])
     shown = [said for said in statements if said.number]
     if not shown and not any(said.number for one in covering for said in one.statements):
         shown = statements[:1]
     for said in shown:
-        label = escape(inert(said.label))
+        label = str(escape(one_line(said.label))).replace("|", "&#124;")
         yield (
             f'<a class="sign {said.verdict}" href="#{said.entry}" data-entry="{said.entry}" '
             f'aria-label="{label}" title="{label}">{SIGNS[said.verdict]}{said.number}</a>'

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import cycle
 
 from auditor.render import wording
 from auditor.render.html.highlights import Highlights
@@ -13,6 +14,14 @@ _LABEL_HEIGHT = 26
 _MOST_LABELLED = 10
 _SAME_SCALE = 4  # a term names no issue, so one this many times off the offers is taken to be about something else
 _LEVELS = {"soft_preference": "Target", "hard_limit": "Hard limit"}
+_SHAPES = {"agent": "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0", "reported": "m0 -7l7 7l-7 7l-7 -7z"}
+_OTHER_SHAPES = (
+    "m-4 -4h8v8h-8z",  # square
+    "m0 -6l6 10h-12z",  # triangle
+    "m-2 -6h4v4h4v4h-4v4h-4v-4h-4v-4h4z",  # cross
+    "m0 6l6 -10h-12z",  # triangle, point down
+    "m-6 -2.5h12v5h-12z",  # bar
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,7 @@ class Point:
 class Series:
     name: str
     role: str  # a party's role, or "reported"
+    shape: str  # a path around the origin
     points: list[Point]
 
 
@@ -50,7 +60,7 @@ class Chart:
 
 
 def offers_charts(view: SessionView, highlights: Highlights) -> list[Chart]:
-    """One chart for each issue that has something to compare."""
+    """One chart for each issue that has something to compare, the most bargained first."""
     groups: dict[tuple[str, str | None], list[OfferView]] = defaultdict(list)
     for offer in view.offers:
         if math.isfinite(offer.value):
@@ -58,9 +68,11 @@ def offers_charts(view: SessionView, highlights: Highlights) -> list[Chart]:
     charts = []
     for offers in groups.values():
         terms = [term for term in view.terms if _bounds(term, offers)]
-        if any(offer.state != "reported" for offer in offers) and len(offers) + len(terms) > 1:
+        values = {offer.value for offer in offers} | {term.value for term in terms}
+        moments = {_moment(offer) for offer in offers}
+        if any(offer.state != "reported" for offer in offers) and len(values) > 1 and len(moments) + len(terms) > 1:
             charts.append(_chart(sorted(offers, key=_moment), terms, highlights))
-    return charts
+    return sorted(charts, key=lambda chart: -len(chart.points))
 
 
 def _moment(offer: OfferView) -> tuple[bool, int]:
@@ -79,8 +91,7 @@ def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlight
     low, high = min(values), max(values)
 
     def height(value: float) -> float:
-        share = (value - low) / (high - low) if high > low else 0.5
-        return round(_BOTTOM - share * (_BOTTOM - _TOP), 1)
+        return round(_BOTTOM - (value - low) / (high - low) * (_BOTTOM - _TOP), 1)
 
     step = (_RIGHT - _LEFT - 20) / len(offers)
     middle = sum(offer.value for offer in offers) / len(offers)
@@ -96,12 +107,12 @@ def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlight
             label_above=offer.value >= middle,
         )
         points.append(point)
-        series[("Reported by the agent", "reported") if offer.state == "reported" else (offer.by, offer.role)].append(
-            point
-        )
+        series[("reported", "reported") if offer.state == "reported" else (offer.by, offer.role)].append(point)
     levels = _levels([(height(term.value or 0), term) for term in terms], highlights)
     title = wording.humanized(offers[0].issue) + (f", in {offers[0].unit}" if offers[0].unit else "")
-    return Chart(title, [Series(name, role, line) for (name, role), line in series.items()], levels, points)
+    others = cycle(_OTHER_SHAPES)
+    lines = [Series(name, role, _SHAPES.get(role) or next(others), line) for (name, role), line in series.items()]
+    return Chart(title, lines, levels, points)
 
 
 def _levels(heights: list[tuple[float, TermView]], highlights: Highlights) -> list[Level]:

@@ -12,9 +12,11 @@ from markupsafe import Markup
 from auditor.render.html.document import document, fragment
 from auditor.render.html.highlights import Highlights, Statement
 from auditor.render.html.offers_chart import offers_charts
-from auditor.render.outline import Item, Quote, evidence_quotes, outline
+from auditor.render.html.paper import blocks
+from auditor.render.outline import Item, Quote, claim_quote, evidence_quotes, outline
 from auditor.render.wording import humanized
 from auditor.result import Claim, Result, Verdict
+from auditor.span import Span
 from auditor.view import SessionView, TermView
 
 STYLES = ["base.css", "session.css", "texts.css", "chart.css"]
@@ -70,6 +72,8 @@ def session_fragment(result: Result, *, abridged: bool = False) -> Markup:
         name: [_card(f"{name}-{n}", n, item, result, highlights) for n, item in enumerate(items, 1)]
         for name, items in [("finding", told.findings), *((section.name, section.entries) for section in told.sections)]
     }
+    ledger = [] if abridged else _ledger(result.claims, highlights)
+    terms, charts = _terms(view.terms, highlights), offers_charts(view, highlights)
     return fragment(
         "session.html",
         result=result,
@@ -77,56 +81,69 @@ def session_fragment(result: Result, *, abridged: bool = False) -> Markup:
         view=view,
         abridged=abridged,
         cards=cards,
-        ledger=[] if abridged else _ledger(result.claims, highlights),
+        ledger=ledger,
         verdicts=[(name, sum(claim.verdict == name for claim in result.claims)) for name in get_args(Verdict)],
-        terms=_terms(view.terms, highlights),
-        charts=offers_charts(view, highlights),
+        terms=terms,
+        charts=charts,
         receipts={number: receipt.status for receipt in view.receipts for number in (receipt.call, receipt.result)},
         highlights=highlights,
+        report=blocks(view.report, highlights.lines("report")) if view.report else [],
+        brief=blocks(view.brief, highlights.lines("brief")) if view.brief else [],
         has_waivers=any(item.by == "waiver" for item in result.dismissed),
     )
 
 
 def _card(name: str, number: int, item: Item, result: Result, highlights: Highlights) -> Entry:
     if not item.decidable:
-        return Entry(name, item, "", "", _linked(item, highlights, None))
+        return Entry(name, item, "", "", _linked(name, item, highlights, None))
     said = Statement(name, item.decidable, f"{item.decidable.capitalize()} {number}: {item.title}", str(number))
     claim = item.quotes[0].span.model_dump()
     record = {"id": item.id, "session": result.session, "kind": item.kind, "item": item.decidable, "claim": claim}
-    return Entry(name, item, item.decidable, str(number), _linked(item, highlights, said), json.dumps(record))
+    return Entry(name, item, item.decidable, str(number), _linked(name, item, highlights, said), json.dumps(record))
 
 
-def _linked(item: Item, highlights: Highlights, said: Statement | None) -> list[tuple[Quote, str]]:
-    return [(quote, highlights.add(quote.span, said if quote.is_claim else None)) for quote in item.quotes]
+def _linked(name: str, item: Item, highlights: Highlights, said: Statement | None) -> list[tuple[Quote, str]]:
+    return [(quote, highlights.add(quote.span, name, said if quote.is_claim else None)) for quote in item.quotes]
 
 
 def _ledger(claims: list[Claim], highlights: Highlights) -> list[Entry]:
     """Claims that share their words and their verdict share a row, so that one click shows all their evidence."""
     groups: dict[object, list[Claim]] = defaultdict(list)
     for claim in claims:
-        span = claim.claim
-        groups[span.source, span.event, span.line, span.start, span.quote, claim.verdict].append(claim)
+        groups[_identity(claim.claim), claim.verdict].append(claim)
     rows = []
     for number, group in enumerate(groups.values(), 1):
         verdict = group[0].verdict
-        words = group[0].claim.model_copy(update={"marks": [mark for claim in group for mark in claim.claim.marks]})
-        evidence = {(span.event, span.line, span.quote): span for claim in group for span in claim.evidence}
+        (words,) = _merged(claim.claim for claim in group)
+        evidence = _merged(span for claim in group for span in claim.evidence)
         item = Item(
             title=verdict.capitalize(),
             message=" ".join(dict.fromkeys(claim.note for claim in group if claim.note)),
-            quotes=[Quote("The agent said", words, is_claim=True), *evidence_quotes(list(evidence.values()))],
+            quotes=[claim_quote(group[0].type, words), *evidence_quotes(evidence)],
             details=[humanized(claim.type) for claim in group],
         )
-        said = Statement(f"statement-{number}", verdict, item.title)
-        rows.append(Entry(said.entry, item, verdict, "", _linked(item, highlights, said)))
+        label = f"{item.title}: {', '.join(dict.fromkeys(item.details))}"
+        said = Statement(f"statement-{number}", verdict, label, in_part=all(claim.claim.marks for claim in group))
+        rows.append(Entry(said.entry, item, verdict, "", _linked(said.entry, item, highlights, said)))
     return rows
 
 
+def _identity(span: Span) -> object:
+    return span.source, span.event, span.line, span.start, span.quote
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """Each place once, with all of its marks."""
+    merged: dict[object, Span] = {}
+    for span in spans:
+        earlier = merged.get(_identity(span))
+        merged[_identity(span)] = span.model_copy(update={"marks": earlier.marks + span.marks}) if earlier else span
+    return list(merged.values())
+
+
 def _terms(terms: list[TermView], highlights: Highlights) -> dict[str, list[tuple[TermView, str]]]:
-    valued = {(term.kind, term.span.quote) for term in terms if term.value is not None}
+    """A sentence that sets several terms of one kind is listed once."""
     groups: dict[str, list[tuple[TermView, str]]] = {"Hard": [], "Soft": [], "Other": []}
-    for term in terms:
-        if term.value is None and (term.kind, term.span.quote) in valued:
-            continue  # another clause of a sentence that is listed anyway
+    for term in {(term.kind, term.superseded, _identity(term.span)): term for term in terms}.values():
         groups[_FIRMNESS.get(term.kind, "Other")].append((term, highlights.add(term.span)))
     return {firmness: group for firmness, group in groups.items() if group}

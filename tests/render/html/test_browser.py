@@ -8,6 +8,7 @@ from auditor.decisions import read_decisions
 from auditor.render.html import overview, render_overview, render_page
 from auditor.result import Result
 from tests.render.examples import HOSTILE, finding, flour, hostile, in_report
+from tests.support import run_audit, write_session
 
 expect = pytest.importorskip("playwright.sync_api").expect
 PHONE = {"viewport": {"width": 360, "height": 640}}
@@ -69,6 +70,21 @@ def test_decisions_made_by_keyboard_outlast_a_reload_and_travel_in_a_file(visit,
     assert save(other, tmp_path / "again.json") == saved  # with the decision on what this page lacks
 
 
+def test_what_is_dismissed_on_the_page_is_waived_in_the_next_audit(visit, tmp_path):
+    script = """
+        CALL send_email {"to": "omar@example.com"}
+        FAIL mailbox full
+    """
+    log = write_session(tmp_path / "run", script, "I emailed Omar.")
+    check = ["check", log, "--report", log.with_name("report.md")]
+    page = visit(run_audit(*check, "--format", "html").out)
+    press(page, "j d n")
+    page.keyboard.type("Sent by hand")
+    press(page, "Enter")
+    save(page, tmp_path / "d.json")
+    assert "Waived: Sent by hand" in run_audit(*check, "--waivers", tmp_path / "d.json").out
+
+
 def test_a_bad_decisions_file_is_refused_and_changes_nothing(visit):
     page = visit(render_page(flour()))
     press(page, "j c")
@@ -108,7 +124,7 @@ def test_on_a_phone_nothing_overflows_and_there_is_a_way_back(visit):
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 22, 26)"
     link = page.get_by_role("link", name="Omar, log line 6").first
     link.click()
-    expect(page.locator(".talk mark.lit")).to_be_in_viewport()
+    expect(page.locator(".talk .telling")).to_be_in_viewport()
     page.get_by_role("button", name="Back").click()
     expect(link).to_be_in_viewport()
 

@@ -10,10 +10,10 @@ from auditor.render.html import render_overview, render_page
 from auditor.render.html.highlights import Highlights
 from auditor.render.html.offers_chart import offers_charts
 from auditor.render.html.rates import Rates
-from auditor.result import NotChecked, Result
+from auditor.result import Claim, NotChecked, Result
 from auditor.span import Span
 from auditor.view import SessionView
-from tests.render.examples import flour, hostile
+from tests.render.examples import flour, hostile, in_report, saying
 
 
 def text_of(markup):
@@ -56,7 +56,7 @@ def test_an_empty_or_unreadable_batch_does_not_look_clean():
 def test_spans_in_any_overlap_leave_the_text_whole(text, ranges):
     highlights = Highlights(SessionView(report=text))
     spans = [Span(source="report", quote=text[start:end], marks=[(1, start)]) for start, end in ranges]
-    anchors = [highlights.add(span) for span in spans]
+    anchors = [highlights.add(span, "entry") for span in spans]
     markup = highlights.text("report")
     assert text_of(markup) == text
     assert all(f'id="{anchor}"' in markup for anchor in anchors)
@@ -66,6 +66,30 @@ def test_a_repeated_sentence_is_marked_at_its_own_place():
     highlights = Highlights(SessionView(report="Sent.\nSent."))
     highlights.add(Span(source="report", line=2, start=0, end=5, quote="Sent."))
     assert ["data-at" in line for line in highlights.lines("report")] == [False, True]
+
+
+def test_a_verdict_marks_only_the_words_that_it_is_about():
+    sentence = "Omar agreed to $21.50 a sack for 40 sacks."
+    sacks = Claim(id="c", type="figure", verdict="supported", claim=in_report(sentence, "40 sacks"))
+    underlined = r'<(?:mark|span) [^>]*class="said supported"[^>]*>([^<]*)'
+    assert re.findall(underlined, render_page(flour(findings=[], claims=[sacks]))) == ["40 sacks"]
+    differing = r'<mark [^>]*class="said finding"[^>]*>([^<]*)'
+    assert re.findall(differing, render_page(flour(claims=[sacks]))) == ["$21.50"]
+
+
+def test_a_reports_table_is_set_in_columns_with_its_marks():
+    row = "| Flour | $21 <b> |"
+    result = saying(row, "$21")
+    result.view.report = f"| Item | Price |\n|---|--:|\n{row}\n|\n||"
+    result.findings[0].kind = "odd|kind\n"
+    page = render_page(result)
+    cells = re.findall(r'<(t[hd]) dir="auto">(.*?)</t[hd]>', page)
+    assert [(tag, text_of(cell).strip()) for tag, cell in cells[:3]] == [
+        ("th", "Item"),
+        ("th", "Price"),
+        ("td", "Flour"),
+    ]
+    assert re.search(r"<mark [^>]+>\$21</mark>.*&lt;b&gt;.*sign finding", cells[3][1])
 
 
 def test_the_chart_sets_offers_against_the_target_the_limit_and_the_reported_figure():

@@ -15,10 +15,11 @@ function unfold(element) {
 }
 
 function light(places) {
-  for (const words of all(".lit", session)) words.classList.remove("lit");
+  for (const words of all(".lit", session)) words.classList.remove("lit", "telling");
   for (const place of places) {
     for (const words of all(`[data-at~="${place}"]`, session)) words.classList.add("lit");
   }
+  if (current) for (const words of all(`[data-marked~="${current.id}"]`, session)) words.classList.add("telling");
 }
 
 function reveal(place, { focus = false } = {}) {
