@@ -7,6 +7,8 @@ from typing import NoReturn, TypeVar
 
 Returned = TypeVar("Returned")
 
+_AGAIN_SECONDS = 0.25  # an alarm that rings inside a finalizer is lost
+
 
 class OutOfTime(BaseException):
     """Not an Exception, so that no handler inside the interrupted work swallows it."""
@@ -27,7 +29,7 @@ def within(seconds: float, work: Callable[[], Returned]) -> Returned:
         return work()
     signal.signal(signal.SIGALRM, _ring)
     try:
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds, _AGAIN_SECONDS)
         try:
             return work()
         finally:

@@ -22,7 +22,6 @@ from auditor.judge import Estimate, choose_judge
 from auditor.options import CheckOptions, Options
 from auditor.result import Result
 from auditor.run import OFFLINE_IS_FREE, Notify, silent, without_view
-from auditor.session import Message, Session
 
 if TYPE_CHECKING:
     from auditor.batch.judging import Judging
@@ -73,7 +72,7 @@ class Batch:
         self.judge = choose_judge(options.judge, options.check.rubrics)
         self.progress = Progress()
         self.fault: JudgeError | None = None  # why the judge stopped early; the sessions left are `incomplete`
-        _try_own_rules(options)
+        _try_own_rules(options.check)
 
     @property
     def spent(self) -> float:
@@ -161,10 +160,9 @@ class Batch:
         return Audited(result, item.line if unchanged else without_view(result).model_dump_json().encode())
 
 
-def _try_own_rules(options: Options) -> None:
-    """A faulty policy or rubric is one error now, and not the same error for every session."""
-    if options.check != CheckOptions():
-        from auditor.pipeline import check_session
+def _try_own_rules(options: CheckOptions) -> None:
+    """A faulty policy is one error now, and not the same error for every session."""
+    if options.policy:
+        from auditor.policy import load_policy
 
-        greeting = Message(number=1, sender="agent", to=("principal",), text="...")
-        check_session(Session(id="", events=(greeting,)), options.check)
+        load_policy(options.policy)

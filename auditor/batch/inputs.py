@@ -11,6 +11,7 @@ from auditor.batch.intake import size_of
 from auditor.batch.names import STORE_NAME, is_own_output
 from auditor.batch.walk import STANDARD_INPUT, Log, Walk, mode_of
 from auditor.errors import UsageError
+from auditor.facts.structured_brief import parse_brief
 from auditor.options import Options
 from auditor.readers import read_document
 from auditor.results_file import RESULTS_NAME
@@ -31,6 +32,7 @@ class Inputs:
         """`brief` serves every log that has none of its own. `out` and `output` are where the batch will write."""
         self._sources = [str(source) if isinstance(source, Path) else source for source in sources]
         self._report, self._brief = report, brief
+        self._text_is_log = options.read.input_format == "text"
         paths = [source for source in self._sources if isinstance(source, str) and source != STANDARD_INPUT]
         for path in paths:
             mode_of(path)
@@ -39,7 +41,10 @@ class Inputs:
         for document in filter(None, (report, brief)):
             if document.is_fifo():
                 raise UsageError(f"{document} is a pipe, and a batch reads it more than once; save it to a file")
-            read_document(document, "brief")  # one error now, and not one for every log
+        if report:
+            read_document(report, "report")
+        if brief:
+            parse_brief(read_document(brief, "brief"))  # one error now, and not one for every log
         gate = options.gate
         given = [report, brief, options.read.mapping, options.check.rubrics, gate.waivers, gate.baseline]
         self._others = [*filter(None, given), *filter(os.path.exists, map(Path, options.check.policy))]
@@ -62,7 +67,7 @@ class Inputs:
     def _found(self, not_logs: list[Path], notify: Notify) -> Iterator[Log]:
         for are_paths, sources in groupby(self._sources, lambda source: isinstance(source, str)):
             if are_paths:
-                yield from Walk(map(str, sources), not_logs, notify)
+                yield from Walk(map(str, sources), not_logs, notify, text_is_log=self._text_is_log)
             else:
                 yield from (Log("session", events=events) for events in sources if not isinstance(events, str))
 

@@ -4,7 +4,7 @@ import os
 import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from auditor.batch import names
@@ -12,10 +12,10 @@ from auditor.batch.deadline import OutOfTime, within
 from auditor.batch.keys import KEY_BYTES, Keys
 from auditor.batch.store import Store, split_keys
 from auditor.batch.walk import Log
-from auditor.errors import AuditError, InputError
+from auditor.errors import AuditError, InputError, UsageError
 from auditor.options import ReadOptions
 from auditor.parties import audited_views
-from auditor.readers import read_document, read_sessions
+from auditor.readers import companions, read_document, read_sessions
 from auditor.result import Result, Roles
 from auditor.session import Session
 
@@ -72,6 +72,8 @@ class Intake:
             return
         keys = bytearray()
         for session in self._sessions(log, self.timeout + size / _SLOWEST_READING):
+            if file_key and session.format in _plugin_formats():
+                file_key = None  # the key does not cover another package's reader, so that always runs
             packed = pickle.dumps(session)
             item = Item(min(len(packed), size), session=packed)
             size -= item.size
@@ -88,7 +90,7 @@ class Intake:
         if not self.keys or log.stream or log.fault or log.events is not None:
             return None
         try:
-            return self.keys.of_files([log.path, log.report, log.brief])
+            return self.keys.of_files([log.path, log.report, log.brief, *map(str, companions(log.path))])
         except OSError:
             return None  # reading it will say why
 
@@ -103,9 +105,16 @@ class Intake:
         except OutOfTime:
             raise _Unreadable(InputError(f"reading took over {seconds:.3g} s; raise --timeout", log.path)) from None
         except AuditError as error:
+            if self._would_repeat(error):
+                raise
             raise _Unreadable(error) from None
         except Exception as error:
             raise _Unreadable(InputError(f"internal error: {type(error).__name__}: {error}", log.path)) from None
+
+    def _would_repeat(self, error: AuditError) -> bool:
+        """A wrong flag or mapping is no fault of one log."""
+        mapping = self.options.mapping
+        return isinstance(error, UsageError) or bool(mapping and str(getattr(error, "path", "")) == str(mapping))
 
     def _read(self, log: Log) -> Iterator[Session]:
         report = read_document(Path(log.report), "report") if log.report else None
@@ -113,6 +122,13 @@ class Intake:
         source = log.path if log.events is None else log.events
         for session in read_sessions(source, self.options, report=report, brief=brief):
             yield from audited_views(session, self.options.agent)
+
+
+@cache
+def _plugin_formats() -> frozenset[str]:
+    from auditor.readers.plugins import installed
+
+    return frozenset(installed())
 
 
 class _Unreadable(Exception):

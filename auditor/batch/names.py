@@ -24,9 +24,11 @@ _OWN_START = re.compile(
     r"|session,path,status,|table,group,"
     r"|(# )?(CLEAN|FLAGGED|SKIPPED|INCOMPLETE|ERROR): (No findings|[\d,]+ findings? \\?\(|The (audit|agent|input) )"
     r"|Audit of [\d,]+ sessions?\b|Statistics of [\d,]+ results?\b"
+    r"|<!doctype html>(?s:.*) · Transcript aud"
+    r'|<\?xml[^>]*>\s*<testsuites name="transcript-auditor"'
     r'|<svg [^>]*class="audit-stats"'
 )
-_HEAD_BYTES = 512
+_HEAD_BYTES = 1024
 
 
 def is_log_name(name: str) -> bool:

@@ -43,7 +43,7 @@ class Store:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             # One thread at a time uses it, but an async caller's threads take turns.
-            self._database = sqlite3.connect(folder / STORE_NAME, timeout=1, check_same_thread=False)
+            self._database = sqlite3.connect(folder / STORE_NAME, timeout=0.3, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise UsageError(f"cannot use {folder} for --out: {_cause(error)}") from None
         try:

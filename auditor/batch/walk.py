@@ -10,16 +10,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from auditor.batch import names
 from auditor.errors import InputError
+from auditor.readers import companions
 from auditor.run import Notify, silent
 
 STANDARD_INPUT = "-"
 _EXAMPLES = 3
 
-NO_LOG_ENDING = "not named like a log (name one on the command line to audit it)"
+NO_LOG_ENDING = "not named like a log (name it on the command line; for pasted chats, pass --input-format text)"
 NO_LOG_BESIDE = "a report or brief with no log to pair with (NAME.jsonl pairs with NAME.report.md and NAME.brief.md)"
 OWN_OUTPUT = "an earlier output of this tool, so not the report of the log beside it"
 HIDDEN = "hidden"
@@ -59,10 +61,15 @@ class Walk:
     """Each log once, however the paths overlap or link. Memory follows the widest folder, not the whole tree."""
 
     def __init__(
-        self, paths: Iterable[str], not_logs: Iterable[str | os.PathLike[str]] = (), notify: Notify = silent
+        self,
+        paths: Iterable[str],
+        not_logs: Iterable[str | os.PathLike[str]] = (),
+        notify: Notify = silent,
+        *,
+        text_is_log: bool = False,
     ) -> None:
         """`not_logs` are the command's other files and folders. `notify` hears at the end what was passed over."""
-        self._notify = notify
+        self._notify, self._text_is_log = notify, text_is_log
         self._roots: dict[str, str] = {}  # by real path
         for path in paths:
             self._roots.setdefault(path if path == STANDARD_INPUT else os.path.realpath(path), path)
@@ -74,7 +81,8 @@ class Walk:
     def __iter__(self) -> Iterator[Log]:
         self._entered = set(self._roots)
         named = {real: _named_log(path) for real, path in self._roots.items() if not os.path.isdir(real)}
-        paired = {os.path.realpath(part) for log in named.values() for part in (log.report, log.brief) if part}
+        parts = (part for log in named.values() for part in (log.report, log.brief, *companions(log.path)))
+        paired = {os.path.realpath(part) for part in parts if part}
         for real, path in self._roots.items():
             if real not in named:
                 yield from self._folder(path, real)
@@ -148,9 +156,11 @@ class Walk:
         pairs = {
             name: (names.companion_of(name, "report", files), names.companion_of(name, "brief", files))
             for name in files
-            if names.is_log_name(name) and not names.is_companion_name(name)
+            if not names.is_companion_name(name) and (names.is_log_name(name) or self._is_text_log(name, files))
         }
-        for part in [part for pair in pairs.values() for part in pair if part]:
+        read_with = [part for name in pairs if name.endswith(".json") for part in companions(prefix + name)]
+        beside = [part.name for part in read_with if part.parent.samefile(prefix or ".")]
+        for part in [*filter(None, chain.from_iterable(pairs.values())), *beside]:
             files.discard(part)
             pairs.pop(part, None)
         for name in sorted(f"{names.stem_of(log)}.md" for log in pairs) if outputs else ():
@@ -159,6 +169,10 @@ class Walk:
         for name in sorted(files - pairs.keys()):
             self._passed_over.add(prefix + name, NO_LOG_BESIDE if names.is_companion_name(name) else NO_LOG_ENDING)
         return pairs
+
+    def _is_text_log(self, name: str, files: set[str]) -> bool:
+        """A text file is more often a note than a pasted chat, unless it has a report or the user says so."""
+        return name.endswith((".txt", ".md")) and (self._text_is_log or f"{names.stem_of(name)}.report.md" in files)
 
     def _is_output(self, path: str) -> bool:
         with suppress(OSError):

@@ -87,11 +87,11 @@ def _sessions(results: Iterable[Result]) -> "pd.DataFrame":
     counts: list[dict[str, int | None] | None] = []
     kinds = dict.fromkeys(KINDS)
     for result in results:
-        complete = is_complete(result)
+        found: dict[str, int | None] = {entry.kind: None for entry in result.not_checked if not entry.partly}
+        complete = is_complete(result) and (bool(result.findings) or not found.keys() >= set(KINDS))
         flagged, findings = (bool(result.findings), len(result.findings)) if complete else (None, None)
         totals = {"flagged": flagged, "findings": findings, "review": len(result.review)}
         rows.append({**fields_of(result), **totals, "agent_messages": result.agent_messages})
-        found: dict[str, int | None] = {entry.kind: None for entry in result.not_checked if not entry.partly}
         found.update(Counter(finding.kind for finding in result.findings))
         kinds.update(dict.fromkeys(found))
         counts.append(found if complete else None)
