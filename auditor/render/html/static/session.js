@@ -72,7 +72,7 @@ function showGuide() {
   title.textContent = current.querySelector(".title").textContent;
   const message = current.querySelector(".message")?.textContent ?? (count > 1 ? "" : "No evidence is cited.");
   byId("guide-text").replaceChildren(title, message && ` · ${message}`);
-  byId("guide-next").textContent = stop + 1 < count ? `Evidence ${stop + 1} of ${count - 1}` : "The statement";
+  byId("guide-next").textContent = stop + 1 < count ? `To evidence ${stop + 1} of ${count - 1}` : "To the statement";
   byId("guide-next").hidden = count < 2;
   byId("guide").hidden = false;
 }
