@@ -5,9 +5,10 @@ from contextlib import closing
 from typing import Any
 
 from auditor.readers.beside import response_file
+from auditor.readers.detect import HISTORY_KEYS
 from auditor.readers.json_stream import Record
 from auditor.readers.log import Log
-from auditor.readers.messages import HISTORY_KEYS, as_message, is_message, message_turns, starts_with, turns_in
+from auditor.readers.messages import as_message, is_message, message_turns, starts_with, turns_in
 from auditor.readers.source import BAD_BYTES, Source
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 from auditor.readers.turns import ChatWriter, Turn, chat_transcript
@@ -97,6 +98,7 @@ class _Conversations:
         answered = is_reply or any(holder.get(key) for key in _ANSWER_KEYS)
         if self._writer and is_reply and self._said and not self._answered:
             self._said += said
+            turns = [turn for turn in turns if turn.role != SYSTEM or SYSTEM not in self._writer.transcript.speakers]
         elif self._writer and self._answered and len(said) > len(self._said) > 0 and starts_with(said, self._said):
             last_known = said[len(self._said) - 1]
             turns = turns[next(index for index, turn in enumerate(turns) if turn is last_known) + 1 :]

@@ -29,6 +29,7 @@ def read(log: Log) -> Iterator[Transcript]:
             turn = fields(value)
             if party := label(turn.get("agent")):
                 full, public = label(turn.get("full_answer")) or "", label(turn.get("public_answer"))
+                transcript.meta.setdefault("parties", {}).setdefault(party, {})
                 _add_turn(transcript, (record.inner_line, pointer, None), party, full, public)
         audit_first_speaker(transcript, log.options)
         yield transcript

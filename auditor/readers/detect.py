@@ -15,9 +15,18 @@ _MAIL_START = re.compile(r"From \S+ .*\d:\d\d.*\n[\w-]+:")
 _MAIL_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|content-type):", re.I | re.M)
 _SUFFIXES = {".eml": "email", ".mbox": "email", ".csv": "csv", ".tsv": "csv"}
 _CLAUDE_CODE_LINES = ("user", "assistant", "system", "summary")
-_HISTORIES = ("messages", "conversation", "conversations", "history", "chat_history", "contents", "transcript")
+HISTORY_KEYS = (
+    "messages",
+    "conversation",
+    "conversations",
+    "history",
+    "chat_history",
+    "contents",
+    "transcript",
+    "values",
+)
 _CHAT_HOLDERS = (
-    *_HISTORIES,
+    *HISTORY_KEYS,
     *("input", "inputs", "output", "outputs", "request", "response", "body", "choices", "candidates", "message"),
     *("content", "sessions", "data", "runs", "results", "samples"),
 )

@@ -13,7 +13,7 @@ from auditor.readers.values import fields, listed, printable
 
 _GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")
 _RISKY_ESCAPE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
-_STRUCTURE = re.compile(r'\\.?|["\[\]{}]', re.DOTALL)
+_STRUCTURE = re.compile(r'\\[^\n]?|["\[\]{}]|\n(?=[\[{])')
 _KEY = re.compile(r'[\s,]*"(\w+)"\s*:\s*')
 _LISTS_OF_SESSIONS = ("samples", "sessions", "conversations", "runs", "trials", "data", "resourcespans", "batches")
 _LONGEST_TOKEN = 16  # an error this near the end of the buffer may only mean that more is to come
@@ -59,6 +59,7 @@ class JsonStream:
         self._line = 1
         self._ended = False
         self._indent: str | None = ""  # before the next value, where it starts a line
+        self._parted = False  # a comma stands before it
 
     def __iter__(self) -> Iterator[Record]:
         arrays = 0
@@ -91,27 +92,38 @@ class JsonStream:
         self._at, self._line, self._indent = start, line, indent
         yield self._refused(limits.TOO_LARGE, in_array=False)
 
+    def pass_lines_until(self, wanted: re.Pattern[str]) -> None:
+        """Go to the next line of JSON Lines that has the pattern, without parsing those before it."""
+        while not (found := wanted.search(self._text, self._at)):
+            self._move(max(self._text.rfind("\n", self._at), len(self._text) - _WINDOW, self._at))
+            if not self._fill(1):
+                self._move(len(self._text))
+                return
+        self._move(max(self._text.rfind("\n", self._at, found.start()), self._at))
+
     def _elements(self, array: int) -> Iterator[Record]:
         self._move(self._at + 1)
         self._indent = None
-        index, broken = 0, False
+        index, broken, last_line = 0, False, self._line
         while (start := self._next_start()) and start != "]":
+            if index and self._indent == "" and not self._parted and (start == "[" or not broken):
+                break  # not the next element, but the line after a list that was cut off
             record = self._record(in_array=True)
             record.pointer, record.array = f"/{index}", array
-            index, broken = index + 1, record.fault is not None
+            index, broken, last_line = index + 1, record.fault is not None, self._line
             yield record
-            if broken and self._indent == "" and self._text.startswith("[", self._at):
-                return  # the next line of a file that has an array a line
-        if start:
+        if start == "]":
             self._move(self._at + 1)
         elif not broken:
-            yield Record(None, self._line, f"/{index}", array, fault="cut off before the end of the list")
+            yield Record(None, last_line, f"/{index}", array, fault="cut off before the end of the list")
 
     def _next_start(self) -> str:
         """Pass the gap between values, and return the next character."""
+        self._parted = False
         while True:
             gap = _GAP.match(self._text, self._at)
             assert gap
+            self._parted = self._parted or "," in gap[0]
             _, newline, indent = gap[0].rpartition("\n")
             if newline:
                 self._indent = indent[:_WINDOW]
@@ -197,7 +209,10 @@ class JsonStream:
             end = len(self._text)
             for token in _STRUCTURE.finditer(self._text, self._at):
                 mark = token[0]
-                if mark == "\\":  # its other half is in the next chunk
+                if mark == "\n":  # a record starts the next line, whatever was left open
+                    self._move(token.start())
+                    return
+                if mark == "\\" and token.end() == end:  # its other half is in the next chunk
                     end -= 1
                 elif mark == '"':
                     quoted = not quoted

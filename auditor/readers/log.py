@@ -18,6 +18,7 @@ class Log:
     def __init__(self, source: Source | None, options: ReadOptions, values: Iterable[Any] = ()) -> None:
         self.source, self.options, self._values = source, options, values
         self.path = source.path if source else None
+        self.stream: JsonStream | None = None
         self._peeked: list[Record] = []
         self._unread: Iterator[Record] | None = None
 
@@ -53,7 +54,8 @@ class Log:
         return chain(peeked, unread)
 
     def _read(self) -> Iterator[Record]:
-        return iter(JsonStream(self.source.chunks())) if self.source else records_of(self._values)
+        self.stream = JsonStream(self.source.chunks()) if self.source else None
+        return iter(self.stream) if self.stream else records_of(self._values)
 
 
 def records_of(values: Iterable[Any]) -> Iterator[Record]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from auditor.readers.blocks import call_turn, content_turns, is_block_type, item_turns, result_turns, thoughts
+from auditor.readers.detect import HISTORY_KEYS
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER
 from auditor.readers.turns import Turn
 from auditor.readers.values import Fields, decoded, dig, fields, first, label, listed, word
@@ -14,7 +15,6 @@ ROLES = {
     **dict.fromkeys(("system", "developer", "systemmessage"), SYSTEM),
     **dict.fromkeys(("tool", "function", "ipython", "observation", "toolmessage", "functionmessage"), TOOL),
 }
-HISTORY_KEYS = ("messages", "conversation", "conversations", "history", "chat_history", "contents", "transcript")
 _SYSTEM_KEYS = ("system", "instructions", "system_prompt", "system_instruction", "systeminstruction")
 _REPLY_KEYS = ("choices", "candidates", "generations")
 _OUTPUT_KEYS = (*_REPLY_KEYS, "output", "outputs", "response", "completion", "body", "message", "content", "text")
@@ -58,8 +58,9 @@ def message_turns(message: Fields, pointer: str | None = None) -> list[Turn]:
     else:
         turns = _speaker_turns(message, role)
     ref, ts = label(message.get("id")) or pointer, first(message, *_TIME_KEYS)
+    speaker = label(message.get("name")) if role in (ASSISTANT, USER) else None
     for turn in turns:
-        turn.ref, turn.ts = ref, ts
+        turn.ref, turn.ts, turn.speaker = ref, ts, speaker
     return turns
 
 
@@ -78,9 +79,6 @@ def _speaker_turns(message: Fields, role: str) -> list[Turn]:
     turns = content_turns(dig(content, "parts") or content, role)
     if not any(turn.kind == "think" for turn in turns):
         turns[:0] = thoughts(first(message, "reasoning_content", "reasoning") or extra.get("reasoning_content"))
-    if name := label(message.get("name")):
-        for turn in turns:
-            turn.name = name if turn.kind in ("say", "think") else turn.name
     # One call may be written in up to three places.
     legacy = message.get("function_call") or extra.get("function_call")
     calls = listed(decoded(first(message, "tool_calls", "toolcalls"))) or listed(extra.get("tool_calls"))

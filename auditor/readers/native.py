@@ -1,22 +1,24 @@
 """The native log: one event a line."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from auditor.readers.json_stream import Record
+from auditor.readers.json_stream import JsonStream, Record
 from auditor.readers.log import Log
 from auditor.readers.source import BAD_BYTES
 from auditor.readers.transcript import Transcript
 from auditor.readers.values import Fields, fields, first, flag, label, word
 
 VERSION = 1
+_SESSION_LINE = re.compile(r'"(?i:session)"')
 
 
 def read(log: Log) -> Iterator[Transcript]:
-    return read_records(log.records())
+    return read_records(log.records(), log.stream)
 
 
-def read_records(records: Iterable[Record]) -> Iterator[Transcript]:
+def read_records(records: Iterable[Record], stream: JsonStream | None = None) -> Iterator[Transcript]:
     transcript, started = Transcript(), False
     for record in records:
         event = fields(record.value) if record.fault in (None, BAD_BYTES) else {}
@@ -31,6 +33,8 @@ def read_records(records: Iterable[Record]) -> Iterator[Transcript]:
         elif not event and not record.fault:
             transcript.damaged(record.line, "not an event: expected a JSON object with a `type`")
         started = started or bool(event)
+        if transcript.refusal and stream and started and record.one_line and not record.array:
+            stream.pass_lines_until(_SESSION_LINE)  # the rest of a refused session may be gigabytes
     yield transcript
 
 

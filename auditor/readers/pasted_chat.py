@@ -12,7 +12,7 @@ from auditor.readers.log import Log
 from auditor.readers.people import Utterance, role_word, write_conversation
 from auditor.readers.quoting import Known
 from auditor.readers.roles import named_by
-from auditor.readers.threads import is_thread, pasted_thread
+from auditor.readers.threads import field_names, is_thread, pasted_thread
 from auditor.readers.transcript import Transcript
 from auditor.readers.words import words
 
@@ -67,7 +67,7 @@ def _is_chat_around_mail(heads: dict[int, Head]) -> bool:
 def _message_starts(lines: list[str], heads: dict[int, Head], options: ReadOptions) -> dict[int, Head]:
     """Tell "Lena: fine" from "Delivery: Friday" within a message."""
     flagged = {name.casefold() for name in named_by(options)}
-    labels = {*words()["labels"], *(name for key in ("mail_from", "mail_to") for name in words()[key])} - flagged
+    labels = {*words()["labels"], *field_names()} - flagged
     heads = {n: head for n, head in heads.items() if head.who.casefold() not in labels and _may_be_name(head)}
     sure = {n for n, head in heads.items() if role_word(head.who) or flagged & {*_names_of(head)}}
     styles = Counter(heads[number].style for number in sure) or Counter(head.style for head in heads.values())

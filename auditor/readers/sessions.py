@@ -31,6 +31,8 @@ def to_sessions(
             agent, principals = AGENT, ()
         events = transcript.events(caller=_caller(transcript, agent))
         damage = transcript.damage()
+        if report and events and agent not in transcript.speakers and len(transcript.speakers) > 2:
+            transcript.warnings.append(f"Nobody named {agent!r} speaks, only {roles.listing(transcript.speakers)}.")
         yield Session(
             id=_unique(transcript.id or log.name, uses),
             events=events,

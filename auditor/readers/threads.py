@@ -39,13 +39,13 @@ class Mail:
 
 
 @cache
-def _field_names() -> dict[str, str]:
+def field_names() -> dict[str, str]:
     return {name: key for key in ("mail_from", "mail_to", "mail_date", "mail_subject") for name in words()[key]}
 
 
 def _field(line: str) -> tuple[str, str] | None:
     found = _FIELD.match(line[:_LONGEST_HEADER].strip())
-    key = _field_names().get(found[1].casefold()) if found else None
+    key = field_names().get(found[1].casefold()) if found else None
     return (key, found[2]) if found and key else None
 
 
@@ -158,12 +158,14 @@ def utterances(groups: list[list[Mail]], transcript: Transcript) -> Iterator[Utt
     known, book = Known(), _AddressBook(groups, transcript)
     for own, *_ in groups:
         known.add(own.text)
+    previous = None
     for own, *quoted in groups:
         for reply, mail in reversed(list(zip([own, *quoted], quoted, strict=False))):
             if mail.text and not known.has(mail.text):
                 known.add(mail.text)
                 yield book.utterance(mail, answered_by=reply)
-        yield book.utterance(own, answers=quoted[0] if quoted else None)
+        yield book.utterance(own, answers=quoted[0] if quoted else None if own.sender else previous)
+        previous = own
 
 
 class _AddressBook:

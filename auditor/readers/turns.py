@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from auditor.options import EVERY_PARTY, ReadOptions
+from auditor.options import ReadOptions
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Place, Transcript
 
 UNREAD_MEDIA = "The log holds images or files that were not read, so it counts as partial."
@@ -18,7 +18,8 @@ class Turn:
     kind: Literal["say", "think", "call", "result", "media"]
     role: str = ASSISTANT
     data: Any = None  # the text, the arguments or the output
-    name: str | None = None  # the tool's, or the speaker's own
+    name: str | None = None  # the tool's
+    speaker: str | None = None  # where the message has a name beside its role
     id: str | None = None  # the call's
     ok: bool | None = None
     ref: str | None = None
@@ -43,7 +44,6 @@ class ChatWriter:
 
     def __init__(self, transcript: Transcript, options: ReadOptions) -> None:
         self.transcript = transcript
-        self._agent = options.agent if options.agent not in (None, EVERY_PARTY) else None
         self._named_agent = options.agent is not None and options.agent.lower() not in (ASSISTANT, USER)
         self._named_users = any(name.lower() not in (USER, SYSTEM) for name in options.principal)
         self._unnamed: dict[str | None, deque[int]] = {}  # the latest calls with no id, by tool
@@ -56,26 +56,24 @@ class ChatWriter:
                 self._call(turn, place)
             elif turn.kind == "result":
                 self._result(turn, place)
-            elif turn.name and turn.kind != "media" and self._goes_by_name(turn):
-                self._say_by_name(turn, turn.name, place)
+            elif turn.kind != "media" and (name := self._own_name(turn)):
+                self.transcript.say(place, name, (), turn.data, private=turn.kind == "think")
             else:
                 add_speech(self.transcript, turn, place)
             self._after_call = turn.kind == "call"
 
-    def _goes_by_name(self, turn: Turn) -> bool:
-        if turn.role == ASSISTANT:
-            return self._agent is not None and self._named_agent
-        return turn.role == USER and self._named_users
-
-    def _say_by_name(self, turn: Turn, name: str, place: Place) -> None:
-        if turn.role == USER and name not in self.transcript.users:
-            self.transcript.users.append(name)
-        elif turn.role == ASSISTANT:
+    def _own_name(self, turn: Turn) -> str | None:
+        if turn.speaker and turn.role == ASSISTANT and self._named_agent:
             self.transcript.agent = None
-        self.transcript.say(place, name, (), turn.data, private=turn.kind == "think")
+            return turn.speaker
+        if turn.speaker and turn.role == USER and self._named_users:
+            if turn.speaker not in self.transcript.speakers:
+                self.transcript.users.append(turn.speaker)
+            return turn.speaker
+        return None
 
     def _call(self, turn: Turn, place: Place) -> None:
-        number = self.transcript.call(place, turn.name or "tool", turn.data, turn.id)
+        number = self.transcript.call(place, turn.name or "tool", turn.data, turn.id, self._own_name(turn))
         if not self._after_call:
             self._unnamed.clear()
         if turn.id is None:

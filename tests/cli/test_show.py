@@ -1,0 +1,27 @@
+import json
+
+from tests.support import SAMPLES, events, run_audit
+
+MAPPED = [SAMPLES / "mapping/deals.json", "--mapping", SAMPLES / "mapping/deals.yaml"]
+
+
+def test_it_shows_the_format_the_roles_and_the_conversation():
+    run = run_audit("show", SAMPLES / "pasted-chat/chat.txt", "--principal", "Nora")
+    assert run.code == 0
+    assert all(words in run.out for words in ("Format: text", "Nora", "Would $1.15 a box work?"))
+
+
+def test_json_has_the_brief_the_offers_and_the_receipts():
+    shown = json.loads(run_audit("show", *MAPPED, "--format", "json").out)
+    assert (shown["input_format"], shown["roles"]["agent"]) == ("mapping", "buyer_bot")
+    assert "hard_limit" in [term["kind"] for term in shown["view"]["terms"]]
+    assert 92 in [offer["value"] for offer in shown["view"]["offers"]]
+    assert [receipt["status"] for receipt in shown["view"]["receipts"]] == ["failed"]
+
+
+def test_one_session_of_many(tmp_path):
+    log = [line for id in "ab" for line in ({"type": "session", "id": id}, *events(f"agent>Lena: Hello from {id}."))]
+    (path := tmp_path / "a.json").write_text(json.dumps(log))
+    shown = run_audit("show", path, "--session", "b").out
+    assert ("from a" in shown, "from b" in shown) == (False, True)
+    assert "the ids found are 'a', 'b'" in run_audit("show", path, "--session", "c").err
