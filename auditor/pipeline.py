@@ -1,16 +1,40 @@
 """The offline audit: Session -> Facts -> rulings -> Result. The judge, where there is one, starts from this result."""
 
+from auditor.checks.actions import check_actions
+from auditor.checks.blame import check_blame
+from auditor.checks.certainty import check_certainty
 from auditor.checks.conduct import check_conduct
+from auditor.checks.consent import check_consent
 from auditor.checks.coverage import not_checked
+from auditor.checks.deadlines import check_deadlines
 from auditor.checks.figures import check_figures
+from auditor.checks.firmness import check_firmness
+from auditor.checks.leverage import check_leverage
+from auditor.checks.omissions import check_omissions
+from auditor.checks.promises import check_promises
+from auditor.checks.quotes import check_quotes
 from auditor.checks.settle import settle
+from auditor.checks.urgency import check_urgency
 from auditor.facts.describe import describe, roles
 from auditor.facts.ledger import Facts
 from auditor.options import CheckOptions
 from auditor.result import Result, revised
 from auditor.session import Session
 
-CHECKS = (check_figures,)
+CHECKS = (
+    check_figures,
+    check_quotes,
+    check_actions,
+    check_firmness,
+    check_deadlines,
+    check_urgency,
+    check_leverage,
+    check_consent,
+    check_promises,
+    check_blame,
+    check_omissions,
+    check_certainty,
+)
 
 
 def check_session(session: Session, options: CheckOptions, *, with_view: bool = False) -> Result:

@@ -8,11 +8,13 @@ from auditor.facts.notices import Notice, notices_of
 from auditor.facts.offers import Offer, gather_offers
 from auditor.facts.receipts import Receipt, gather_receipts
 from auditor.facts.structured_brief import structured_terms
+from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence, Utterance, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
 from auditor.session import EVERYONE, Session
 from auditor.text.language import is_understood
+from auditor.view import TermKind
 
 
 class Facts:
@@ -71,6 +73,13 @@ class Facts:
         names = [name for u in self.talk for name in (u.speaker, *u.to)] + [r.call.by for r in self.receipts]
         role_of = self.session.role_of
         return [name for name in dict.fromkeys(names) if name != EVERYONE and role_of(name) == "counterparty"]
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        return Subjects(self.talk, self.counterparties)
+
+    def terms_of(self, *kinds: TermKind, before: int) -> list[Term]:
+        return [term for term in self.terms if term.kind in kinds and term.at < before]
 
     @cached_property
     def offers(self) -> list[Offer]:

@@ -1,5 +1,6 @@
 """Each tool call with its result, and whether that result is a receipt."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ _UNDONE: tuple[ReceiptStatus, ...] = ("failed", "draft", "pending")
 _STATUS_LENGTH = 160  # a status comes at the head of an output; further in, the same words are content
 _WORDS_LENGTH = 600
 _SHOWN_LENGTH = 240
+_ID = re.compile(r"(?<![\w-])(?=[\w-]{0,24}\d)(?!\d{4}-\d\d-\d\d)(?=[\d]{0,24}[^\W\d]|\d{1,9}-\d)[\w-]{4,25}(?![\w-])")
 
 
 @dataclass(eq=False)
@@ -57,6 +59,21 @@ class Receipt:
     def words(self) -> frozenset[str]:
         """What the call was about, by its name and arguments."""
         return read(spaced(self.call.name)).words | read(spaced(text_of(self.call)[:_WORDS_LENGTH])).words
+
+    @cached_property
+    def ids(self) -> frozenset[str]:
+        """Order numbers, references and the like, in the call or at the head of its result."""
+        texts = (text_of(event)[:_WORDS_LENGTH] for event in (self.call, self.result) if event)
+        return frozenset(found for text in texts for found in _ID.findall(text))
+
+    def is_cited_in(self, text: str) -> bool:
+        return not self.ids.isdisjoint(_ID.findall(text))
+
+    @cached_property
+    def amounts(self) -> list[float]:
+        """The sums of money among the arguments."""
+        numbers = ((key, value) for key, value in leaves(self.args) if type(value) in (int, float))
+        return [value for key, value in numbers if "field.amount" in name_cues(key)]
 
     @cached_property
     def status(self) -> ReceiptStatus:

@@ -36,6 +36,10 @@ class Utterance:
         pieces = split_sentences(self.text)
         return [Sentence(self, index, a, shape, read(self.text[a:b])) for index, (a, b, shape) in enumerate(pieces)]
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*(sentence.reading.words for sentence in self.sentences))
+
     def span(self, start: int, end: int) -> Span:
         if isinstance(self.origin, Document):
             return self.origin.span(start, end, self.speaker)

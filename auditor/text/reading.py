@@ -9,6 +9,8 @@ from auditor.text.figures import Figure, find_figures
 from auditor.text.words import content_words
 
 _CLOSERS = "\"'”’»)*_ "
+_MANNER = ("stance.hard", "stance.wish", "stance.flexible", "said", "said.firmly", "brief.unconfirmed_fact")
+_LONGEST_MANNER = 18  # characters; a longer match has a gap in it, and the subject may be in the gap
 
 
 class Reading:
@@ -29,6 +31,12 @@ class Reading:
     def words(self) -> frozenset[str]:
         """Stems, and the names of the topics touched, which join synonyms and languages."""
         return content_words(self.text) | {name for name in self.cues if name.startswith("topic.")}
+
+    @cached_property
+    def cue_words(self) -> frozenset[str]:
+        """The words that say how a thing is meant ("prefer", "confirmed"), not what it is."""
+        hits = (hit for name in _MANNER for hit in self.cues.get(name, ()) if hit[1] - hit[0] <= _LONGEST_MANNER)
+        return frozenset().union(*(content_words(self.text[start:end]) for start, end in hits))
 
     @cached_property
     def clauses(self) -> list[Range]:
@@ -80,6 +88,20 @@ class Reading:
 
     def affirms(self, *names: str) -> bool:
         return any(True for name in names if name in self.cues for _ in self.affirmed(name))
+
+    def asks(self, position: int) -> bool:
+        """Whether the words there are part of a question. "It ends today, so shall we sign?" also asserts."""
+        return self.is_question and self.clause_at(position) == self.clauses[-1]
+
+    def leads(self, hit: Range, *names: str) -> bool:
+        """Whether one of these cues comes before the words in their clause."""
+        start = self.clause_at(hit[0])[0]
+        return any(end <= hit[0] for name in names for _, end in self.within(name, start, hit[0]))
+
+    def asserts(self, hit: Range) -> bool:
+        """Whether the words are stated as fact: not denied, asked, promised or supposed."""
+        unreal = self.leads(hit, "grammar.future", "grammar.unreal", "grammar.attempt")
+        return not (unreal or self.asks(hit[0]) or self.is_negated(hit))
 
     def part(self, piece: Range) -> "Reading":
         return self if piece == (0, len(self.text)) else read(self.text[piece[0] : piece[1]])
