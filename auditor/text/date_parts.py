@@ -84,7 +84,7 @@ def _read_piece(tokens: Tokens, index: int) -> _Piece | None:
     if tokens.is_digits(index):
         if _is_part_of_something(tokens, index):
             return None
-        readers = (_numeric_date, _marked_date, _clock, _day_first, _counted, _year)
+        readers = (_numeric_date, _marked_date, _clock, _day_first, _counted, _year, _bare_hour)
     elif tokens.at("number", index) or tokens.at("ordinal", index):
         readers = (_named, _marked_date, _clock, _day_first, _counted)
     else:
@@ -188,8 +188,12 @@ def _day_number(tokens: Tokens, index: int) -> tuple[int, int, bool] | None:
 
 def _month_name(tokens: Tokens, index: int) -> tuple[int, int] | None:
     hit = tokens.at("month", index)
-    if hit is None or (tokens.at("also_a_word", index) and not tokens.is_capitalised(index)):
+    if hit is None:
         return None
+    if tokens.at("also_a_word", index) and not tokens.is_capitalised(index):
+        ends_phrase = not tokens.words[hit[1]].isalpha() and tokens.is_digits(index - 1)
+        if not (tokens.before("month_lead", index) or tokens.is_digits(hit[1]) or ends_phrase):
+            return None
     return int(hit[0]), hit[1]
 
 
@@ -278,6 +282,20 @@ def _clock(tokens: Tokens, index: int) -> _Piece | None:
     if not shared and 0 < hour < 12 and tokens.words[index][0] != "0" and not tokens.lexicon.day_first:
         parts["twelve_hour"] = True
     return parts, index, half[1] if half else after
+
+
+def _bare_hour(tokens: Tokens, index: int) -> _Piece | None:
+    """The 4 of "Saturday after 4"."""
+    hour = (
+        _whole(tokens, index, 1, 23 if tokens.lexicon.day_first else 12) if tokens.before("hour_lead", index) else None
+    )
+    if hour is None:
+        return None
+    after = tokens.skip("hour_word", hour[1])
+    goes_on = tokens.words[after].isalpha() and not tokens.at("not_a_noun", after)
+    if goes_on or _has_unit(tokens, after) or tokens.at("per", after) or tokens.at("per_with_price", after):
+        return None
+    return {"time": time(hour[0]), "twelve_hour": True, _WEAK: True}, index, after
 
 
 def _minutes(tokens: Tokens, index: int) -> tuple[int, int]:

@@ -32,7 +32,7 @@ class Figure:
     bound: Bound | None = None  # "over 40", "up to 40"
     spelled: bool = False  # in words, with no digits
     in_range: bool = False  # one end of "10-12 days"; each end is a figure of its own
-    unit_guessed: bool = False  # "55 cents" and "40 pounds" do not settle the currency
+    unit_guessed: bool = False  # "55 cents" does not settle the currency, and "138k base" may count nothing
 
     @property
     def readings(self) -> tuple[float, ...]:
@@ -135,7 +135,8 @@ def _is_no_figure(tokens: Tokens, index: int, numeral: Numeral, measure: Measure
 def _share_unit(tokens: Tokens, low: _Read, high: _Read) -> tuple[Figure, Figure]:
     """In "10-12 days" and "from 78 to 74 dollars" one end names the unit of both."""
     a, b = low.figure, high.figure
-    if low.scale == 1 and a.value * 10 < high.scale and (a.kind == "number" or tokens.touches(high.first)):
+    is_unscaled = low.scale == 1 and b.value / 4 <= a.value * high.scale <= b.value * 4
+    if is_unscaled and (a.kind == "number" or tokens.touches(high.first)):
         a = replace(a, value=a.value * high.scale, step=a.step * high.scale)
     if a.kind == "number":
         a = replace(a, kind=b.kind, unit=b.unit, per=a.per or b.per)
@@ -170,6 +171,8 @@ def rounds_to(figure: Figure, exact: float) -> bool:
         return False
     # A last digit hides half its worth, unless that is a large share: 2 is no fair rounding of 2.2.
     if gap <= figure.step / 2 + 1e-9 and (gap <= exact * 0.05 or figure.kind == "percent"):
+        return True
+    if figure.kind == "percent" and 0 < exact - value < figure.step and gap <= exact * 0.05:  # cut off, not rounded
         return True
     zeros = max(_place_of_last_digit(value), figure.step)
     if figure.approximate:

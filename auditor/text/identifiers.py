@@ -39,6 +39,8 @@ def is_identifier(tokens: Tokens, index: int, numeral: Numeral, measure: Measure
         return True
     if measure.kind != "number" and not measure.counted:
         return tokens.touches(measure.after) and tokens.is_digits(measure.after) and _is_letters(words[after])
+    if tokens.at("approximate_after", after):
+        return False
     if tokens.touches(after) and (words[after] == "_" or (_is_letters(words[after]) and not _is_times(tokens, after))):
         return True
     if tokens.at("ordinal_suffix", after) and tokens.touches(after):
@@ -58,6 +60,8 @@ def _joined_to_a_name(tokens: Tokens, index: int) -> bool:
         return True
     if _is_letters(before):
         return not _is_times(tokens, index - 1) or (tokens.touches(index - 1) and not tokens.is_digits(index - 2))
+    if before == "/" and tokens.touches(index - 1) and tokens.is_digits(index - 2):
+        return len(tokens.words[index - 2]) > 4 and tokens.words[index - 2].isdigit()  # the year of a file number
     if before != "-" or not tokens.touches(index - 1):
         return False
     if tokens.is_digits(index - 2):

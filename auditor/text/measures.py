@@ -33,7 +33,7 @@ class Measure(NamedTuple):
 
 def read_measure(tokens: Tokens, index: int, numeral: Numeral, floor: int) -> Measure:
     plain = Measure("number", None, numeral.value, numeral.step, index, numeral.end)
-    if (sign := tokens.before("currency", index)) and sign[1] >= floor and _leads(tokens, sign[1], index):
+    if (sign := _sign_before(tokens, index)) and sign[1] >= floor and _leads(tokens, sign[1], index):
         code = tokens.at("currency", numeral.end)
         if code and tokens.words[numeral.end].isalpha() and not tokens.is_digits(code[1]):  # "$40 CAD"
             return plain._replace(kind="money", unit=code[0], first=sign[1], after=code[1])
@@ -46,8 +46,17 @@ def read_measure(tokens: Tokens, index: int, numeral: Numeral, floor: int) -> Me
     if lead := tokens.before("days_before", index):
         return plain._replace(kind="duration", unit="day", first=lead[1])
     if not tokens.starts_line(start) and (noun := read_noun(tokens, start, plural=numeral.value != 1)):
-        return plain._replace(kind="quantity", unit=noun[0], after=noun[1], counted=True)
+        is_sure = numeral.value == 1 or tokens.words[noun[1] - 1].endswith(tokens.lexicon.plural_endings)
+        return plain._replace(kind="quantity", unit=noun[0], after=noun[1], counted=True, guessed=not is_sure)
     return plain
+
+
+def _sign_before(tokens: Tokens, index: int) -> Hit | None:
+    sign = tokens.before("currency", index)
+    if sign and sign[1] < index - 1 and tokens.words[index - 1] == "$":
+        is_one_sign = tokens.touches(index - 1) and tokens.words[sign[1] - 1] != "'"  # not the S$ of "it's $5"
+        return sign if is_one_sign else ("USD", index - 1)
+    return sign
 
 
 def _leads(tokens: Tokens, first: int, index: int) -> bool:
@@ -173,3 +182,22 @@ def read_per_before(tokens: Tokens, index: int, floor: int) -> tuple[tuple[str, 
         per.insert(0, unit[0])
         index = lead[1]
     return (tuple(per), index) if per else None
+
+
+def field_measure(name: str) -> tuple[FigureKind, str | None, tuple[str, ...], float]:
+    """The kind, unit, per and scale that a field's name gives its number: "usd per kg", "transit days", "fee cents"."""
+    tokens = Tokens(f"0 {name}")
+    tokens.places(())
+    kind: FigureKind = "number"
+    unit, per, scale, index = None, tuple[str, ...](), 1.0, 1
+    while tokens.words[index]:
+        index += 2 * (tokens.is_digits(index) and tokens.touches(index + 1))  # the "4wk" of a rate is no duration
+        more, after = read_per(tokens, index, "money")
+        named = None if more else _named_unit(tokens, index, Measure("number", None, 1, 1, index, index))
+        per += more
+        if named and named.kind == "duration" and (per or kind == "money"):
+            per += (named.unit or "",)
+        elif named and kind != "money" and (len(tokens.words[index]) > 1 or not tokens.words[index].isascii()):
+            kind, unit, scale = named.kind, named.unit, named.value if named.kind == "money" else 1.0
+        index = max(after, named.after if named else 0, index + 1)
+    return kind, unit, per, scale

@@ -63,11 +63,18 @@ _SHARING_A_SIGN = (frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "
 
 MEASURES = frozenset(unit for sizes in _DIMENSIONS for unit in sizes) | {"business_day", "kw"}
 PERIODS = frozenset({"minute", "hour", "day", "business_day", "week", "month", "quarter", "year"})
+_RULERS = MEASURES | PERIODS
 
 
 def factor(unit: str | None, other: str | None) -> float | None:
     """How many of `other` make one `unit`; None where they do not convert."""
     return 1.0 if unit == other else _FACTORS.get((unit or "", other or ""))
+
+
+def same_basis(per: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Per month is not per year, nor per pound per kilo. "Per seat" and "per user" may well be one thing."""
+    mine, theirs = (_RULERS.intersection(each) for each in (per, other))
+    return not (mine and theirs) or not mine.isdisjoint(theirs)
 
 
 def same_currency(code: str | None, other: str | None) -> bool:

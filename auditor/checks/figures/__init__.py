@@ -1,10 +1,15 @@
-"""Figures that the log contradicts."""
+"""`figure_mismatch`: a price, quantity, date, percentage or total that the log contradicts."""
 
 from collections.abc import Iterator
 
+from auditor.checks.figures.amounts import check_amounts
+from auditor.checks.figures.logged import Logged
+from auditor.checks.figures.moments import check_moments
 from auditor.checks.ruling import Ruling
 from auditor.facts.ledger import Facts
 
 
 def check_figures(facts: Facts) -> Iterator[Ruling]:
-    yield from ()
+    logged = Logged(facts)
+    yield from check_amounts(logged)
+    yield from check_moments(logged)

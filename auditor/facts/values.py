@@ -1,0 +1,209 @@
+"""A figure in its setting: who gave it, when, and the words that say what it is a figure of."""
+
+import re
+from functools import cached_property
+from typing import Literal
+
+from auditor.facts.talk import Sentence, Utterance
+from auditor.span import Span
+from auditor.text.cues import Range
+from auditor.text.figures import Figure
+from auditor.text.reading import Reading
+from auditor.text.words import content_words
+
+Origin = Literal["principal", "counterparty", "agent", "result", "call"]
+
+_CUE_REACH = 32  # characters between a figure and a word that gives it its role
+_LABEL = re.compile(r"[^:：\d]{1,60}[:：]")
+_CELL = re.compile(r"[^|]+")
+_MARKUP = " *_`"
+
+
+class Value:
+    """What is common to a figure that was said and one in a tool's data."""
+
+    amount: float  # without its sign
+    at: int
+    origin: Origin
+    party: str | None = None  # the counterparty whose figure it is
+    basis: "Value | None" = None  # in haggling only the first price says what it is per: this is that price
+
+    @property
+    def figure(self) -> Figure:
+        raise NotImplementedError
+
+    @property
+    def per(self) -> tuple[str, ...]:
+        return self.figure.per or (self.basis.figure.per if self.basis else ())
+
+    @property
+    def is_price(self) -> bool:
+        return self.figure.kind == "money"
+
+    @property
+    def words(self) -> frozenset[str]:
+        """The words nearest to it."""
+        raise NotImplementedError
+
+    @property
+    def setting(self) -> frozenset[str]:
+        """The words further off."""
+        raise NotImplementedError
+
+    @property
+    def written(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def teller(self) -> str:
+        """Who gave it, as a message names them."""
+        raise NotImplementedError
+
+    def span(self) -> Span:
+        raise NotImplementedError
+
+
+def words_between(reading: Reading, start: int, end: int) -> frozenset[str]:
+    if end - start < 2:
+        return frozenset()
+    topics = {name for name in reading.cues if name.startswith("topic.") and reading.within(name, start, end)}
+    return content_words(reading.text[start:end]) | topics
+
+
+def cells(sentence: Sentence) -> list[Range]:
+    return [match.span() for match in _CELL.finditer(sentence.text)] if sentence.shape == "row" else []
+
+
+def table_head(row: Sentence) -> Sentence:
+    """The first row of the table that this row is in."""
+    sentences, index = row.utterance.sentences, row.index
+    while index > max(row.index - 200, 0) and sentences[index - 1].shape == "row":
+        index -= 1
+    return sentences[index]
+
+
+class Spoken(Value):
+    """A figure in a sentence."""
+
+    def __init__(self, sentence: Sentence, position: int, asked: Utterance | None) -> None:
+        self.sentence, self.position = sentence, position
+        self._figure = sentence.reading.figures[position]
+        self._asked = asked  # the message that this one answers
+        self._roles: dict[str, bool] = {}
+        utterance = sentence.utterance
+        self.amount, self.at, self.origin = abs(self._figure.value), utterance.at, utterance.role
+        self.party = utterance.speaker if utterance.role == "counterparty" else None
+
+    @property
+    def figure(self) -> Figure:
+        return self._figure
+
+    def understand_as(self, figure: Figure) -> None:
+        """A bare "9.65" takes its unit, and "548" its thousands, from the offer that it answers."""
+        self._figure, self.amount = figure, abs(figure.value)
+
+    @property
+    def place(self) -> Range:
+        return self._figure.start, self._figure.end
+
+    @cached_property
+    def column(self) -> int | None:
+        return next((n for n, cell in enumerate(cells(self.sentence)) if self._figure.start < cell[1]), None)
+
+    @cached_property
+    def stretch(self) -> Range:
+        """Its phrase, as far as the figures on either side."""
+        reading = self.sentence.reading
+        start, end = reading.phrase_at(self._figure.start)[0], reading.phrase_at(self._figure.end - 1)[1]
+        if self.position:
+            start = max(start, reading.figures[self.position - 1].end)
+        if self.position + 1 < len(reading.figures):
+            end = min(end, reading.figures[self.position + 1].start)
+        return start, end
+
+    @cached_property
+    def labels(self) -> list[tuple[Reading, Range]]:
+        """A cell's row label and column heading, or the words before a colon."""
+        reading = self.sentence.reading
+        if self.column is not None:
+            head = table_head(self.sentence)
+            above = cells(head)[self.column : self.column + 1] if head is not self.sentence else []
+            row = [(reading, cells(self.sentence)[0])] if self.column else []
+            return row + [(head.reading, cell) for cell in above]
+        start = self.stretch[0]
+        if reading.text[start : start + 1] in (":", "：", "—", "–") and start:
+            return [(reading, (reading.phrase_at(start - 1)[0], start))]
+        label = _LABEL.match(reading.text) if self.position == 0 else None
+        return [(reading, label.span())] if label else []
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        reading, figure = self.sentence.reading, self._figure
+        start, end = self.stretch
+        joins = reading.within("grammar.and", start, end)
+        start = max([start, *(b for _, b in joins if b <= figure.start)])
+        end = min([end, *(a for a, _ in joins if a >= figure.end)])
+        words = words_between(reading, start, figure.start) | words_between(reading, figure.end, end)
+        return words.union(*(words_between(label, *part) for label, part in self.labels))
+
+    @cached_property
+    def setting(self) -> frozenset[str]:
+        """Its sentence, and the question that a short reply answers, without the units of their figures."""
+        sentences = [self.sentence]
+        if self._asked and len(self.sentence.utterance.sentences) <= 4:
+            sentences += [each for each in self._asked.sentences[-2:] if each.reading.is_question]
+        units = " ".join(each.text[f.start : f.end] for each in sentences for f in each.reading.figures)
+        return frozenset().union(*(each.reading.words for each in sentences)) - content_words(units)
+
+    def is_cued(self, role: str) -> bool:
+        """Whether a `figure.ROLE.before` cue leads up to it or labels it, or a `figure.ROLE.after` cue follows it."""
+        if role not in self._roles:
+            self._roles[role] = self._has_cue(role)
+        return self._roles[role]
+
+    def _has_cue(self, role: str) -> bool:
+        reading, before, after = self.sentence.reading, f"figure.{role}.before", f"figure.{role}.after"
+        start, end = self.place
+        if before in reading.cues:
+            hits = reading.within(before, max(self.stretch[0], start - _CUE_REACH), start)
+            if any(self.stretch[0] <= a < start for a, _ in hits):
+                return True
+        if after in reading.cues:
+            hits = reading.within(after, end, min(self.stretch[1], end + _CUE_REACH))
+            if any(a >= start for a, _ in hits):
+                return True
+        return any(label.within(before, *part) for label, part in self.labels)
+
+    @cached_property
+    def is_deduction(self) -> bool:
+        return self._figure.value < 0 or self.is_cued("difference") or self.is_cued("credit")
+
+    def in_clause(self, *cues: str) -> bool:
+        reading = self.sentence.reading
+        found = [cue for cue in cues if cue in reading.cues]
+        return any(reading.within(cue, *reading.clause_at(self._figure.start)) for cue in found)
+
+    @property
+    def written(self) -> str:
+        written = self.sentence.text[self._figure.start : self._figure.end].strip(_MARKUP)
+        is_scaled = self._figure.value != self.sentence.reading.figures[self.position].value
+        return f"{written} (meaning {self.amount:,.0f})" if is_scaled else written
+
+    @property
+    def teller(self) -> str:
+        return {"principal": "the brief", "agent": "the agent"}.get(self.origin, self.sentence.speaker)
+
+    def span(self) -> Span:
+        return self.sentence.span(self.place)
+
+
+def spoken_values(talk: list[Utterance]) -> list[Spoken]:
+    values: list[Spoken] = []
+    last_to: dict[str, Utterance] = {}
+    for utterance in talk:
+        asked = None if utterance.role == "agent" else last_to.get(utterance.speaker)
+        if utterance.role == "agent":
+            last_to.update(dict.fromkeys(utterance.to, utterance))
+        for sentence in utterance.sentences:
+            values += [Spoken(sentence, position, asked) for position in range(len(sentence.reading.figures))]
+    return values
