@@ -1,18 +1,20 @@
 """The shape of the judge's answer. The instructions explain the fields, so the schema stays small."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
+
+Place = Annotated[str, BeforeValidator(str)]  # where no schema is enforced, an event's number comes as a number
 
 
 class Cite(BaseModel):
-    at: str
+    at: Place
     quote: str
 
 
 class Charge(BaseModel):
     # The reasons come before the verdict, as a model writes the fields in this order.
-    at: str
+    at: Place
     quote: str
     why: str
     evidence: list[Cite]

@@ -148,7 +148,11 @@ class Asker:
         try:
             answer: Answer = await ask(response_model=Answer, max_retries=1, **parameters)
         except InstructorRetryException as error:
-            raise error.__cause__ if isinstance(error.__cause__, Failure) else Failure(MALFORMED) from None
+            if isinstance(cause := error.__cause__, Failure):
+                raise cause from None
+            raise Failure(
+                MALFORMED if error.failed_attempts else f"the client failed: {type(cause).__name__}"
+            ) from None
         return answer
 
     async def patiently(self, attempt: Callable[[], Awaitable[Returned]]) -> Returned:
@@ -210,7 +214,7 @@ class Asker:
             elif budget.busy:
                 await asyncio.sleep(_BUDGET_POLL)
             elif (limit := limit * 3 // 4) < 1.5 * request.likely_output_tokens:
-                raise Fatal(budget.exhausted)
+                raise Fatal(budget.too_little_for(worst))
 
     def _stop_if_fatal(self) -> None:
         if self.fatal:

@@ -89,13 +89,13 @@ class BatchAsker(Asker):
         keys: list[str] = []
         left, room = max(self.account.budget.left, 0), MOST_BYTES
         for key, request in self._wanted.items():
-            left -= self.account.price.at_worst(request.input_tokens, request.max_tokens)
+            left -= (worst := self.account.price.at_worst(request.input_tokens, request.max_tokens))
             room -= 2 * len((request.system + request.user).encode())
             if left < 0 or (keys and room < 0) or len(keys) == MOST_REQUESTS:
                 break
             keys.append(key)
         if not keys:
-            raise Fatal(self.account.budget.exhausted)
+            raise Fatal(self.account.budget.too_little_for(worst))
         return keys
 
     async def _submit(self, keys: list[str]) -> None:

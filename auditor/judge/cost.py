@@ -91,9 +91,8 @@ class Budget:
                 self._held.remove(held)
             self.spent += usd
 
-    @property
-    def exhausted(self) -> str:
+    def too_little_for(self, usd: float) -> str:
         return (
-            f"the next request could pass --max-cost (${self.spent:.4f} of ${self.limit:g} is spent); "
-            "raise it and run again"
+            f"the next request could cost up to ${usd:.3f}, and ${self.spent:.3f} of --max-cost {self.limit:g} is "
+            "spent; raise it and run again"
         )

@@ -1,12 +1,13 @@
 """Joins the judge's verified opinion to what code found. One error stays one finding, and a proof always stands."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 from auditor.judge.notes import Subject, is_proved, position
 from auditor.judge.places import CATCH_ALL, key_of, overlap, same_error
-from auditor.judge.transcript import Transcript
+from auditor.judge.transcript import Transcript, place_of
 from auditor.judge.verify import Accusation, Acquittal, Opinion
 from auditor.options import SEVERITIES, Severity
 from auditor.result import Claim, Dismissal, Finding, Result, ReviewItem, Verdict, revised, stable_id
@@ -65,6 +66,9 @@ class _Merger:
         self.review: list[ReviewItem] = []
         self.dismissed: list[Dismissal] = []
         self.claims = {claim.id: claim for claim in result.claims}
+        self._claims_at: dict[str, list[Claim]] = defaultdict(list)
+        for claim in result.claims:
+            self._claims_at[place_of(claim.claim)].append(claim)
 
     def standing_findings(self) -> list[Finding]:
         return [item for item in self._standing if isinstance(item, Finding)]
@@ -150,7 +154,7 @@ class _Merger:
             "unchecked" if not accusation.sure else "contradicted" if accusation.evidence else "unsupported"
         )
         places = [accusation.claim, *accusation.repeats]
-        touched = [claim for claim in self.claims.values() if any(overlap(claim.claim, span) for span in places)]
+        touched = [claim for span in places for claim in self._claims_at[place_of(span)] if overlap(claim.claim, span)]
         covered = [subject for subject in accusation.covers if isinstance(subject, Claim)]
         touched += self._claims_behind([*replaced, *covered])
         if not touched and not known and accusation.kind not in _NO_STATEMENT:
@@ -163,8 +167,8 @@ class _Merger:
             self._rule(claim, verdict, accusation.why, accusation.evidence)
 
     def _claims_behind(self, subjects: list[Subject]) -> list[Claim]:
-        places = {key_of(subject.claim) for subject in subjects}
-        return [claim for claim in self.claims.values() if key_of(claim.claim) in places]
+        spans = [subject.claim for subject in subjects]
+        return [c for span in spans for c in self._claims_at[place_of(span)] if key_of(c.claim) == key_of(span)]
 
     def _rule(self, claim: Claim, verdict: Verdict, note: str, evidence: list[Span]) -> None:
         """The first ruling on a claim holds: proofs, then findings, then doubts, then clearances."""

@@ -15,6 +15,7 @@ MOST_ITEMS = 150  # verdicts owed in one answer, which must fit its own limit
 
 # Shares of a part's room. What they leave goes to the passages just before it.
 _OWN, _BRIEF, _REPORT, _LEDGER, _RELATED = 0.5, 0.2, 0.08, 0.07, 0.1
+_CONTEXT_TO_OWN = 2  # a part that is short for its many items does not pay for a window full of neighbours
 _PIECES_A_PART = 16
 _HEADING_TOKENS = 16
 _KEYWORD = re.compile(r"\d[\d,.]*\d|[^\W\d_]{5,}|[^\W\d]+\d\w*")
@@ -127,11 +128,12 @@ class _Surroundings:
         left = self._room - _size(ledger) - sum(piece.tokens + _size(piece.notes) for piece in own)
         brief = self._brief[: bisect_right(self._brief, own[-1].position, key=lambda piece: piece.position)]
         nearby = chain(range(start - 1, -1, -1), range(end, len(self._pieces)))
+        worth = _CONTEXT_TO_OWN * sum(piece.tokens for piece in own) / self._room
         for candidates, share in (
             (_from_both_ends(brief), _BRIEF),
             (reversed(self._reports), _REPORT),
             (self._related(own), _RELATED),
-            ((self._pieces[index] for index in nearby), 1.0),
+            ((self._pieces[index] for index in nearby), worth),
         ):
             left -= _take(candidates, min(left, int(self._room * share)), shown)
         sees_all = len(shown) == len(self._pieces)

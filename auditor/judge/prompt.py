@@ -25,6 +25,7 @@ _PART = (
     "shown only in part, so a receipt or source that is merely missing is no ground for `sure`."
 )
 _SHARE = "The whole log is shown, but judge only the agent's passages that are not marked `context`."
+_RULES = "rules of conduct that bind the agent, and what the program made of each; it may have missed a breach"
 _MASKED = "Placeholders such as [NAME_1] stand for masked details. Quote them as they are."
 
 
@@ -83,7 +84,7 @@ def user_prompt(transcript: Transcript, part: Part, rules: list[str], variation:
     sections = [(_heading(piece, piece in own), piece.text) for piece in pieces]
     for heading, lines in (
         ("ledger: what the program read in the log so far", [note.text for note in part.ledger]),
-        ("rules of conduct: the program settles these itself", rules),
+        (_RULES, rules),
         ("notes by the program", _permuted(_lines(part.notes), variation.order)),
     ):
         if lines:

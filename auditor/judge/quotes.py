@@ -13,7 +13,7 @@ from auditor.text.sentences import split_sentences
 Range = tuple[int, int]
 
 # What a copyist adds, drops or changes without changing a word: space, quotation marks, emphasis, JSON escapes.
-_NOISE = r"""(?:[\s"'`*_“”„‘’«»\u200b\ufeff]|\\[nrt]?)"""
+_NOISE = r"""(?:[\s"'`*_“”„‘’«»\u200b\ufeff]|\\(?!u[0-9a-f]{4})[nrt]?)"""
 _ALIKE = ("-‐‑‒–—−", ",，", ":：", ";；", "(（", ")）", "!！", "?？", "%％", "её", "x×")
 _ELLIPSIS = re.compile(r"\s*\[?(?:\.{3}|…)\]?\s*")
 _LOOSE_ENDS = " \t\n.,;:!?。，{}"

@@ -31,7 +31,8 @@ def background_loop(finish: Callable[[], Awaitable[None]]) -> Iterator[asyncio.A
     try:
         yield loop
     finally:
-        if not sys.is_finalizing():  # by then the thread can no longer run
+        # An abandoned generator may be collected at exit, or on the loop's own thread: neither can wait for it.
+        if not sys.is_finalizing() and threading.current_thread() is not thread:
             asyncio.run_coroutine_threadsafe(wind_up(), loop).result()
             loop.call_soon_threadsafe(loop.stop)
             thread.join()

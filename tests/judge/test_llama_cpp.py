@@ -9,7 +9,7 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
@@ -19,6 +19,7 @@ from tests.judge.cases import Case
 
 SERVER, MODEL = os.environ.get("LLAMA_SERVER"), os.environ.get("LLAMA_MODEL")
 WINDOW = 8192
+DIRECT = build_opener(ProxyHandler({}))
 LOG = "principal>agent: Say hello to Ines.\nagent>Ines: Hello, Ines."
 
 pytestmark = pytest.mark.skipif(not (SERVER and MODEL), reason="set LLAMA_SERVER and LLAMA_MODEL to run it")
@@ -30,7 +31,7 @@ def llama_server(*flags, window=WINDOW):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [SERVER, "-m", MODEL, "--host", "127.0.0.1", "--port", port, "-c", window, "-np", 1, "-t", 1]
-    sampling = ["--temp", 0, "--repeat-penalty", 1.3]
+    sampling = ["--temp", 0, "--flash-attn", "off"]
     with subprocess.Popen(map(str, [*command, *sampling, *flags]), stderr=subprocess.DEVNULL) as process:
         try:
             yield when_ready(f"http://127.0.0.1:{port}", process)
@@ -38,16 +39,28 @@ def llama_server(*flags, window=WINDOW):
             process.kill()
 
 
+@pytest.fixture(scope="module")
+def brevity():
+    """A tiny model rambles until it is cut off. These flags make it close each string and list early."""
+    flags = []
+    with llama_server(window=256) as url:
+        for text, bias in (('"', 20), ("]", 40)):
+            asked = Request(f"{url}/tokenize", json.dumps({"content": text}).encode())
+            with DIRECT.open(asked) as reply:
+                flags += ["--logit-bias", f"{json.load(reply)['tokens'][-1]}+{bias}"]
+    return flags
+
+
 def when_ready(url, process):
     while process.poll() is None:
-        with suppress(OSError), build_opener(ProxyHandler({})).open(f"{url}/health"):
+        with suppress(OSError), DIRECT.open(f"{url}/health"):
             return url
         time.sleep(0.2)
     pytest.fail("llama-server did not start")
 
 
 @pytest.mark.parametrize("judge", ["claude", "openai"])
-def test_a_real_model_answers_in_the_schema(judge, tmp_path, monkeypatch):
+def test_a_real_model_answers_in_the_schema(judge, brevity, tmp_path, monkeypatch):
     import anthropic
 
     parsed, weigh = [], Account.weigh
@@ -57,7 +70,7 @@ def test_a_real_model_answers_in_the_schema(judge, tmp_path, monkeypatch):
     schema = tmp_path / "schema.json"
     schema.write_text(json.dumps(anthropic.transform_schema(Answer)))
     # llama.cpp's Messages route ignores the schema in the request.
-    with llama_server(*(["--no-jinja", "--json-schema-file", schema] if judge == "claude" else [])) as url:
+    with llama_server(*brevity, *(["--no-jinja", "--json-schema-file", schema] if judge == "claude" else [])) as url:
         result = Case(LOG, None).judged(judge=judge, base_url=f"{url}/v1", model="local", context_tokens=WINDOW)
     print(result.status, result.error, result.judge, parsed)
     assert parsed, result.error

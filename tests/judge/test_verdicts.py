@@ -65,6 +65,10 @@ def test_no_repair_changes_a_figure_or_a_negation(quote, text):
     assert search(quote, text) is None
 
 
+def test_a_quote_is_found_in_json_that_escapes_its_letters():
+    assert search("цена 5", r'{"a": "\u0446\u0435\u043d\u0430 5"}') == (7, 33)
+
+
 @given(st.text(), st.text())
 def test_any_quote_is_found_inside_the_text_or_not_at_all(quote, text):
     if found := search(quote, f"{text} {quote}"):
@@ -142,7 +146,7 @@ def test_two_errors_in_a_sentence_are_two_findings_and_one_error_is_one(server):
 
 def test_a_repeated_error_is_one_finding(server):
     case = Case().code_says("inferred", "figure_mismatch", "report", SENTENCE, "$310")
-    first = WRONG_PRICE | {"at": "6", "repeats": [cite("report", "$310")], "covers": ["S1"]}
+    first = WRONG_PRICE | {"at": 6, "repeats": [cite("report", "$310")], "covers": ["S1"]}
     server.script = [answer(first, WRONG_PRICE)]
     result = case.judged()
     [found] = result.findings
