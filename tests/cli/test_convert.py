@@ -33,7 +33,7 @@ def test_the_converted_log_gives_the_same_findings(chat, tmp_path):
     for arguments in (
         [chat, "--user-is", "counterparty"],
         [SAMPLES / "pasted-chat/chat.txt", "--principal", "Nora"],
-        [SAMPLES / "mapping/deals.json", "--mapping", SAMPLES / "mapping/deals.yaml"],
+        [SAMPLES / "mapping/deals.log", "--mapping", SAMPLES / "mapping/deals.yaml"],
     ):
         assert run_audit("convert", *arguments, "-o", tmp_path / "out.jsonl").code == 0
         original = audited(*arguments)

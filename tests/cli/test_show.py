@@ -2,7 +2,7 @@ import json
 
 from tests.support import SAMPLES, events, run_audit
 
-MAPPED = [SAMPLES / "mapping/deals.json", "--mapping", SAMPLES / "mapping/deals.yaml"]
+MAPPED = [SAMPLES / "mapping/deals.log", "--mapping", SAMPLES / "mapping/deals.yaml"]
 
 
 def test_it_shows_the_format_the_roles_and_the_conversation():

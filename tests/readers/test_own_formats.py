@@ -9,7 +9,7 @@ FLAT = "version: 1\nid: Deal\nspeaker: Party\ntext: Line\nagent: bot\n"
 
 
 def test_the_bundled_sample(read, outline):
-    (session,) = read((SAMPLES / "mapping/deals.json").read_bytes(), mapping=SAMPLES / "mapping/deals.yaml")
+    (session,) = read((SAMPLES / "mapping/deals.log").read_bytes(), mapping=SAMPLES / "mapping/deals.yaml")
     assert (session.id, session.agent, session.meta, session.events[1].ref) == (
         "chairs-7",
         "buyer_bot",

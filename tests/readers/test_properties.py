@@ -13,8 +13,8 @@ from auditor.readers.native_writer import native_lines
 from auditor.readers.times import resolve_times
 
 with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-KEYS = """role content type messages tool_calls function name id text parts from to traj samples eval steps message source
-    spans attributes observations input output trials rounds runs turns speaker""".split()  # noqa: SIM905
+KEYS = """role content type messages tool_calls function name id text parts from to traj samples eval steps message
+    source spans attributes observations input output trials rounds runs turns speaker""".split()  # noqa: SIM905
 WORDS = ["user", "assistant", "tool", "message", "session", "tool_use", "tool_call", "tool_result", "text", "agent"]
 text = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=12)
 values = st.recursive(
