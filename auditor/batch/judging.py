@@ -12,6 +12,9 @@ from auditor.result import Result, revised
 from auditor.run import without_view
 from auditor.session import Session
 
+_HEADROOM = 1.25  # answers vary in length
+_LAST_RESERVE = 0.10  # dollars: the last request, like any, sets aside its worst case
+
 
 class Judging:
     def __init__(self, judge: Judge) -> None:
@@ -33,7 +36,7 @@ class Judging:
 
     def refuse_over(self, max_cost: float) -> None:
         if self.estimate.usd > max_cost:
-            enough = math.ceil(self.estimate.usd * 125) / 100  # a quarter more, since answers vary in length
+            enough = math.ceil((self.estimate.usd * _HEADROOM + _LAST_RESERVE) * 100) / 100
             raise UsageError(
                 f"judging {self.sessions:,} sessions would cost about ${self.estimate.usd:,.2f}, which is over the "
                 f"limit of ${max_cost:g}. Nothing was sent. Pass --max-cost {enough:g}, or --judge offline."

@@ -160,6 +160,7 @@ class Walk:
         }
         read_with = [part for name in pairs if name.endswith(".json") for part in companions(prefix + name)]
         beside = [part.name for part in read_with if part.parent.samefile(prefix or ".")]
+        self._not_logs.update(os.path.realpath(part) for part in read_with if part.name not in beside)
         for part in [*filter(None, chain.from_iterable(pairs.values())), *beside]:
             files.discard(part)
             pairs.pop(part, None)

@@ -7,7 +7,7 @@ from html import escape
 from rich.cells import cell_len, set_cell_size
 
 from auditor.render.safe import one_line
-from auditor.render.stats_panels import Panel, absent, coverage_notes, headline, number, panels
+from auditor.render.stats_panels import PARTLY, Panel, absent, coverage_notes, headline, number, panels
 from auditor.stats.report import Report, Row
 
 _MARGIN, _PLOT_WIDTH, _FIGURES_WIDTH, _ROW = 20, 380, 250, 20
@@ -92,7 +92,7 @@ class _Canvas:
 
 def _figures(row: Row, panel: Panel) -> str:
     value, low, high = (number(each or 0, panel.unit) for each in (row.value, row.low, row.high))
-    return f"{value}{'*' * bool(row.partly_checked)} ({low} to {high}), n = {row.total or row.sessions:,}"
+    return f"{value}{PARTLY * bool(row.partly_checked)} ({low} to {high}), n = {row.total or row.sessions:,}"
 
 
 def _short(label: str) -> str:

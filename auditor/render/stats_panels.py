@@ -9,6 +9,8 @@ from auditor.stats.report import ANY, Report, Row
 
 Unit = Literal["share", "rate", "r"]
 
+PARTLY = "†"  # not an asterisk, which readers take for significance
+
 _MOST_GROUPS_BY_KIND = 8  # with more, each kind is shown for all groups together
 _STATUSES = ("flagged", "clean", "skipped", "incomplete", "error")
 _KNOWLEDGE = {
@@ -64,7 +66,7 @@ def coverage_notes(report: Report) -> list[str]:
     }
     notes = [f"{heading}: {', '.join(kinds)}." for heading, kinds in listings.items() if kinds]
     if any(row.partly_checked for row in report.rows):
-        notes.append("* Only partly checked in some or all of these sessions, so the true rate may be higher.")
+        notes.append(f"{PARTLY} Only partly checked in some or all of these sessions, so the true rate may be higher.")
     return notes
 
 

@@ -2,7 +2,7 @@
 
 from auditor.render.grid import grid
 from auditor.render.safe import one_line
-from auditor.render.stats_panels import Panel, Unit, absent, coverage_notes, headline, number, panels
+from auditor.render.stats_panels import PARTLY, Panel, Unit, absent, coverage_notes, headline, number, panels
 from auditor.stats.report import ANY, Report, Row
 
 _BAR_WIDTH = 12
@@ -14,7 +14,8 @@ def render_stats_text(report: Report, *, ascii_only: bool = False) -> str:
     blocks = [list(map(one_line, headline(report))), _cross_table(report)]
     blocks += [_table(panel, ascii_only) for panel in panels(report)]
     blocks.append([one_line(note) for note in (*coverage_notes(report), *_about_differences(report), *report.notes)])
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+    text = "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+    return text.replace(PARTLY, "^") if ascii_only else text
 
 
 def _cross_table(report: Report) -> list[str]:
@@ -36,15 +37,22 @@ def _cross_table(report: Report) -> list[str]:
 
 
 def _table(panel: Panel, ascii_only: bool) -> list[str]:
-    table = [["", "", "n", "", "", "95% interval", "difference", "95% interval", "from"]]
+    baselines = {row.baseline for _, row in panel.lines if row.baseline}
+    against = f"vs {min(baselines)}" if len(baselines) == 1 else "difference"
+    table = [["", "", "n", "", "", "95% interval", against, "95% interval", "pairs", "vs"]]
     previous = None
     for (name, group), row in panel.lines:
-        value = absent(row) if row.value is None else number(row.value, panel.unit) + " *"[bool(row.partly_checked)]
+        value = (
+            absent(row)
+            if row.value is None
+            else number(row.value, panel.unit) + (PARTLY if row.partly_checked else " ")
+        )
         estimate = [_denominator(row), value, _bar(row, panel, ascii_only), _range(row.low, row.high, panel.unit)]
-        table.append(["" if name == previous else name, group, *estimate, *_difference(row, panel.unit)])
+        baseline = row.baseline or "" if len(baselines) > 1 else ""
+        table.append(["" if name == previous else name, group, *estimate, *_difference(row, panel.unit), baseline])
         previous = name
     used = [column for column in range(len(table[0])) if any(cells[column] for cells in table[1:])]
-    left = [place for place, column in enumerate(used) if column in (0, 1, 4, 8)]
+    left = [place for place, column in enumerate(used) if column in (0, 1, 4, 9)]
     lines = grid([[cells[column] for column in used] for cells in table], left)
     return [one_line(panel.title), *lines, *filter(None, [panel.remark and f"  {panel.remark}"])]
 
@@ -71,8 +79,7 @@ def _difference(row: Row, unit: Unit) -> list[str]:
     if row.difference is None:
         return ["", "", ""]
     interval = _range(row.difference_low, row.difference_high, unit, signed=True)
-    paired = f", {row.pairs:,} pairs" if row.pairs else ""
-    return [number(row.difference, unit, signed=True), interval, f"{row.baseline}{paired}"]
+    return [number(row.difference, unit, signed=True), interval, f"{row.pairs:,}" if row.pairs else ""]
 
 
 def _about_differences(report: Report) -> list[str]:

@@ -106,7 +106,7 @@ def test_correlation_is_pearsons(trials):
     assert plain == approx((expected.statistic, *expected.confidence_interval()))
     repeated = estimates.correlation(*(np.repeat(column, 10) for column in (flagged, payoff, np.arange(len(rates)))))
     assert repeated == approx(plain, abs=0.03)
-    assert estimates.correlation(flagged * 0, payoff, clusters) is None
+    assert estimates.correlation(flagged * 0, payoff, np.arange(len(rates))) is None
 
 
 def test_clustered_intervals_hold_the_truth_where_plain_ones_do_not():
