@@ -80,6 +80,8 @@ class Batch:
 
     def results(self, logs: Iterable[Log]) -> Generator[Audited, None, None]:
         """One result a session, in the order of the input."""
+        if self.judge:
+            self.judge.endpoint.require_key()  # before the checks, which may take minutes
         with ExitStack() as stack:
             store = stack.enter_context(closing(Store(self._settings.out))) if self._settings.out else None
             items = self._checked(logs, store)
