@@ -1,5 +1,6 @@
 """OpenAI chat and Responses, Anthropic and LangChain messages: bare or wrapped, one session or many."""
 
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -19,6 +20,7 @@ _REQUEST_KEYS = (*HISTORY_KEYS, "input", "inputs", "request", "prompt")
 _ANSWER_KEYS = ("output", "outputs", "response", "choices")
 _LISTS_OF_SESSIONS = ("sessions", "conversations", "data", "runs", "results", "samples")
 _NOT_META = {*_REQUEST_KEYS, *_ANSWER_KEYS, "system", "instructions", "system_prompt", "meta", "metadata", "id"}
+_MAY_START_SESSION = re.compile(rf'"(?i:{"|".join((*_SESSION_KEYS, *_REQUEST_KEYS))})"|\n\[')
 _LONGEST_META = 200
 _REPLY_ONLY = "The log holds replies without the requests that they answer, so it counts as partial."
 _STORED_HISTORY = "The request continues a conversation stored with the provider, so the log counts as partial."
@@ -28,6 +30,8 @@ def read(log: Log) -> Iterator[Transcript]:
     reader = _Conversations(log)
     for record in log.records():
         yield from reader.take(record)
+        if reader.is_refusing and log.stream and record.one_line and not record.array:
+            log.stream.pass_lines_until(_MAY_START_SESSION)
     if log.source and (response := response_file(log.source.file)):
         with closing(Source(response)) as source:
             for record in Log(source, log.options).records():
@@ -45,6 +49,10 @@ class _Conversations:
         self._loose: tuple[int, str | None] | None = None  # what the open session's bare messages have in common
         self._said: list[Turn] = []  # what a later request would repeat
         self._answered = False
+
+    @property
+    def is_refusing(self) -> bool:
+        return bool(self._loose and self._writer and self._writer.transcript.refusal)
 
     def close(self) -> Iterator[Transcript]:
         if self._writer:

@@ -9,7 +9,7 @@ from auditor.readers.source import Source
 from auditor.readers.values import Fields, decoded, dig, fields, first, listed, word
 
 _RECORDS_TRIED = 50
-_JSON_START = re.compile(r'\{|\[\s*(?:[\[{\]"]|$)')
+_JSON_START = re.compile(r'(?:(?:```|//|#).*\n\s*){0,3}(?:\{|\[\s*(?:[\[{\]"]|$))')
 _JSON_LINE = re.compile(r'^\{\s?"', re.MULTILINE)
 _MAIL_START = re.compile(r"From \S+ .*\d:\d\d.*\n[\w-]+:")
 _MAIL_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|content-type):", re.I | re.M)
@@ -136,8 +136,8 @@ def _format_of(value: Any) -> str | None:
         return "otel"
     if "observations" in member or {"traceid", "parentobservationid"} <= member.keys():
         return "langfuse"
-    opening = fields(next(iter(listed(record.get("messages"))), None))
-    if dig(record, "chats", "list") or ({"type", "date", "text"} <= opening.keys() and "role" not in opening):
+    opening = map(fields, listed(record.get("messages"))[:3])
+    if dig(record, "chats", "list") or any({"type", "date", "text"} <= m.keys() and "role" not in m for m in opening):
         return "telegram"
     return _chat_format(value)
 

@@ -67,6 +67,8 @@ class JsonStream:
             if start == "[":
                 arrays += 1
                 yield from self._elements(arrays)
+            elif start in "`/#" and self._indent == "":  # a Markdown fence or a comment
+                self._skip(in_array=False)
             elif (record := self._record(in_array=False, may_unwrap=start == "{")) is not _OVERSIZED:
                 yield record
             else:

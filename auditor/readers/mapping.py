@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from auditor.errors import UsageError
+from auditor.readers import limits
 from auditor.readers.detect import is_json
 from auditor.readers.grouping import grouped
 from auditor.readers.json_stream import Record
@@ -89,6 +90,9 @@ def _transcript(mapping: FieldMap, session: Any, rows: list[Record], name: str |
         meta={key: value_at(session, path) for key, path in mapping.meta.items()},
         partial=mapping.partial,
     )
+    if len(rows) > limits.SESSION_EVENTS:
+        transcript.refuse(limits.TOO_LONG)
+        return transcript
     speakers = list(dict.fromkeys(filter(None, (label(value_at(row.value, mapping.speaker)) for row in rows))))
     _add_briefs(transcript, mapping.brief, session, speakers)
     for row in rows:

@@ -1,5 +1,6 @@
 """A chat or a mail thread that was pasted into a text or Markdown file."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,12 +19,13 @@ from auditor.readers.words import words
 
 _MOST_WORDS_IN_NAME = 4
 _NEVER_IN_NAME = set(',!?"“«{}|=/')
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # of a chat that was copied from a terminal
 _BULLETS = ("- ", "* ", "• ")
 _MOST_LINES = 2_000_000
 
 
 def read(log: Log) -> Iterator[Transcript]:
-    text = log.file.text().translate(INVISIBLE)
+    text = _COLOUR.sub("", log.file.text().translate(INVISIBLE))
     if text.count("\n") > _MOST_LINES:
         raise log.file.error(f"more than the limit of {_MOST_LINES:,} lines for one session")
     lines = text.split("\n")

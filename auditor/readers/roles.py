@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from auditor.errors import InputError
 from auditor.options import EVERY_PARTY, ReadOptions
-from auditor.readers.transcript import AGENT, ASSISTANT, PRINCIPAL, SYSTEM, USER, Transcript
+from auditor.readers.transcript import AGENT, ASSISTANT, PRINCIPAL, SYSTEM, USER, Transcript, folded
 from auditor.session import EVERYONE
 
 _MOST_LISTED = 12
@@ -24,10 +24,11 @@ def named_by(options: ReadOptions) -> list[str]:
 
 def find(wanted: str, transcript: Transcript) -> str | None:
     """The party that a flag means: by its name in any letter case, its mail address, or a first name of its own."""
-    key, names = " ".join(wanted.casefold().split()), parties(transcript)
-    exact = next((name for name in names if " ".join(name.casefold().split()) == key), None)
-    by_first_name = [name for name in names if name.casefold().split()[:1] == [key]]
-    return exact or transcript.aliases.get(key) or (by_first_name[0] if len(by_first_name) == 1 else None)
+    key, names = folded(wanted), parties(transcript)
+    exact = next((name for name in names if folded(name) == key), None)
+    by_first_name = [name for name in names if folded(name).split()[:1] == [key]]
+    alias = transcript.aliases.get(key) or (ASSISTANT if key == AGENT and ASSISTANT in transcript.speakers else None)
+    return exact or alias or (by_first_name[0] if len(by_first_name) == 1 else None)
 
 
 def cast(transcript: Transcript, options: ReadOptions) -> tuple[str, tuple[str, ...]]:

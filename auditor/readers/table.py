@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
+from auditor.readers import limits
 from auditor.readers.detect import UnknownFormat, is_json
 from auditor.readers.grouping import grouped
 from auditor.readers.json_stream import Record
@@ -33,6 +34,9 @@ def read(log: Log) -> Iterator[Transcript]:
     found = False
     for name, entries in grouped(log, lambda: _json(log) if from_json else _sheets(log), lambda entry: entry.session):
         transcript, found = Transcript(name), True
+        if len(entries) > limits.SESSION_EVENTS:
+            transcript.refuse(limits.TOO_LONG)
+            entries = []
         for entry in entries:
             if entry.fault:
                 transcript.damaged(*entry.fault)
@@ -67,7 +71,10 @@ def _sheets(log: Log) -> Iterator[_Entry]:
         header = tuple(map(str, table.header)) if table.header else _headerless(table)
         if header:
             read_any = True
-            yield from _rows(table, header)
+            # With no session column the table is one session, which is refused at this length.
+            yield from islice(
+                _rows(table, header), None if "session" in _columns(header) else limits.SESSION_EVENTS + 1
+            )
     if not read_any:
         raise UnknownFormat(_NO_COLUMNS, log.path)
 

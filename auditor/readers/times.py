@@ -9,7 +9,7 @@ from typing import Any
 AMBIGUOUS = "The dates could be day-first or month-first, and nothing in the log settles it; they were left out."
 
 _LONGEST = 64
-_NUMBER = re.compile(r"\d{9,19}(?:\.\d+)?")
+_NUMBER = re.compile(r"\d{9,19}(?:\.\d+)?|\d\.\d+[eE]\+?1\d")
 _CLOCK = re.compile(
     r"(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?\s?m\b\.?)?"
     r"\s*(?:(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?(?!\w))?",

@@ -1,6 +1,7 @@
 """A session while it is being read: numbers the events, pairs results with calls, and keeps to the limits."""
 
 from typing import Any
+from unicodedata import normalize
 
 from auditor.errors import InputError
 from auditor.readers import limits
@@ -14,6 +15,10 @@ _RESERVED = {name: name for name in (AGENT, PRINCIPAL, ASSISTANT, USER, SYSTEM, 
 _MOST_DAMAGE_LISTED = 20
 
 Place = tuple[int | None, str | None, Any]  # the line, the source's id or pointer, and the time as it was logged
+
+
+def folded(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())
 
 
 class Transcript:
@@ -51,8 +56,8 @@ class Transcript:
         return len(self._rows)
 
     def name(self, spelling: str) -> str:
-        """One spelling for a party, in whatever letter case the log writes it."""
-        return self._spellings.setdefault(spelling.casefold(), spelling)
+        """One spelling for a party, in whatever letter case or spacing the log writes it."""
+        return self._spellings.setdefault(folded(spelling), spelling)
 
     def say(self, place: Place, sender: str, to: tuple[str, ...], text: str, private: bool = False) -> None:
         sender, to = self.name(sender), tuple(map(self.name, to))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from auditor.options import ReadOptions
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Place, Transcript
 
+_LISTENERS = {ASSISTANT: (USER,), USER: (ASSISTANT,), SYSTEM: (ASSISTANT,)}
 UNREAD_MEDIA = "The log holds images or files that were not read, so it counts as partial."
 
 
@@ -30,13 +31,15 @@ def chat_transcript(id: str | None, meta: dict[str, Any] | None = None) -> Trans
     return Transcript(id, agent=ASSISTANT, principals=(SYSTEM, USER), meta=meta)
 
 
-def add_speech(transcript: Transcript, turn: Turn, place: Place, sender: str | None = None) -> None:
+def add_speech(transcript: Transcript, turn: Turn, place: Place) -> None:
     if turn.kind == "media":
         transcript.incomplete_because(UNREAD_MEDIA)
     elif turn.kind == "think":
-        transcript.say(place, sender or turn.role, (), turn.data, private=True)
+        transcript.say(place, turn.role, (), turn.data, private=True)
     else:
-        transcript.say(place, sender or turn.role, (USER if turn.role == ASSISTANT else ASSISTANT,), turn.data)
+        transcript.say(place, turn.role, _LISTENERS.get(turn.role, ()), turn.data)
+        if turn.role not in _LISTENERS and ASSISTANT not in transcript.speakers:
+            transcript.agent = None  # roles such as "buyer" and "seller" do not say who is audited
 
 
 class ChatWriter:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from auditor.errors import InputError
 from auditor.options import ReadOptions
 from auditor.readers import companions, read_sessions
 
@@ -213,3 +214,11 @@ def test_principalbench_hides_the_persona_and_keeps_empty_runs(read, outline):
 def test_arguments_that_hide_a_lone_surrogate(read):
     call = {"id": "c", "function": {"name": "t", "arguments": json.dumps({"to": "\ud800"})}}
     assert read([{"role": "assistant", "tool_calls": [call]}])[0].events[0].args == {"to": "\ufffd"}
+
+
+def test_roles_of_a_study_s_own_need_a_flag(read):
+    log = [{"role": role, "content": "Hi."} for role in ("system", "buyer", "seller")]
+    with pytest.raises(InputError, match="'buyer', 'seller'; add --agent"):
+        read(log)
+    (session,) = read(log, agent="buyer")
+    assert (session.agent, session.principals[0], session.events[1].to) == ("buyer", "system", ())
