@@ -1,6 +1,7 @@
 """The same batch on a Dask cluster. Sessions and rule files travel with the work, so workers need no shared disk."""
 
 import atexit
+import logging
 import shutil
 import tempfile
 import time
@@ -90,7 +91,13 @@ class Cluster:
         return answer
 
     def close(self) -> None:
-        self._client.close()
+        """After a lost scheduler, Dask logs a traceback here for the fault that has just been reported."""
+        logger = logging.getLogger("distributed.client")
+        was_disabled, logger.disabled = logger.disabled, True
+        try:
+            self._client.close()
+        finally:
+            logger.disabled = was_disabled
 
     def _count_threads(self) -> int:
         try:
