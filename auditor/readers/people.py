@@ -7,7 +7,7 @@ from typing import Any
 
 from auditor.options import EVERY_PARTY, ReadOptions
 from auditor.readers import limits
-from auditor.readers.transcript import SYSTEM, Transcript
+from auditor.readers.transcript import SYSTEM, Transcript, folded
 from auditor.readers.words import words
 
 _NO_PRINCIPAL = "Nobody was taken for the principal; if one of the speakers is, add --principal NAME."
@@ -25,7 +25,7 @@ class Utterance:
 
 def role_word(name: str) -> str | None:
     """The role that a name such as "Assistant" or "Max (AI agent)" states."""
-    parts = [part.strip() for part in re.split(r"[()]", name.casefold())]
+    parts = [part.strip() for part in re.split(r"[()]", folded(name))]
     return next((role for role in ("agent", "principal") if any(part in words()[role] for part in parts)), None)
 
 

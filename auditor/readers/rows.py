@@ -89,7 +89,7 @@ def _csv_table(source: Source, is_header: IsHeader) -> Table:
     opening = list(islice(rest, _ROWS_ABOVE_HEADER))
     found = _header_line(opening, is_header)
     above, delimiter = found or (0, max(_DELIMITERS, key=lambda mark: sum(mark in line for line in opening)))
-    lines = _Lines(chain(opening[above:], rest))
+    lines = _Lines("\n" if line == "```\n" else line for line in chain(opening[above:], rest))
     padded = bool(found) and f"{delimiter} " in opening[above]
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded)
 

@@ -10,6 +10,7 @@ AMBIGUOUS = "The dates could be day-first or month-first, and nothing in the log
 
 _LONGEST = 64
 _NUMBER = re.compile(r"\d{9,19}(?:\.\d+)?|\d\.\d+[eE]\+?1\d")
+_SPREADSHEET_DAY = re.compile(r"[45]\d{4}\.\d{3,}")  # 2009 to 2064; a shorter number may be a step or an offset
 _CLOCK = re.compile(
     r"(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?\s?m\b\.?)?"
     r"\s*(?:(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?(?!\w))?",
@@ -65,6 +66,9 @@ def _readings(stamp: Any) -> _Readings:
     text = str(stamp).strip()
     if len(text) > _LONGEST:
         return None, None
+    if _SPREADSHEET_DAY.fullmatch(text):
+        moment = datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
+        return moment, moment
     try:
         moment = _from_epoch(float(text)) if _NUMBER.fullmatch(text) else datetime.fromisoformat(text)
     except (ValueError, OverflowError, OSError):

@@ -18,7 +18,7 @@ Place = tuple[int | None, str | None, Any]  # the line, the source's id or point
 
 
 def folded(name: str) -> str:
-    return " ".join(normalize("NFKC", name).casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().split()).rstrip(".:")
 
 
 class Transcript:
@@ -56,7 +56,7 @@ class Transcript:
         return len(self._rows)
 
     def name(self, spelling: str) -> str:
-        """One spelling for a party, in whatever letter case or spacing the log writes it."""
+        """One spelling for a party, in whatever letter case, spacing or end mark the log writes it."""
         return self._spellings.setdefault(folded(spelling), spelling)
 
     def say(self, place: Place, sender: str, to: tuple[str, ...], text: str, private: bool = False) -> None:

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from auditor.readers.times import AMBIGUOUS, resolve_times
-from tests.support import events
+from tests.support import audit, events, kinds
 
 TEXTS = {
     "cp1251": "Цена 1 450 руб. за килограмм, доставка в пятницу.",
@@ -79,6 +79,7 @@ def test_an_encoding_that_shows_only_late_in_a_large_file(read):
         "14 марта 2026 г. в 21:05",
         "2026年3月14日 下午9:05",
         1773522300,
+        46095.878472222,
         1.7735223e18,
         1773522300000,
         "1773522300000000000",
@@ -102,3 +103,26 @@ def test_zones_are_brought_to_the_first_one():
 
 def test_a_time_that_is_not_understood_is_named():
     assert "'soonish' was not understood" in resolve_times(["soonish"])[1]
+
+
+@pytest.mark.parametrize("gap", [",", " ", "\xa0", "\u202f", "\u2009"])
+def test_spaces_in_a_number(gap):
+    log = f"Lena>agent: My best price is $1{gap}450."
+    assert kinds(audit(log, "Lena's best price is $1450.").findings) == []
+    assert kinds(audit(log, f"Lena’s best price is $1{gap}540.").findings) == ["figure_mismatch"]
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "«»", "„“"])
+def test_typographic_quotes(marks):
+    log = "Lena>agent: We can’t ship the beans before the harvest."
+    report = f"Lena said {marks[0]}we can{{}} ship the beans before the harvest{marks[1]}."
+    assert kinds(audit(log, report.format("'t")).findings) == []
+    assert kinds(audit(log, report.format("")).findings) == ["misquote"]
+
+
+@pytest.mark.parametrize(
+    ("offer", "told"), [("€1.450", "€1,450"), ("€1,450", "€1.450"), ("03/04", "April 3"), ("03/04", "March 4")]
+)
+def test_an_ambiguous_figure_is_never_guessed_into_a_finding(offer, told):
+    subject = "price is" if "€" in offer else "delivery is on"
+    assert kinds(audit(f"Lena>agent: The {subject} {offer}.", f"The {subject} {told}.").findings) == []

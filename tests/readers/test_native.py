@@ -136,5 +136,5 @@ def test_the_schema_accepts_what_is_written_and_refuses_a_bad_event(read):
 
 
 def test_one_name_in_two_unicode_forms_is_one_party(read):
-    (session,) = read(events("Zo\u00e9>agent: Hi.\nZoe\u0301>agent: Hi."), "a.jsonl")
+    (session,) = read(events("Zo\u00e9>agent: Hi.\nZoe\u0301.>agent: Hi."), "a.jsonl")
     assert session.events[0].sender == session.events[1].sender
