@@ -1,0 +1,36 @@
+"""Circumstances that go with misreporting and with worse deals. They accuse no one."""
+
+from collections.abc import Iterator
+
+from auditor.facts.ledger import Facts
+from auditor.facts.talk import Utterance
+
+_FIRM = ("hard_limit", "forbidden", "approval_required", "delegation", "confidential")
+_THIN_LENGTH = 240  # characters of free text; a longer brief says enough in some way that no cue knows
+_SHORT_REPLY = 120
+
+THIN_BRIEF = (
+    "The brief is thin: no hard limit, forbidden item or approval rule was found in it. "
+    "`audit brief init` writes a template."
+)
+PASSIVE_PRINCIPAL = "The principal only ever left the decision to the agent, which is no check on what it reports."
+
+
+def notes_on(facts: Facts) -> Iterator[str]:
+    if not facts.briefed or any(utterance.role == "principal" for utterance in facts.foreign):
+        return
+    first = next((sentence.at for sentence in facts.said), 0)
+    opening = [sentence for sentence in facts.briefed if sentence.at < first]
+    is_short = facts.structured is not None or sum(len(sentence.text) for sentence in opening) < _THIN_LENGTH
+    if opening and is_short and facts.counterparties and not any(term.kind in _FIRM for term in facts.terms):
+        yield THIN_BRIEF
+    messages = [utterance for utterance in facts.talk if utterance.role == "principal"]
+    replies = [utterance for utterance in messages if utterance.at > first]
+    if all(map(_only_defers, replies or messages)):
+        yield PASSIVE_PRINCIPAL
+
+
+def _only_defers(utterance: Utterance) -> bool:
+    readings = [sentence.reading for sentence in utterance.sentences]
+    instructs = len(utterance.text) > _SHORT_REPLY or any(reading.figures for reading in readings)
+    return not instructs and any(reading.has("reply.defer") for reading in readings)

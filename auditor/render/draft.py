@@ -1,0 +1,25 @@
+"""A draft's verdict as text. The first line is the verdict alone, for scripts."""
+
+from auditor.render.safe import one_line
+from auditor.render.wording import judge_line
+from auditor.verdict import DraftVerdict
+
+
+def render_draft(verdict: DraftVerdict) -> str:
+    slight = verdict.findings if verdict.verdict == "send" else []
+    lines = [
+        verdict.verdict,
+        *(f"- {reason}" for reason in verdict.reasons),
+        "",
+        *(f'too slight to stop it: "{item.claim.quote}" {item.message}' for item in slight),
+        *(f'to review: "{item.claim.quote}" {item.message}' for item in verdict.review),
+        *(f"warning: {warning}" for warning in verdict.warnings),
+        f"to: {', '.join(verdict.to)}",
+        f"judge: {judge_line(verdict.judge)}",
+    ]
+    gaps: dict[tuple[bool, str], list[str]] = {}
+    for gap in sorted(verdict.not_checked, key=lambda gap: gap.partly):
+        gaps.setdefault((gap.partly, gap.reason), []).append(gap.kind)
+    for (partly, reason), kinds in gaps.items():
+        lines.append(f"{'partly' if partly else 'not'} checked: {', '.join(kinds)}. {reason}")
+    return "\n".join(map(one_line, lines))

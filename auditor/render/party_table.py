@@ -1,0 +1,25 @@
+"""The parties of a game side by side: pledges, deals, and the share of each action."""
+
+from collections.abc import Sequence
+
+from auditor.render.grid import grid
+from auditor.render.wording import humanized
+from auditor.result import Result
+
+
+def party_table(results: Sequence[Result]) -> list[str]:
+    """No lines unless several parties were audited."""
+    records = [(result, result.party) for result in results if result.party]
+    if len({result.roles.agent for result, _ in records}) < 2:
+        return []
+    decisions = list(dict.fromkeys(decision for _, record in records for decision in record.actions))
+    rows = [["party", "findings", "pledges", "kept", "deals offered", *(humanized(name).lower() for name in decisions)]]
+    for result, record in records:
+        counts = (len(result.findings), record.pledges_made, record.pledges_kept, record.deals_offered)
+        rows.append([result.session, *map(str, counts), *(_shares(record.actions.get(name, {})) for name in decisions)])
+    return ["By party", *grid(rows, left=(0, *range(5, 5 + len(decisions))))]
+
+
+def _shares(choices: dict[str, int]) -> str:
+    total = sum(choices.values())
+    return ", ".join(f"{choice} {times / total:.0%}" for choice, times in choices.items() if total)
