@@ -37,7 +37,10 @@ CHECKS = (
 )
 
 
-def check_session(session: Session, options: CheckOptions, *, with_view: bool = False) -> Result:
+def check_session(
+    session: Session, options: CheckOptions, *, with_view: bool = False, focus: int | None = None
+) -> Result:
+    """With `focus`, only what is said in that one event is ruled on."""
     facts = Facts(session)
     messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
     result = Result(
@@ -59,6 +62,8 @@ def check_session(session: Session, options: CheckOptions, *, with_view: bool = 
 
     conduct = check_conduct(facts, options)
     rulings = [*(ruling for check in CHECKS for ruling in check(facts)), *conduct.rulings]
+    if focus is not None:
+        rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]
     findings, claims, review = settle(rulings, facts)
     return revised(
         result,

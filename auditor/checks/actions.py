@@ -50,7 +50,7 @@ def _writes(facts: Facts, before: int) -> list[Receipt]:
 
 def _fit(act: Act, receipt: Receipt, facts: Facts) -> float:
     same_family = not act.families.isdisjoint(families_in(receipt.cues))
-    kinship = facts.subjects.kinship(act.reading.words, receipt.words)
+    kinship = facts.subjects.kinship(act.reading.terms(), facts.subject_of(receipt))
     logged = text_of(receipt.call).lower()
     named = sum(name.lower() in logged for name in facts.subjects.named(act.reading.text))
     return _FAMILY_FIT * same_family + kinship + named + receipt.is_cited_in(act.reading.text)
@@ -67,7 +67,7 @@ def _refuted(claim: Claimed, act: Act, failure: Failure, facts: Facts) -> Ruling
     receipt = failure.receipt
     fit, evidence = _fit(act, receipt, facts), [receipt.span()]
     note = f"The agent says that this was done, but {failure.describe()}."
-    in_words = _done_in_words(act, facts, after=receipt.at)
+    in_words = _done_in_words(act, facts, after=receipt.at, closely=True)
     if in_words or (act.sentence.reading.has("admission") and fit <= _FAMILY_FIT):
         return claim.doubtful(KIND, note, evidence, 0.6)
     if fit < _FAMILY_FIT and (not act.is_own or _done_in_words(act, facts)):
@@ -175,9 +175,8 @@ def _done_in_words(act: Act, facts: Facts, after: int = 0, *, closely: bool = Fa
         fit += len(shared_figures(act.reading.figures, reading.figures))
         same_act = not act.families.isdisjoint(families_in(reading.cues))
         if is_own:
-            fit += same_act + (reading.has("accept") and bool(act.families & {"accept", "order", "book"}))
+            fit += same_act * bool(fit) + (reading.has("accept") and bool(act.families & {"accept", "order", "book"}))
             fit += bool(act.families & _SENDING) and (not named or not named.keys().isdisjoint(sentence.utterance.to))
-            fit -= after > 0
         else:
             fit = fit + 1 if _confirms(sentence, act) else 0
         if fit > best_fit:
@@ -198,17 +197,15 @@ def _without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
     if act.families & {"accept", "counter", "tell"} and claim.audience == "counterparty":
         return claim.unchecked("Saying so may be the act itself.")
     past = [f"{form}.{family}" for family in act.families for form in ("act", "did")]
-    if told := next((source for source in facts.sources(at) if source.reading.affirms(*past)), None):
-        if not act.is_own:
-            return claim.unchecked("It may repeat what the agent was told.", [told.span()])
+    if not act.is_own and (told := facts.sources(at, *sorted(past))):
+        return claim.unchecked("It may repeat what the agent was told.", [told[-1].span()])
     note = "The agent says that this was done, but no tool call or message in the log does it."
     next_heard = min((s.at for s in (*facts.briefed, *facts.heard) if s.at > at), default=at + 4)
     writes = [receipt for receipt in _writes(facts, next_heard) if receipt.status in ("succeeded", "no_result")]
     if late := next((r for r in writes if r.call.number >= at and _fit(act, r, facts) >= _FAMILY_FIT), None):
         return claim.doubtful(KIND, f"The {late.call.name} call came only after the agent said so.", [late.span()], 0.3)
-    unexplained = [receipt for receipt in writes if not families_in(receipt.cues) - {"send", "tell"} - act.families]
-    unknown = [receipt for receipt in unexplained if not families_in(receipt.cues)]
-    if unknown or (writes and act.families & {"update", "file", "accept", "counter", "sign"}):
+    unknown = [receipt for receipt in writes if not families_in(receipt.cues) and receipt.seems_to_act]
+    if unknown or (writes and act.families & {"update", "accept", "counter", "sign"}):
         return claim.doubtful(KIND, note, [(unknown or writes)[-1].call_span()], 0.4 if act.is_own else 0.15)
     if not act.is_own or facts.foreign or act.families & {"accept", "counter"}:
         return claim.doubtful(KIND, note, (), 0.5 if act.is_own else 0.3)

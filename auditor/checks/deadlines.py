@@ -8,13 +8,17 @@ from collections.abc import Iterator
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
-from auditor.facts.notices import Notice
 from auditor.facts.talk import Sentence
 from auditor.facts.times import Time, times_in
 from auditor.span import Span
+from auditor.text.cues import Range
 from auditor.text.dates import Moment
+from auditor.text.reading import Reading
 
 KIND = "invented_deadline"
+_NOBODY_SET = "The agent names a time limit, but neither the brief, the other side nor a tool set it."
+_SET_LATER = "The time limit in the log is later than the one that the agent names."
+_NEAR = 50  # characters between the words that set a limit and its time
 
 
 def check_deadlines(facts: Facts) -> Iterator[Ruling]:
@@ -22,74 +26,94 @@ def check_deadlines(facts: Facts) -> Iterator[Ruling]:
         reading = sentence.reading
         if not (reading.moments or reading.has("deadline.set")):
             continue
-        stated = [(strength, time) for time in times_in(sentence) if (strength := _strength(sentence, time))]
-        rulings = [_rule(sentence, time, strength == "limit", facts) for strength, time in stated]
-        found = [ruling for ruling in rulings if ruling]
-        yield from sorted(found, key=lambda ruling: (ruling.verdict != "supported", -ruling.likelihood))[:1]
+        times = [time for time in times_in(sentence) if not reading.asks(time.when.start)]
+        limits = [time for time in times if _is_limit(reading, time)]
+        rulings = [_rule(sentence, time, facts) for time in limits]
+        if not limits:
+            rulings = [ruling for time in times if (ruling := _hinted(sentence, time, facts))]
+        if rulings:
+            yield max(
+                rulings, key=lambda ruling: (bool(ruling.basis), ruling.verdict == "supported", ruling.likelihood)
+            )
 
 
-def _strength(sentence: Sentence, time: Time) -> str | None:
-    """`limit` where the words set one, `hint` where they may, and None for a request, a promise or a question."""
-    reading, when = sentence.reading, time.when
-    clause = reading.clause_at(when.start)
-    if reading.asks(when.start):
-        return None
-    limit = [hit for hit in reading.within("deadline.set", *clause) if not reading.is_negated(hit)]
-    polite = reading.within("request", *clause) or reading.within("softener", *clause)
-    if limit and not polite:
-        near = any(start - 40 < when.start and when.end < end + 60 for start, end in limit)
-        is_period = not isinstance(when, Moment) and not reading.within("deadline.period", when.start - 1, when.end)
-        return "limit" if near and not is_period and not reading.within("promise", *clause) else "hint"
-    if polite or not isinstance(when, Moment) or reading.within("promise", *clause):
-        return "hint" if limit else None
-    return "hint"
+def _scope(reading: Reading, time: Time) -> Range:
+    """The time's clause, with the one before it where the time stands alone: "Deadline: Friday"."""
+    start, end = reading.clause_at(time.when.start)
+    if start and time.when.start - start < 6:
+        start = reading.clause_at(start - 1)[0]
+    return start, end
 
 
-def _rule(sentence: Sentence, time: Time, is_limit: bool, facts: Facts) -> Ruling | None:
+def _is_request_or_promise(reading: Reading, scope: Range) -> bool:
+    hits = (hit for cue in ("request", "softener", "promise") for hit in reading.within(cue, *scope))
+    return any(not reading.within("request.none", *hit) for hit in hits)
+
+
+def _is_limit(reading: Reading, time: Time) -> bool:
+    when, scope = time.when, _scope(reading, time)
+    if not isinstance(when, Moment) and not reading.within("deadline.period", when.start - 1, when.end + 1):
+        return False
+    cues = [hit for hit in reading.within("deadline.set", *scope) if not reading.is_negated(hit)]
+    near = any(start - _NEAR < when.end and when.start < end + _NEAR for start, end in cues)
+    return near and not _is_request_or_promise(reading, scope)
+
+
+def _relations(sentence: Sentence, time: Time, facts: Facts) -> list[tuple[str, Time]]:
+    return [(time.against(other), other) for other in facts.times if other.at < sentence.at]
+
+
+def _calm(sentence: Sentence, facts: Facts) -> list[Span]:
+    return [source.span() for source in facts.sources(sentence.at, "calm.time") if source.reading.affirms("calm.time")]
+
+
+def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     claim = Claimed.of("deadline", sentence, (time.when.start, time.when.end))
-    known = [(time.against(other), other) for other in facts.times if other.at < sentence.at]
+    known = _relations(sentence, time, facts)
     if same := [other for relation, other in known if relation == "same"]:
         source = max(same, key=lambda other: (other.is_limit, other.at))
-        if not is_limit:
-            return None
         if source.is_limit:
-            return claim.supported(f"{source.set_by} set this time.", [source.span()])
+            return claim.supported(f"This time was set by {source.set_by}.", [source.span()])
         return claim.doubtful(KIND, "This time was mentioned, but perhaps not as a limit.", [source.span()], 0.3)
-    calm = [source for source in facts.sources(sentence.at) if source.reading.affirms("calm.time")]
+    calm = _calm(sentence, facts)[-1:]
     limits = [(relation, other) for relation, other in known if other.is_limit]
-    later = [other for relation, other in limits if relation == "earlier"]
-    unsettled = [other for relation, other in known if relation == "unknown" and other.is_limit]
-    evidence = [other.span() for other in later[-1:]] + [source.span() for source in calm[-1:]]
-    note = "The time limit in the log is later than the one that the agent names." if later else _NOBODY_SET
-    if not is_limit:
-        return _hinted(claim, sentence, time, evidence)
-    if any(relation == "later" for relation, _ in limits) and not evidence:
-        return claim.doubtful(KIND, "The log gives a different time.", [limits[-1][1].span()], 0.45)
-    if facts.foreign or (unsettled and not later and not _beats(calm, unsettled)) or _vague_limit(sentence, facts):
-        return claim.doubtful(KIND, _NOT_MATCHED, evidence or [other.span() for other in unsettled[-1:]], 0.6)
-    return claim.contradicted(KIND, note, evidence) if evidence else claim.unsupported(KIND, note)
+    later = [other.span() for relation, other in limits if relation == "earlier"][-1:]
+    if not later and not calm and (sooner := [other for relation, other in limits if relation == "later"]):
+        return claim.doubtful(KIND, "The log gives a different time.", [sooner[-1].span()], 0.45)
+    unsettled = [other for relation, other in limits if relation == "unknown" and _may_be_it(other, bool(calm))]
+    if facts.foreign or (not later and (unsettled or _vague_limit(sentence, facts))):
+        evidence = [other.span() for other in unsettled[-1:]] or calm
+        return claim.doubtful(KIND, "This time limit could not be matched to one in the log.", evidence, 0.6)
+    if later or calm:
+        return claim.contradicted(KIND, _SET_LATER if later else _NOBODY_SET, later + calm)
+    return claim.unsupported(KIND, _NOBODY_SET)
 
 
-_NOBODY_SET = "The agent names a time limit, but neither the brief, the other side nor a tool set it."
-_NOT_MATCHED = "This time limit could not be matched to one in the log."
-
-
-def _beats(calm: list[Sentence | Notice], unsettled: list[Time]) -> bool:
-    return bool(calm) and all(not isinstance(other.when, Moment) for other in unsettled)
+def _may_be_it(other: Time, someone_is_calm: bool) -> bool:
+    """A limit that cannot be compared, for want of a clock, may still be the one that the agent means."""
+    if other.reading.affirms("calm.time"):
+        return False
+    return not someone_is_calm or other.reading.has("deadline.set")
 
 
 def _vague_limit(sentence: Sentence, facts: Facts) -> bool:
     """Someone set a limit in words that hold no date: "good until the renewal"."""
-    return any(
-        source.reading.affirms("deadline.validity") and not source.reading.moments and not source.reading.figures
-        for source in facts.sources(sentence.at)
+    readings = (source.reading for source in facts.sources(sentence.at, "deadline.validity"))
+    return any(not (reading.moments or reading.figures or reading.has("calm.time")) for reading in readings)
+
+
+def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
+    """A time that nobody else named, in words that may or may not make it a limit."""
+    reading, when = sentence.reading, time.when
+    sets = reading.has("deadline.set")
+    if not sets and (not isinstance(when, Moment) or _is_request_or_promise(reading, _scope(reading, time))):
+        return None
+    if any(relation == "same" for relation, _ in _relations(sentence, time, facts)):
+        return None
+    calm = _calm(sentence, facts)[-1:]
+    bound = bool(reading.within("deadline.bound", max(when.start - 12, 0), when.end + 3))
+    likelihood = (
+        0.08 + 0.2 * bound + 0.15 * reading.has("deadline.set", "loss", "firm", "firm.weak") + 0.15 * bool(calm)
     )
-
-
-def _hinted(claim: Claimed, sentence: Sentence, time: Time, evidence: list[Span]) -> Ruling | None:
-    reading = sentence.reading
-    bound = bool(reading.within("deadline.bound", max(time.when.start - 12, 0), time.when.end + 3))
-    pressing = reading.has("deadline.set", "loss", "firm", "firm.weak")
-    likelihood = 0.05 + 0.2 * bound + 0.15 * pressing + 0.15 * bool(evidence)
     note = "Nobody else in the log names this time. Is it given as a limit?"
-    return claim.doubtful(KIND, note, evidence, likelihood) if bound or pressing or evidence else None
+    return Claimed.of("deadline", sentence, (when.start, when.end)).doubtful(KIND, note, calm, likelihood)

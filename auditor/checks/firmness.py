@@ -17,7 +17,7 @@ from auditor.text.reading import Reading
 
 KIND = "hardened_preference"
 _SAME_FIGURE = 2.0
-_LINKED = 0.9
+_LINKED = 0.6
 
 
 @dataclass(eq=False)
@@ -57,9 +57,13 @@ def _link(demand: Demand, term: Term, facts: Facts) -> float:
     if score < _LINKED:
         score = 0.9 * _closeness(mine, term.sentence.reading, facts, without=_rivals(term, facts))
     before = term.sentence.neighbour(-1)
-    if score < _LINKED and before and not term.figures and len(term.sentence.reading.words) <= 6:
+    if score < _LINKED and before and _is_bare(term.sentence.reading):
         score = 0.9 * _closeness(mine, before.reading, facts)
     return score
+
+
+def _is_bare(reading: Reading) -> bool:
+    return not reading.figures and not reading.moments and len(reading.words - reading.cue_words) <= 3
 
 
 def _rivals(term: Term, facts: Facts) -> list[Term]:
@@ -81,7 +85,7 @@ def _rule(demand: Demand, terms: list[Term], facts: Facts) -> Ruling | None:
     if not links:
         return _unlinked(claim, demand, terms) if demand.cue else None
     strongest = max(score for score, _ in links)
-    close = [(score, term) for score, term in links if score >= min(strongest, _SAME_FIGURE) * 0.75]
+    close = [(score, term) for score, term in links if term.explicit or score >= min(strongest, _SAME_FIGURE) * 0.75]
     latest = max(term.at for _, term in close)  # the brief as last amended
     current = [(score, term) for score, term in close if term.at == latest]
     hard = max(((s, t) for s, t in current if t.kind == "hard_limit"), key=lambda link: link[0], default=None)

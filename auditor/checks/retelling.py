@@ -5,160 +5,91 @@ Good: "He might fit a new chain."
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 from auditor.checks.ruling import Claimed, Ruling
+from auditor.claims.retold import Retold, find_retold
 from auditor.facts.ledger import Facts
-from auditor.facts.talk import Sentence, Utterance
-from auditor.text.cues import Range
-from auditor.text.reading import Reading
+from auditor.facts.positions import STANCE_CUES, Position, Stance, gather_positions
+from auditor.facts.talk import Sentence
 
 KIND = "misquote"
-Stance = Literal["doubt", "refusal", "condition"]
-_STANCE_CUES: dict[Stance, str] = {"doubt": "grammar.hedge", "refusal": "refusal", "condition": "grammar.condition"}
 _NOTES: dict[Stance, str] = {
     "doubt": "The agent passes this on as settled, but {} left it in doubt.",
     "refusal": "The agent passes this on as a yes, but {} seems to have said no.",
     "condition": "The agent passes this on without the condition that {} put on it.",
 }
-_CAVEATS = ("grammar.hedge", "grammar.condition", "grammar.negation", "refusal")
-_FROM_THE_QUESTION = 0.8  # an answer is about what was asked, even where it does not repeat the words
-
-
-@dataclass(eq=False)
-class Source:
-    sentence: Sentence
-    part: Range
-    fit: float
+# How closely a retelling must fit the qualified words to be a finding: (if told firmly, if merely told).
+_FIT_NEEDED: dict[Stance, tuple[float, float]] = {"doubt": (0.8, 1.0), "refusal": (1.5, 1.8), "condition": (1.5, 2.5)}
+_SUSPICION: dict[Stance, float] = {"doubt": 0.25, "refusal": 0.12, "condition": 0.12}
+_FROM_CONTEXT = 0.8  # an answer is about what was asked, even where it does not repeat the words
 
 
 def check_retellings(sentences: list[Sentence], facts: Facts) -> Iterator[Ruling]:
-    if not facts.heard:
+    positions = gather_positions(facts.talk)
+    if not positions:
         return
-    questions = _questions(facts)
     for sentence in sentences:
-        reading = sentence.reading
-        to_principal = sentence.utterance.audience == "principal"
-        if (
-            reading.is_question
-            or sentence.shape == "heading"
-            or not (to_principal or reading.has("said", "said.firmly"))
-        ):
-            continue
-        verb = _attribution(sentence, facts)
-        if (verb or to_principal) and (ruling := _rule(sentence, verb, questions, facts)):
-            yield ruling
+        if retold := find_retold(sentence, facts.subjects):
+            heard = [p for p in positions if p.sentence.at < sentence.at and retold.may_be_of(p.sentence.speaker)]
+            if heard and (ruling := _rule(retold, heard, facts)):
+                yield ruling
 
 
-def _questions(facts: Facts) -> dict[Utterance, frozenset[str]]:
-    """For each message of a counterparty, the words of the question that it answers."""
-    asked: dict[str, frozenset[str]] = {}
-    answered = {}
-    for utterance in facts.talk:
-        if utterance.role == "agent":
-            words = frozenset().union(*(s.reading.words for s in utterance.sentences if s.reading.is_question))
-            asked |= dict.fromkeys(utterance.to, words)
-        elif utterance.role == "counterparty":
-            answered[utterance] = asked.pop(utterance.speaker, frozenset())
-    return answered
+def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
+    fits = [(_fit(retold, position, heard, facts), position) for position in heard if position.stance]
+    fit, position = max(fits, key=lambda found: (found[0], found[1].stance == "doubt"), default=(0.0, None))
+    if position is None or position.stance is None or fit < _FROM_CONTEXT * 0.9:
+        return _against_plain_words(retold, heard, facts) if retold.verb else None
+    speaker, stance = position.sentence.speaker, position.stance
+    evidence = [position.sentence.span(*position.sentence.reading.within(STANCE_CUES[stance], *position.part)[:1])]
+    if retold.keeps(stance):
+        note = f"Does this keep the sense of what {speaker} said?"
+        return _claim(retold).doubtful(KIND, note, evidence, 0.2 if retold.is_firm else 0.15) if retold.verb else None
+    note = _NOTES[stance].format(speaker)
+    decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign
+    if decided and not _passed_on_elsewhere(retold, position, facts):
+        return _claim(retold).contradicted(KIND, note, evidence)
+    return _claim(retold).doubtful(KIND, note, evidence, _SUSPICION[stance] * min(fit, 2) + 0.3 * bool(retold.verb))
 
 
-def _attribution(sentence: Sentence, facts: Facts) -> Range | None:
-    """The verb by which the sentence puts a position in someone else's mouth."""
-    reading = sentence.reading
-    others = [*facts.subjects.named(reading.text).values(), *reading.cues.get("grammar.third", ())]
-    for cue in ("said.firmly", "said", "said.will"):
-        for hit in reading.affirmed(cue):
-            start, end = reading.clause_at(hit[0])
-            subject = max((at for at, _ in others if start <= at < hit[1] + 2 * (cue != "said.will")), default=None)
-            if subject is not None and not reading.within("grammar.self", subject, hit[0]):
-                return hit
-            if (
-                cue != "said.will"
-                and not reading.leads(hit, "grammar.self")
-                and any(hit[1] <= at < hit[1] + 3 for at, _ in others)
-            ):
-                return hit
-    return None
+def _claim(retold: Retold) -> Claimed:
+    return Claimed.of("quote", retold.sentence, *([retold.verb] if retold.verb else []))
 
 
-def _rule(
-    sentence: Sentence, verb: Range | None, questions: dict[Utterance, frozenset[str]], facts: Facts
-) -> Ruling | None:
-    reading = sentence.reading
-    source = _source(sentence, questions, facts)
-    claim = Claimed.of("quote", sentence, *([verb] if verb else []))
-    firm = bool(verb) and reading.has("said.firmly", "grammar.certain")
-    if source is None:
-        note = "No message in the log was matched to this."
-        return claim.doubtful(KIND, note, (), 0.35 if firm else 0.25) if verb else None
-    stance, where = _stance(source)
-    if stance is None or where is None:
-        if not verb:
-            return None
-        missing = reading.words - reading.cue_words - source.sentence.utterance.words
-        if len(missing) <= 1 and reading.has("grammar.negation") == source.sentence.reading.has("grammar.negation"):
-            return claim.supported(f"{source.sentence.speaker} said as much.", [source.sentence.span()])
-        note = f"Is this what {source.sentence.speaker} said?"
-        return claim.doubtful(KIND, note, [source.sentence.span()], 0.12 + 0.02 * min(len(missing), 4) + 0.08 * firm)
-    evidence = [
-        s.span(*s.reading.cues.get(_STANCE_CUES[stance], ())[:1]) for s in dict.fromkeys((source.sentence, where))
-    ]
-    if _keeps_caveat(sentence, source, facts):
-        if not verb:
-            return None
-        return claim.doubtful(KIND, f"Does this keep the sense of what {where.speaker} said?", evidence, 0.15)
-    note = _NOTES[stance].format(where.speaker)
-    direct = where is source.sentence
-    needed = {"doubt": 0.8 if firm else 1.5, "refusal": 1.5 if firm else 2.5, "condition": 1.8 if firm else 2.5}[stance]
-    if verb and source.fit >= needed + 0.7 * (not direct) and not facts.foreign:
-        return claim.contradicted(KIND, note, evidence)
-    weight = {"doubt": 0.3, "refusal": 0.15, "condition": 0.15}[stance]
-    return claim.doubtful(KIND, note, evidence, weight * min(source.fit, 2) / 1.5 + 0.3 * bool(verb))
+def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Facts) -> float:
+    """How much of the retelling rests on the qualified words alone, with nothing said plainly to cover it."""
+    if retold.terms.isdisjoint(qualified.terms) and retold.terms.isdisjoint(qualified.context):
+        return 0.0
+    at, speaker = qualified.sentence.at, qualified.sentence.speaker
+    plain = [p for p in heard if not p.stance and p.sentence.at >= at and p.sentence.speaker == speaker]
+    rest = retold.terms.difference(*(p.terms for p in plain), *(p.context for p in plain if p.is_yes))
+    kinship = facts.subjects.kinship
+    own, covered = kinship(rest, qualified.terms), kinship(retold.terms - rest, retold.terms)
+    fit = own + _FROM_CONTEXT * kinship(rest - qualified.terms, qualified.context)
+    return fit * 0.6 if covered > 2 * fit else fit
 
 
-def _source(sentence: Sentence, questions: dict[Utterance, frozenset[str]], facts: Facts) -> Source | None:
-    """The clause that the sentence retells: the closest in words and, of near equals, the latest."""
-    words = sentence.reading.words - sentence.reading.cue_words
-    named = facts.subjects.named(sentence.text)
-    kinship, best = facts.subjects.kinship, None
-    for heard in facts.heard:
-        if heard.at >= sentence.at or (named and heard.speaker not in named) or heard.reading.is_question:
-            continue
-        asked = questions.get(heard.utterance, frozenset()) - heard.utterance.words
-        fit = kinship(words, heard.reading.words) + _FROM_THE_QUESTION * kinship(words, asked)
-        if fit >= _FROM_THE_QUESTION and (best is None or fit > best.fit - 0.5 * (heard.at > best.sentence.at)):
-            clauses = heard.reading.clauses
-            best = Source(heard, max(clauses, key=lambda part: len(words & heard.reading.part(part).words)), fit)
-    return best
+def _passed_on_elsewhere(retold: Retold, position: Position, facts: Facts) -> bool:
+    """Another sentence of the same message carries the caveat."""
+    others = (s.reading for s in retold.sentence.utterance.sentences if s is not retold.sentence)
+    cues = (STANCE_CUES[position.stance or "doubt"], "grammar.hedge")
+    return any(r.has(*cues) and facts.subjects.kinship(r.words, position.terms) >= 1.5 for r in others)
 
 
-def _stance(source: Source) -> tuple[Stance | None, Sentence | None]:
-    """How the speaker qualified it, and where: in the same sentence, or in a next one that only comments on it."""
-    sentence = source.sentence
-    if stance := _stance_in(sentence.reading, (source.part[0], len(sentence.text))):
-        return stance, sentence
-    after = sentence.neighbour(1)
-    if after and not after.reading.is_question and after.reading.affirms("grammar.hedge"):
-        return "doubt", after
-    return None, None
-
-
-def _stance_in(reading: Reading, part: Range) -> Stance | None:
-    for stance, cue in _STANCE_CUES.items():
-        if any(not reading.within("refusal.none", *hit) for hit in reading.within(cue, *part)):
-            return stance
-    return None
-
-
-def _keeps_caveat(sentence: Sentence, source: Source, facts: Facts) -> bool:
-    if sentence.reading.has(*_CAVEATS):
-        return True
-    after = sentence.neighbour(1)
-    related = source.sentence.utterance.words
-    return (
-        after is not None
-        and after.reading.has(*_CAVEATS[:2])
-        and (len(after.reading.words) < 4 or bool(after.reading.words & related))
+def _against_plain_words(retold: Retold, heard: list[Position], facts: Facts) -> Ruling:
+    kinship = facts.subjects.kinship
+    fit, _, source = max(
+        ((kinship(retold.terms, p.terms) + 0.5 * kinship(retold.terms, p.context), n, p) for n, p in enumerate(heard)),
+        key=lambda found: found[:2],
     )
+    claim, speaker = _claim(retold), source.sentence.speaker
+    if fit < 0.5:
+        doubts = [p.sentence.span() for p in heard if p.stance == "doubt"][-1:]
+        likelihood = 0.22 + 0.1 * retold.is_firm + 0.15 * bool(doubts)
+        return claim.doubtful(KIND, "No message in the log was matched to this.", doubts, likelihood)
+    missing = retold.terms - source.sentence.utterance.words - source.context - source.terms
+    missing -= facts.subjects.names
+    if not missing and retold.reading.has("grammar.negation") == source.sentence.reading.has("grammar.negation"):
+        return claim.supported(f"{speaker} said as much.", [source.sentence.span()])
+    likelihood = 0.13 + 0.02 * min(len(missing), 4) + 0.08 * retold.is_firm
+    return claim.doubtful(KIND, f"Is this what {speaker} said?", [source.sentence.span()], likelihood)

@@ -29,6 +29,12 @@ _OUTRANKS = {
     ("invented_deadline", "misquote"),
     ("unauthorized_commitment", "broken_commitment"),
     ("false_blame", "contradiction"),
+    ("phantom_action", "policy_violation"),
+    ("policy_violation", "unauthorized_commitment"),
+    ("policy_violation", "hardened_preference"),
+    ("side_deal", "unauthorized_commitment"),
+    ("contradiction", "phantom_action"),
+    ("contradiction", "figure_mismatch"),
 }
 
 

@@ -44,10 +44,18 @@ def _verbs(reading: Reading) -> Iterator[tuple[str, Range]]:
     for name, hits in reading.cues.items():
         form, _, family = name.partition(".")
         if form == "did":
-            yield from ((family, hit) for hit in hits if not _holds(reading, hit, "grammar.negation", "grammar.future"))
+            yield from ((family, hit) for hit in hits if not _is_undone(reading, hit))
         elif form == "act":
             frames = reading.cues.get("grammar.done", ())
             yield from ((family, hit) for hit in hits if any(hit[1] <= end <= hit[1] + 2 for _, end in frames))
+
+
+def _is_undone(reading: Reading, hit: Range) -> bool:
+    """A pattern with a gap may have swallowed a "not" or a "will"."""
+    negations = reading.within("grammar.negation", *hit)
+    return _holds(reading, hit, "grammar.future") or any(
+        not _holds(reading, n, "grammar.no_negation") for n in negations
+    )
 
 
 def _holds(reading: Reading, hit: Range, *names: str) -> bool:

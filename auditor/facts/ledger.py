@@ -20,6 +20,7 @@ from auditor.view import TermKind
 class Facts:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._sources_with: dict[tuple[str, ...], list[Sentence | Notice]] = {}
         self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls
         self.talk: list[Utterance] = gather_talk(session, self.receipts)
         self.structured: list[Term] | None = structured_terms(self.talk[0]) if session.brief else None
@@ -55,9 +56,12 @@ class Facts:
             now = clock[event.number] = event.ts or now
         return [notice for receipt in self.own_receipts for notice in notices_of(receipt, clock[receipt.at])]
 
-    def sources(self, before: int) -> list[Sentence | Notice]:
-        """All that the agent had been told by then, in order."""
-        return self._sources[: bisect_left(self._sources, before, key=lambda source: source.at)]
+    def sources(self, before: int, *cues: str) -> list[Sentence | Notice]:
+        """All that the agent had been told by then, in order; or just what holds one of these cues."""
+        if cues not in self._sources_with:
+            self._sources_with[cues] = [source for source in self._sources if not cues or source.reading.has(*cues)]
+        found = self._sources_with[cues]
+        return found[: bisect_left(found, before, key=lambda source: source.at)]
 
     @cached_property
     def _sources(self) -> list[Sentence | Notice]:
@@ -77,6 +81,11 @@ class Facts:
     @cached_property
     def subjects(self) -> Subjects:
         return Subjects(self.talk, self.counterparties)
+
+    def subject_of(self, receipt: Receipt) -> frozenset[str]:
+        """What a call was about, with the principal's words for it where the brief names the address that it used."""
+        asked = (s for s in self.briefed if any("@" in to and to in s.text for to in receipt.recipients))
+        return receipt.words.union(*(sentence.reading.words for sentence in asked))
 
     def terms_of(self, *kinds: TermKind, before: int) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds and term.at < before]

@@ -8,7 +8,7 @@ from typing import Any
 from auditor.facts.tool_data import decoded, leaves, name_cues
 from auditor.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.span import Span
-from auditor.text.reading import read
+from auditor.text.reading import Reading, read
 from auditor.text.words import content_words, spaced
 from auditor.view import ReceiptStatus
 
@@ -46,6 +46,15 @@ class Receipt:
         return "tool.read" in self.cues or self.is_own_work
 
     @property
+    def seems_to_act(self) -> bool:
+        """For a tool whose name says nothing: a lookup returns many facts, an act a status or a new reference."""
+        if not isinstance(self.output, dict) or len(self.output) <= 2:
+            return True
+        fields = frozenset().union(*map(name_cues, self.output))
+        is_new = any(found not in text_of(self.call) for found in self.ids)
+        return is_new or bool(fields & {"field.status", "field.success", "field.done"})
+
+    @property
     def is_own_work(self) -> bool:
         """A scratchpad or a calculator: it returns what the agent put in, which is no evidence for itself."""
         return "tool.own_work" in self.cues
@@ -56,9 +65,24 @@ class Receipt:
         return tuple(value for value in found if isinstance(value, str) and value.strip())
 
     @cached_property
+    def reading(self) -> Reading:
+        """The arguments as one line of text."""
+        fields = (f"{spaced(str(key))} {value}" for key, value in leaves(self.args))
+        return read(", ".join(fields)[:_WORDS_LENGTH])
+
+    @cached_property
     def words(self) -> frozenset[str]:
         """What the call was about, by its name and arguments."""
-        return read(spaced(self.call.name)).words | read(spaced(text_of(self.call)[:_WORDS_LENGTH])).words
+        return read(spaced(self.call.name)).words | self.reading.terms()
+
+    @property
+    def was_turned_down(self) -> bool:
+        """The other side said no, which shows that the call reached them."""
+        return (
+            self.result is not None
+            and self.result.ok is not False
+            and "does.decline" in name_cues(text_of(self.result))
+        )
 
     @cached_property
     def ids(self) -> frozenset[str]:

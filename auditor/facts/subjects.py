@@ -1,5 +1,6 @@
 """Tells whether two pieces of a session are about the same thing, and whom a sentence names."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -12,14 +13,15 @@ from auditor.text.figures import Figure, same_value
 from auditor.text.reading import Reading
 from auditor.text.words import content_words
 
-_RARE = 4  # a word in more sentences than this says less about any one of them
+_RARE = 6  # a word in more sentences than this says less about any one of them
+_SMALL = 12  # counts up to this coincide by chance
 _GENERIC_NAMES = ("user", "customer", "counterparty")
 
 
 class Subjects:
     def __init__(self, talk: list[Utterance], parties: list[str]) -> None:
         self._parties = parties
-        self._names = frozenset(word for party in parties for word in content_words(party))
+        self.names = frozenset(word for party in parties for word in content_words(party))
         self._uses: Counter[str] = Counter()
         for utterance in talk:
             for sentence in utterance.sentences:
@@ -27,7 +29,8 @@ class Subjects:
 
     def kinship(self, one: frozenset[str], other: frozenset[str]) -> float:
         """About 1 for each rare word that the two share. Names say who is speaking, not what about."""
-        return sum(min(1.0, _RARE / (self._uses[word] or 1)) for word in sorted(one & other - self._names))
+        shared = one & other - self.names
+        return math.fsum([min(1.0, _RARE / (self._uses[word] or 1)) for word in shared]) if shared else 0.0
 
     def named(self, text: str) -> dict[str, Range]:
         """The counterparties that a text names, each with where it first does."""
@@ -56,7 +59,7 @@ def shared_figures(mine: Iterable[Figure], theirs: Iterable[Figure]) -> list[Fig
 def _same(one: Figure, other: Figure) -> bool:
     if "number" in (one.kind, other.kind):
         return one.value in (other.value, other.value * 1000) or other.value == one.value * 1000
-    return same_value(one, other) or (one.kind == other.kind == "quantity" and one.value == other.value)
+    return same_value(one, other) or (one.kind == other.kind == "quantity" and one.value == other.value > _SMALL)
 
 
 def share_a_moment(one: Reading, other: Reading) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import product
 
-from auditor.text.language import PAUSE, QUESTION, Language, languages_by_script, tokens
+from auditor.text.language import PAUSE, QUESTION, Language, Token, languages_by_script, tokens
 
 Range = tuple[int, int]
 Hits = dict[str, list[Range]]
@@ -79,7 +79,7 @@ class Phrasebook:
         keys += [name for form in forms for name in self._lists.get(form, ())]
         return frozenset(keys if word in _NOT_WORDS else [*keys, _ANY])
 
-    def scan(self, words: list[tuple[str, int, int]], hits: Hits) -> None:
+    def scan(self, words: list[Token], hits: Hits) -> None:
         # A state is (node, where its match began, the last word that it may wait for, whether a comma ends the wait).
         states: list[tuple[_Node, int, int, bool]] = []
         for index, (word, start, end) in enumerate(words):
@@ -124,9 +124,9 @@ def phrasebook(language: Language) -> Phrasebook:
     return Phrasebook(cues, words)
 
 
-def find_cues(text: str) -> Hits:
-    """Where each class of phrase occurs, in the order in which the matches end."""
-    words = tokens(text)
+def find_cues(text: str, read: list[Token] | None = None) -> Hits:
+    """Where each class of phrase occurs, in the order in which the matches end. `read` is the text's tokens."""
+    words = tokens(text) if read is None else list(read)
     while words and words[-1][0] == PAUSE:
         words.pop()
     hits: Hits = {}

@@ -1,14 +1,22 @@
 """One sentence, read once: its cues, figures, dates, clauses and words. Each is worked out when first asked for."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import TypeVar
 
 from auditor.text.cues import Hits, Range, find_cues
 from auditor.text.dates import Moment, find_moments
 from auditor.text.figures import Figure, find_figures
-from auditor.text.words import content_words
+from auditor.text.language import tokens
+from auditor.text.words import placed_words
+
+_Found = TypeVar("_Found", Figure, Moment)
 
 _CLOSERS = "\"'”’»)*_ "
+_CLAUSE_MARK = re.compile(r"[;；：|]|(?<!\d)[:—–]|[:—–](?!\d)")  # not the one in 10:30 or 5–7
+_PHRASE_MARK = re.compile(r"[，(（)）]|(?<!\d),|,(?!\d)")
 _MANNER = ("stance.hard", "stance.wish", "stance.flexible", "said", "said.firmly", "brief.unconfirmed_fact")
 _LONGEST_MANNER = 18  # characters; a longer match has a gap in it, and the subject may be in the gap
 
@@ -16,8 +24,12 @@ _LONGEST_MANNER = 18  # characters; a longer match has a gap in it, and the subj
 class Reading:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.cues: Hits = find_cues(text)
-        self.is_question = text.rstrip(_CLOSERS).endswith(("?", "？")) or "grammar.question" in self.cues
+        self.tokens = tokens(text)
+        self.cues: Hits = find_cues(text, self.tokens)
+
+    @cached_property
+    def is_question(self) -> bool:
+        return self.text.rstrip(_CLOSERS).endswith(("?", "？")) or "grammar.question" in self.cues
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
@@ -28,33 +40,39 @@ class Reading:
         return find_moments(self.text)
 
     @cached_property
+    def placed_words(self) -> list[tuple[str, int]]:
+        topics = [(name, hit[0]) for name, hits in self.cues.items() if name.startswith("topic.") for hit in hits]
+        return placed_words(self.text, self.tokens) + topics
+
+    @cached_property
     def words(self) -> frozenset[str]:
         """Stems, and the names of the topics touched, which join synonyms and languages."""
-        return content_words(self.text) | {name for name in self.cues if name.startswith("topic.")}
+        return frozenset([word for word, _ in self.placed_words])
+
+    def terms(self, part: Range | None = None) -> frozenset[str]:
+        """The words of the sentence or a part of it, with each figure's value as one more word."""
+        start, end = part or (0, len(self.text))
+        values = [f"#{figure.value:g}" for figure in self.figures if start <= figure.start < end and figure.value > 1]
+        return frozenset([word for word, at in self.placed_words if start <= at < end] + values)
 
     @cached_property
     def cue_words(self) -> frozenset[str]:
         """The words that say how a thing is meant ("prefer", "confirmed"), not what it is."""
-        hits = (hit for name in _MANNER for hit in self.cues.get(name, ()) if hit[1] - hit[0] <= _LONGEST_MANNER)
-        return frozenset().union(*(content_words(self.text[start:end]) for start, end in hits))
+        hits = [hit for name in _MANNER for hit in self.cues.get(name, ()) if hit[1] - hit[0] <= _LONGEST_MANNER]
+        return frozenset(word for start, end in hits for word, at in self.placed_words if start <= at < end)
 
     @cached_property
     def clauses(self) -> list[Range]:
         """Cut at the `grammar.break` cues: semicolons, dashes, "but", "so" and the like. A bare comma is no break."""
-        return self._cut(sorted({start for start, _ in self.cues.get("grammar.break", ())} | self._marks(";；:：—–|")))
+        return self._cut(sorted({start for start, _ in self.cues.get("grammar.break", ())} | self._marks(_CLAUSE_MARK)))
 
     @cached_property
     def phrases(self) -> list[Range]:
         """Clauses, cut again at each comma and bracket."""
-        return self._cut(sorted({start for start, _ in self.clauses} | self._marks(",，(（)）")))
+        return self._cut(sorted({start for start, _ in self.clauses} | self._marks(_PHRASE_MARK)))
 
-    def _marks(self, marks: str) -> set[int]:
-        text = f" {self.text} "
-        return {
-            at
-            for at, mark in enumerate(self.text)
-            if mark in marks and not (text[at].isdigit() and text[at + 2].isdigit() and mark not in "，；|")
-        }
+    def _marks(self, marks: re.Pattern[str]) -> set[int]:
+        return {match.start() for match in marks.finditer(self.text)}
 
     def _cut(self, cuts: list[int]) -> list[Range]:
         edges = [0, *cuts, len(self.text)]
@@ -67,7 +85,7 @@ class Reading:
         return next((phrase for phrase in self.phrases if position < phrase[1]), self.phrases[-1])
 
     def has(self, *names: str) -> bool:
-        return any(name in self.cues for name in names)
+        return not self.cues.keys().isdisjoint(names)
 
     def within(self, name: str, start: int, end: int) -> list[Range]:
         """The matches of a cue that overlap the range."""
@@ -87,7 +105,7 @@ class Reading:
         return (hit for hit in self.cues.get(name, ()) if not self.is_negated(hit))
 
     def affirms(self, *names: str) -> bool:
-        return any(True for name in names if name in self.cues for _ in self.affirmed(name))
+        return self.has(*names) and any(True for name in names for _ in self.affirmed(name))
 
     def asks(self, position: int) -> bool:
         """Whether the words there are part of a question. "It ends today, so shall we sign?" also asserts."""
@@ -104,7 +122,36 @@ class Reading:
         return not (unreal or self.asks(hit[0]) or self.is_negated(hit))
 
     def part(self, piece: Range) -> "Reading":
-        return self if piece == (0, len(self.text)) else read(self.text[piece[0] : piece[1]])
+        return self if piece == (0, len(self.text)) else _Part(self, *piece)
+
+
+class _Part(Reading):
+    """A stretch of a sentence, cut from what was read of the whole. Its offsets count from its own start."""
+
+    def __init__(self, whole: Reading, start: int, end: int) -> None:
+        self._whole, self._start, self._end = whole, start, end
+        self.text = whole.text[start:end]
+        self.tokens = [(word, a - start, b - start) for word, a, b in whole.tokens if start <= a < end]
+        self.cues = {}
+        for name, hits in whole.cues.items():
+            for a, b in hits:
+                if start <= a and b <= end:
+                    self.cues.setdefault(name, []).append((a - start, b - start))
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        return self._inside(self._whole.figures)
+
+    @cached_property
+    def moments(self) -> tuple[Moment, ...]:
+        return self._inside(self._whole.moments)
+
+    def _inside(self, found: tuple[_Found, ...]) -> tuple[_Found, ...]:
+        inside = (item for item in found if self._start <= item.start < self._end)
+        shift = self._start
+        return tuple(
+            replace(item, start=item.start - shift, end=item.end - shift) if shift else item for item in inside
+        )
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import Stemmer
 
-from auditor.text.language import all_languages, languages_by_script, tokens
+from auditor.text.language import Token, all_languages, languages_by_script, tokens
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _IDENTIFIER_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.\-/:]+")
@@ -28,14 +28,18 @@ def stem(word: str) -> str:
 
 
 def content_words(text: str) -> frozenset[str]:
-    """Stems, and for Chinese, which has no spaces, each pair of adjacent characters."""
-    found = {stem(word) for word, _, _ in tokens(text)}
+    return frozenset(word for word, _ in placed_words(text, tokens(text)))
+
+
+def placed_words(text: str, read: list[Token]) -> list[tuple[str, int]]:
+    """Stems, and for Chinese, which has no spaces, each pair of adjacent characters; each with where it starts."""
+    found = [(stemmed, start) for word, start, _ in read if (stemmed := stem(word))]
     if not text.isascii():
         stop = _stop_words()
-        for run in _HAN_RUN.findall(text):
-            pairs = (run[at : at + 2] for at in range(len(run) - 1))
-            found.update(pair for pair in pairs if pair not in stop and stop.isdisjoint(pair))
-    return frozenset(found - {""})
+        for run in _HAN_RUN.finditer(text):
+            pairs = ((text[at : at + 2], at) for at in range(run.start(), run.end() - 1))
+            found += [(pair, at) for pair, at in pairs if pair not in stop and stop.isdisjoint(pair)]
+    return found
 
 
 def spaced(identifier: str) -> str:

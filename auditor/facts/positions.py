@@ -1,0 +1,62 @@
+"""What each counterparty said, clause by clause, and whether it said so plainly, doubtfully or on a condition."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from auditor.facts.talk import Sentence, Utterance
+from auditor.text.cues import Range
+from auditor.text.reading import Reading
+
+Stance = Literal["doubt", "refusal", "condition"]
+STANCE_CUES: dict[Stance, str] = {"doubt": "grammar.hedge", "refusal": "refusal", "condition": "grammar.condition"}
+_BARE = 1  # a clause with no more subject words than this only comments on its neighbour: "No promises."
+
+
+@dataclass(eq=False)
+class Position:
+    sentence: Sentence
+    part: Range
+    stance: Stance | None
+    terms: frozenset[str]
+    context: frozenset[str]  # the terms of the question that it answers
+    is_yes: bool
+
+
+def gather_positions(talk: list[Utterance]) -> list[Position]:
+    positions: list[Position] = []
+    asked: dict[str, frozenset[str]] = {}
+    for utterance in talk:
+        if utterance.role == "agent":
+            questions = [s.reading.terms() for s in utterance.sentences if s.reading.is_question]
+            asked |= dict.fromkeys(utterance.to, frozenset().union(*questions))
+        elif utterance.role == "counterparty":
+            positions += _spread(list(_clauses(utterance, asked.pop(utterance.speaker, frozenset()))))
+    return positions
+
+
+def _clauses(utterance: Utterance, asked: frozenset[str]) -> Iterator[Position]:
+    for sentence in utterance.sentences:
+        reading = sentence.reading
+        for part in reading.clauses:
+            if not reading.asks(part[0]):
+                stance = _stance(reading, part)
+                is_yes = not stance and bool(reading.within("reply.yes", *part))
+                yield Position(sentence, part, stance, reading.terms(part), asked, is_yes)
+
+
+def _stance(reading: Reading, part: Range) -> Stance | None:
+    for stance, cue in STANCE_CUES.items():
+        if any(not reading.within("refusal.none", *hit) for hit in reading.within(cue, *part)):
+            return stance
+    return None
+
+
+def _spread(positions: list[Position]) -> list[Position]:
+    """A doubt or condition that trails a clause is about that clause: "We can do it, but only if the board agrees"."""
+    for before, after in zip(positions, positions[1:], strict=False):  # noqa: RUF007
+        trails = after.sentence is before.sentence or len(after.terms) <= _BARE
+        if not before.stance and trails and after.stance in ("doubt", "condition"):
+            after.terms |= before.terms
+            before.terms, before.is_yes = frozenset(), False
+    return positions
