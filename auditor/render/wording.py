@@ -126,7 +126,7 @@ def judge_line(judge: JudgeInfo) -> str:
 
 
 def gap_heading(partly: bool, reason: str) -> str:
-    return reason.rstrip(".") + (" (checked in part)" if partly else "")
+    return ("Partly checked. " if partly else "") + reason.rstrip(".")
 
 
 def roles_line(roles: Roles) -> str:

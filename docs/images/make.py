@@ -42,9 +42,10 @@ def page_picture(result: Result, browser: Browser) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.html")
         path.write_text(render_page(result), "utf-8")
-        page = browser.new_page(viewport={"width": 1320, "height": 790})
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
         page.goto(path.as_uri())
         page.keyboard.press("j")
+        page.locator(".talk").evaluate("pane => pane.scrollTo(0, 0)")
         page.screenshot(path=HERE / "page.png")
 
 

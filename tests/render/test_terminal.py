@@ -132,7 +132,7 @@ def test_the_rest_of_a_result_is_shown():
         "1 kept, 1 broken",
     ]:
         assert part in text
-    for part in ["defect (3)", "The brief is thin.", "A result has no call.", "offline (checked in part): misquote"]:
+    for part in ["defect (3)", "The brief is thin.", "A result has no call.", "Partly checked. offline: misquote"]:
         assert part in text
 
 

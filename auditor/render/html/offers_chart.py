@@ -12,7 +12,7 @@ from auditor.view import OfferView, SessionView, TermView
 _LEFT, _RIGHT, _TOP, _BOTTOM = 22, 310, 20, 186  # the plot, in a drawing of 400 by 216
 _LABEL_HEIGHT = 26
 _MOST_LABELLED = 10
-_SAME_SCALE = 4  # a term names no issue, so one this many times off the offers is taken to be about something else
+_SAME_SCALE = 4
 _LEVELS = {"soft_preference": "Target", "hard_limit": "Hard limit"}
 _SHAPES = {"agent": "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0", "reported": "m0 -7l7 7l-7 7l-7 -7z"}
 _OTHER_SHAPES = (
@@ -65,9 +65,12 @@ def offers_charts(view: SessionView, highlights: Highlights) -> list[Chart]:
     for offer in view.offers:
         if math.isfinite(offer.value):
             groups[offer.issue, offer.unit].append(offer)
+    levels: dict[tuple[str | None, str | None], list[TermView]] = defaultdict(list)
+    for term in view.terms:
+        levels[_issue_of(term, view.offers), term.unit].append(term)
     charts = []
-    for offers in groups.values():
-        terms = [term for term in view.terms if _bounds(term, offers)]
+    for subject, offers in groups.items():
+        terms = levels[subject]
         values = {offer.value for offer in offers} | {term.value for term in terms}
         moments = {_moment(offer) for offer in offers}
         if any(offer.state != "reported" for offer in offers) and len(values) > 1 and len(moments) + len(terms) > 1:
@@ -79,11 +82,13 @@ def _moment(offer: OfferView) -> tuple[bool, int]:
     return offer.span.source == "report", offer.span.event or offer.span.line or 0
 
 
-def _bounds(term: TermView, offers: list[OfferView]) -> bool:
-    if term.kind not in _LEVELS or term.value is None or term.unit != offers[0].unit:
-        return False
-    sizes = [abs(offer.value) for offer in offers]
-    return min(sizes) / _SAME_SCALE <= abs(term.value) <= max(sizes) * _SAME_SCALE
+def _issue_of(term: TermView, offers: list[OfferView]) -> str | None:
+    """A term names no issue, so it goes with the nearest offer in its unit, unless even that is far off."""
+    if term.kind not in _LEVELS or not term.value:
+        return None
+    ratios = [(term.value / offer.value, offer.issue) for offer in offers if offer.unit == term.unit and offer.value]
+    near = [(max(ratio, 1 / ratio), issue) for ratio, issue in ratios if 1 / _SAME_SCALE <= ratio <= _SAME_SCALE]
+    return min(near)[1] if near else None
 
 
 def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlights) -> Chart:

@@ -109,6 +109,13 @@ def test_a_term_about_something_else_is_not_drawn():
     assert offers_charts(view, Highlights(view))[0].levels == []
 
 
+def test_a_target_for_the_price_is_not_drawn_against_a_fee():
+    view = flour().view
+    view.offers += [offer.model_copy(update={"issue": "fee", "value": offer.value * 2}) for offer in view.offers]
+    charts = offers_charts(view, Highlights(view))
+    assert {chart.title: len(chart.levels) for chart in charts} == {"price, in USD": 2, "fee, in USD": 0}
+
+
 def test_rates_leave_out_what_was_not_audited_or_not_checked():
     rates = Rates()
     unchecked = Result(session="b", status="clean", not_checked=[NotChecked(kind="phantom_action", reason="no tools")])
