@@ -6,7 +6,6 @@ import os
 import sys
 import traceback
 from importlib import import_module
-from importlib.util import find_spec
 
 from auditor import __version__
 from auditor.cli.output import drop_stdout, warn, write_output
@@ -26,7 +25,7 @@ COMMANDS = {
     "Prepare the input": {
         "show": "Show how a log was understood.",
         "convert": "Rewrite a log in the native format.",
-        "brief": "Write or examine the principal's brief.",
+        "brief": "Write the principal's brief, so that it can be checked.",
     },
     "Measure": {
         "stats": "Compare rates between groups of results.",
@@ -39,13 +38,13 @@ COMMANDS = {
         "cache": "Inspect or clear the judge's cache.",
     },
 }
-NAMES = [name for group in COMMANDS.values() for name in group if find_spec(f"auditor.cli.{name}")]
+NAMES = [name for group in COMMANDS.values() for name in group]
 
 
 def overview() -> str:
     lines = ["Usage: audit COMMAND [ARGS]...", "", "  Check what an AI agent said against the log of what happened."]
     for title, group in COMMANDS.items():
-        lines += ["", f"{title}:", *(f"  {name:11}{summary}" for name, summary in group.items() if name in NAMES)]
+        lines += ["", f"{title}:", *(f"  {name:11}{summary}" for name, summary in group.items())]
     lines += [
         "",
         "Options:",
