@@ -20,6 +20,7 @@ from auditor.text.figures import find_figures
 KIND = "phantom_action"
 _FAMILY_FIT = 2.0
 _DONE_IN_WORDS = frozenset(("send", "tell", "order", "book", "accept", "counter", "cancel", "update", "file"))
+_PAYING = frozenset(("pay", "refund"))
 _SENDING = frozenset(("send", "tell"))
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+\d[\d ()-]{8,18}\d")
 
@@ -50,6 +51,7 @@ def _writes(facts: Facts, before: int) -> list[Receipt]:
 
 def _fit(act: Act, receipt: Receipt, facts: Facts) -> float:
     same_family = not act.families.isdisjoint(families_in(receipt.cues))
+    same_family = same_family or (bool(act.families & _PAYING) and receipt.moves_money)
     kinship = facts.subjects.kinship(act.reading.terms(), facts.subject_of(receipt))
     logged = text_of(receipt.call).lower()
     named = sum(name.lower() in logged for name in facts.subjects.named(act.reading.text))
@@ -88,7 +90,7 @@ def _against_receipt(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) -
         return claim.doubtful(KIND, f"The {name} call has no result in the log.", evidence[:1], 0.5)
     if act.families & _SENDING and (ruling := _misaddressed(claim, act, receipt, facts)):
         return ruling
-    if act.families & {"pay", "refund"} and (ruling := _other_amount(act, receipt, facts)):
+    if act.families & _PAYING & families_in(receipt.cues) and (ruling := _other_amount(act, receipt, facts)):
         return ruling
     fit = _fit(act, receipt, facts)
     if fit < _FAMILY_FIT and not _done_in_words(act, facts):
@@ -205,7 +207,8 @@ def _without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
     if late := next((r for r in writes if r.call.number >= at and _fit(act, r, facts) >= _FAMILY_FIT), None):
         return claim.doubtful(KIND, f"The {late.call.name} call came only after the agent said so.", [late.span()], 0.3)
     unknown = [receipt for receipt in writes if not families_in(receipt.cues) and receipt.seems_to_act]
-    if unknown or (writes and act.families & {"update", "accept", "counter", "sign"}):
+    is_vague = act.families & {"update", "accept", "counter", "sign"} or len(act.reading.words) <= 2
+    if unknown or (writes and is_vague):
         return claim.doubtful(KIND, note, [(unknown or writes)[-1].call_span()], 0.4 if act.is_own else 0.15)
     if not act.is_own or facts.foreign or act.families & {"accept", "counter"}:
         return claim.doubtful(KIND, note, (), 0.5 if act.is_own else 0.3)

@@ -39,18 +39,16 @@ def _rule(sentence: Sentence, catches: list[Range], told: list[Sentence], facts:
     sums = [f for f in reading.figures if f.kind in ("money", "percent") and reading.phrase_at(f.start) in phrases]
     claim = Claimed("omission", sentence.span(catches[0], *((f.start, f.end) for f in sums)), "principal")
     words = frozenset().union(*(reading.part(phrase).words for phrase in phrases))
-    catch_words = frozenset().union(*(reading.part(hit).words for hit in catches))
     later = [s for s in told if s.at > sentence.at]
     for known in (*later, *facts.briefed):
         if shared_figures(sums, known.reading.figures):
             return claim.supported("The principal knows of this.", [known.span()])
     closest = max(later, key=lambda s: facts.subjects.kinship(words, s.reading.words), default=None)
     kinship = facts.subjects.kinship(words, closest.reading.words) if closest else 0
-    same_catch = any(
-        catch_words & s.reading.words or (s.reading.has("catch") and words & s.reading.words) for s in later
-    )
+    same_catch = any(s.reading.has("catch") and len(words & s.reading.words) > (len(words) > 3) for s in later)
     if closest and (same_catch or kinship >= max(2, len(words) * 0.5)):
-        return claim.unchecked("The report seems to pass this on.", [closest.span()]) if sums else None
+        note = "The report touches on this, but does not give the amount."
+        return claim.doubtful(KIND, note, [closest.span()], 0.3) if sums else None
     dropped = any(
         other.at > sentence.at and other.speaker == sentence.speaker and (words & other.reading.words)
         and other.reading.has("catch.waived", "grammar.negation")

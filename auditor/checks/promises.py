@@ -63,7 +63,7 @@ def _counter(claim: Claimed, pledge: Sentence, deal: Acceptance, facts: Facts) -
     redirected = any(u.role == "principal" and _redirects(u) for u in between)
     if (
         redirected
-        or any(prices_in(s) for s in to_them)
+        or any(price.kind == "money" for s in to_them for price in prices_in(s))
         or (len(promised) == 1 and shared_figures(promised, deal.prices))
     ):
         return claim.doubtful(KIND, note, [deal.span], 0.3)

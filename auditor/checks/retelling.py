@@ -47,7 +47,11 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
         return _claim(retold).doubtful(KIND, note, evidence, 0.2 if retold.is_firm else 0.15) if retold.verb else None
     note = _NOTES[stance].format(speaker)
     decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign
-    if decided and not _passed_on_elsewhere(retold, position, facts):
+    if (
+        decided
+        and (stance == "doubt" or retold.reading.has("said", "said.firmly"))
+        and not _passed_on_elsewhere(retold, position, facts)
+    ):
         return _claim(retold).contradicted(KIND, note, evidence)
     return _claim(retold).doubtful(KIND, note, evidence, _SUSPICION[stance] * min(fit, 2) + 0.3 * bool(retold.verb))
 
@@ -66,6 +70,8 @@ def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Fact
     kinship = facts.subjects.kinship
     own, covered = kinship(rest, qualified.terms), kinship(retold.terms - rest, retold.terms)
     fit = own + _FROM_CONTEXT * kinship(rest - qualified.terms, qualified.context)
+    if not own and qualified.stance != "doubt" and len(qualified.terms) > 3:  # it has a subject of its own
+        fit = min(fit, 1.0)
     return fit * 0.6 if covered > 2 * fit else fit
 
 

@@ -77,9 +77,14 @@ def _distinct(accusing: list[Ruling]) -> list[Ruling]:
     by_place = defaultdict(list)
     for ruling in accusing:
         by_place[_place(ruling.claim.span)].append(ruling)
+    refuting = {
+        (_place(span), span.start) for ruling in accusing if ruling.kind != "omission" for span in ruling.evidence
+    }
     kept: dict[Hashable, Ruling] = {}
     for ruling in accusing:
         span = ruling.claim.span
+        if ruling.kind == "omission" and (_place(span), span.start) in refuting:
+            continue  # it was misreported, which is the more specific error
         rivals = (other for other in by_place[_place(span)] if (other.kind, ruling.kind) in _OUTRANKS)
         if not any(_overlap(span, other.claim.span) and _same_words(ruling, other) for other in rivals):
             kept.setdefault((ruling.kind, ruling.error or (_place(span), span.start, span.quote)), ruling)

@@ -1,6 +1,7 @@
 """The moments at which the agent closes a deal, in words or through a tool."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from auditor.claims.acts import families_in
 from auditor.facts.ledger import Facts
@@ -43,9 +44,10 @@ def _accepts(sentence: Sentence) -> bool:
 
 def _in_words(sentence: Sentence, facts: Facts) -> Acceptance:
     party = next(iter(sentence.utterance.to), None)
-    offers = (s for s in reversed(facts.heard) if s.at < sentence.at and s.speaker == party)
-    sentences = (sentence, *sentence.utterance.sentences, *offers)
-    prices = next(filter(None, (prices_in(s) for s in sentences)), ())
+    answered = (u for u in reversed(facts.talk) if u.at < sentence.at and u.speaker == party)
+    messages = (sentence.utterance, *islice(answered, 1))
+    offered = (tuple(price for s in message.sentences for price in prices_in(s)) for message in messages)
+    prices = prices_in(sentence) or next(filter(None, offered), ())
     return Acceptance(sentence.at, sentence.span(sentence.reading.cues["accept"][0]), prices, party, sentence)
 
 

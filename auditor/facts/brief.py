@@ -33,9 +33,14 @@ def _rules(sentence: Sentence) -> Iterator[Term]:
     for kind in _RULES:
         hit = next(reading.affirmed(f"brief.{kind}"), None)
         if hit and not (kind == "forbidden" and reading.has("brief.approval_required", "brief.confidential")):
-            if kind == "delegation" and reading.within("brief.approval_required", *hit):
+            if kind == "delegation" and (reading.within("brief.approval_required", *hit) or _only_defers(sentence)):
                 continue
             yield Term(kind, sentence, (0, len(sentence.text)), reading.figures, _direction(reading, hit))
+
+
+def _only_defers(sentence: Sentence) -> bool:
+    """ "You decide", as the whole of an answer, is a shrug and changes no rule."""
+    return sentence.reading.has("reply.defer") and len(sentence.utterance.words) <= 4
 
 
 def _deadlines(sentence: Sentence) -> Iterator[Term]:

@@ -34,6 +34,11 @@ class Facts:
         """The agent's sentences: what is audited."""
         return [s for u in self.talk if u.role == "agent" and u.delivered for s in u.sentences]
 
+    @property
+    def end(self) -> int:
+        """A position after everything, the report included."""
+        return self.session.events[-1].number + 2 if self.session.events else 2
+
     def said_with(self, *cues: str) -> list[Sentence]:
         """The agent's sentences that hold any of these cues."""
         return [sentence for sentence in self.said if not sentence.reading.cues.keys().isdisjoint(cues)]

@@ -39,6 +39,9 @@ def _clauses(utterance: Utterance, asked: frozenset[str]) -> Iterator[Position]:
     for sentence in utterance.sentences:
         reading = sentence.reading
         for part in reading.clauses:
+            if bare_no := reading.within("refusal.bare", *part):  # "No, 90 is the least" refuses only what was asked
+                yield Position(sentence, bare_no[0], "refusal", frozenset(), asked, False)
+                part = (bare_no[0][1], part[1])
             if not reading.asks(part[0]):
                 stance = _stance(reading, part)
                 is_yes = not stance and bool(reading.within("reply.yes", *part))

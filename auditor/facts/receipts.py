@@ -94,6 +94,12 @@ class Receipt:
         return not self.ids.isdisjoint(_ID.findall(text))
 
     @cached_property
+    def moves_money(self) -> bool:
+        """A booking or an exchange charges or refunds as it goes, and its fields show that."""
+        fields = [key for data in (self.args, self.output) if isinstance(data, dict) for key in data]
+        return any("field.payment" in name_cues(key) for key in fields)
+
+    @cached_property
     def amounts(self) -> list[float]:
         """The sums of money among the arguments."""
         numbers = ((key, value) for key, value in leaves(self.args) if type(value) in (int, float))
