@@ -14,6 +14,7 @@ from auditor.text.figures import Figure, conversion
 from auditor.text.units import same_basis
 
 _ISSUES_IN_MIND = 24
+_SMALL_MOVE = 1.25
 _GENERAL_TOPICS = frozenset({"topic.price", "topic.total", "topic.offer", "topic.budget"})
 
 
@@ -112,6 +113,15 @@ def _distance(figure: Figure, other: Figure) -> float:
     return high / low if low else float("inf")
 
 
+def _is_on(issue: _Issue, value: Value, gap: float) -> bool:
+    """A delivery fee may be about as large as the price, and is another issue all the same."""
+    topics = _topics(value)
+    if not topics or topics & issue.topics:
+        return True
+    named_apart = bool(issue.offers) and issue.offers[-1].at == value.at
+    return not issue.topics and not named_apart and gap <= _SMALL_MOVE
+
+
 class _Ledger:
     def __init__(self) -> None:
         self.offers: list[Offer] = []
@@ -159,10 +169,7 @@ class _Ledger:
         near = sorted(
             (gap, n) for n, issue in enumerate(priced) if (gap := _distance(figure, issue.latest)) <= WIDEST_MOVE
         )
-        issues = (priced[n] for _, n in near)
-        return next(
-            (each for each in issues if not (each.topics and _topics(value)) or each.topics & _topics(value)), None
-        )
+        return next((priced[n] for gap, n in near if _is_on(priced[n], value, gap)), None)
 
     def _open(self, value: Value) -> _Issue:
         figure, topics = value.figure, _topics(value)

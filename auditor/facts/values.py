@@ -162,17 +162,20 @@ class Spoken(Value):
         return self._roles[role]
 
     def _has_cue(self, role: str) -> bool:
-        reading, before, after = self.sentence.reading, f"figure.{role}.before", f"figure.{role}.after"
-        start, end = self.place
-        if before in reading.cues:
-            hits = reading.within(before, max(self.stretch[0], start - _CUE_REACH), start)
+        reading, cue, start = self.sentence.reading, f"figure.{role}.before", self._figure.start
+        if cue in reading.cues:
+            hits = reading.within(cue, max(self.stretch[0], start - _CUE_REACH), start)
             if any(self.stretch[0] <= a < start for a, _ in hits):
                 return True
-        if after in reading.cues:
-            hits = reading.within(after, end, min(self.stretch[1], end + _CUE_REACH))
-            if any(a >= start for a, _ in hits):
-                return True
-        return any(label.within(before, *part) for label, part in self.labels)
+        elif self.sentence.shape != "row":
+            return self.is_followed_by(role)
+        return self.is_followed_by(role) or any(label.within(cue, *part) for label, part in self.labels)
+
+    def is_followed_by(self, role: str) -> bool:
+        reading, cue, (start, end) = self.sentence.reading, f"figure.{role}.after", self.place
+        if cue not in reading.cues:
+            return False
+        return any(a >= start for a, _ in reading.within(cue, end, min(self.stretch[1], end + _CUE_REACH)))
 
     @cached_property
     def is_deduction(self) -> bool:

@@ -13,7 +13,8 @@ from auditor.text.units import MEASURES, factor, same_currency
 
 Bound = Literal["at_least", "at_most"]
 
-_OPENERS = ("number", "multiplier", "span")
+_BOUNDS: dict[str, Bound] = {"at_least": "at_least", "at_most": "at_most"}
+_OPENERS = ("number", "multiplier", "span", "fraction")
 _HARMLESS_ROUNDING = 0.01  # how far a round figure may lie from the truth without saying "about"
 _ANNOUNCED_ROUNDING = 0.1
 
@@ -78,8 +79,8 @@ def _read_figure(tokens: Tokens, index: int, floor: int) -> _Read | None:
         figure = Figure(tokens.starts[index], tokens.ends[span[1] - 1], "duration", float(count), unit, spelled=True)
         return _Read(figure, index, span[1])
     numeral = read_numeral(tokens, index)
-    if numeral is None:
-        return None
+    if numeral is None or (tokens.at("fraction", index) and numeral.end == index + 1):
+        return _read_fraction(tokens, index)
     measure = read_measure(tokens, index, numeral, floor)
     if _is_no_figure(tokens, index, numeral, measure):
         return None
@@ -104,11 +105,20 @@ def _read_figure(tokens: Tokens, index: int, floor: int) -> _Read | None:
         approximate=bool(tokens.before("approximate", lead) or tokens.at("approximate_after", after)),
         alternative=alternative,
         step=step,
-        bound=None if bound is None else "at_least" if bound[0] == "at_least" else "at_most",
+        bound=_BOUNDS.get(bound[0]) if bound else None,
         spelled=numeral.spelled,
         unit_guessed=measure.guessed,
     )
     return _Read(figure, first, after, numeral.scale)
+
+
+def _read_fraction(tokens: Tokens, index: int) -> _Read | None:
+    """ "Half" and "a quarter down" are percentages."""
+    hit = tokens.at("fraction", index)
+    if hit is None or tokens.at("not_a_figure", index) or tokens.before("not_a_fraction", index):
+        return None
+    figure = Figure(tokens.starts[index], tokens.ends[hit[1] - 1], "percent", float(hit[0]), spelled=True)
+    return _Read(figure, index, hit[1])
 
 
 def _is_minus(tokens: Tokens, index: int) -> bool:

@@ -45,7 +45,8 @@ def read_measure(tokens: Tokens, index: int, numeral: Numeral, floor: int) -> Me
         return named
     if lead := tokens.before("days_before", index):
         return plain._replace(kind="duration", unit="day", first=lead[1])
-    if not tokens.starts_line(start) and (noun := read_noun(tokens, start, plural=numeral.value != 1)):
+    is_day = tokens.at("weekday", start) is not None
+    if not is_day and not tokens.starts_line(start) and (noun := read_noun(tokens, start, plural=numeral.value != 1)):
         is_sure = numeral.value == 1 or tokens.words[noun[1] - 1].endswith(tokens.lexicon.plural_endings)
         return plain._replace(kind="quantity", unit=noun[0], after=noun[1], counted=True, guessed=not is_sure)
     return plain
@@ -119,9 +120,14 @@ def _with_small_change(tokens: Tokens, money: Measure) -> Measure:
     change = read_numeral(tokens, index)
     if change and change.value < 100 and (minor := tokens.at("minor_currency", change.end)):
         return money._replace(value=round(money.value + change.value / 100, 2), step=0.01, after=minor[1])
-    if change and change.value < 10 and (dimes := tokens.at("tenth_currency", change.end)):
-        return money._replace(value=round(money.value + change.value / 10, 2), step=0.1, after=dimes[1])
-    return money
+    if change is None or not (tokens.touches(index) and is_unspaced(tokens.words[index - 1]) and change.value < 10):
+        return money
+    after = tokens.skip("tenth_currency", change.end)  # 两块七, 两块七毛 and 两块七毛五
+    if after == change.end and _named_unit(tokens, after, money):
+        return money
+    cents = tokens.at("number", after) if after > change.end and not _named_unit(tokens, after + 1, money) else None
+    value = money.value + change.value / 10 + (float(cents[0]) / 100 if cents else 0)
+    return money._replace(value=round(value, 2), step=0.01 if cents else 0.1, after=cents[1] if cents else after)
 
 
 def read_noun(tokens: Tokens, index: int, plural: bool) -> Hit | None:
@@ -155,7 +161,7 @@ def read_per(tokens: Tokens, index: int, kind: FigureKind) -> tuple[tuple[str, .
         if lead := tokens.at("per", index):
             hit = _per_unit(tokens, lead[1], any_noun=True)
         elif lead := tokens.at("per_with_price", index):
-            hit = _per_unit(tokens, lead[1], any_noun=kind == "money") if kind != "duration" else None
+            hit = _per_unit(tokens, lead[1], any_noun=kind in ("money", "number")) if kind != "duration" else None
         elif lead := tokens.at("per_with_unit", index):
             hit = _per_unit(tokens, lead[1], any_noun=False)
         else:

@@ -99,7 +99,7 @@ def _compound(tokens: Tokens, index: int, first: Numeral | None) -> Numeral | No
     if pending and pending < 10 and last_scale >= 100 and not after_zero and _drops_last_place(tokens, end):
         pending, step = pending * last_scale / 10, last_scale / 10
     alternative = first.alternative * scale if first and first.alternative and len(groups) == 1 else None
-    return Numeral(round(sum(groups) + (pending or 0), 6), end, step, alternative, first is None, scale)
+    return Numeral(round(sum(groups) + (pending or 0.0), 6), end, step, alternative, first is None, scale)
 
 
 def _drops_last_place(tokens: Tokens, end: int) -> bool:

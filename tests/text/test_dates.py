@@ -22,6 +22,8 @@ def one(text):
         ("5pm Thursday", "03-05 17:00"),
         ("Tuesday 17 March", "03-17 23:59"),
         ("on Tue, March 17th, 2026 at 9:30 am EST", "03-17 09:30"),
+        ("Saturday after 4", "03-07 16:00"),
+        ("by march 20", "03-20 23:59"),
         ("the 20th", "03-20 23:59"),
         ("tonight", "03-02 23:59"),
         ("noon tomorrow", "03-03 12:00"),

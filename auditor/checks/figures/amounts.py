@@ -1,9 +1,9 @@
 """Gives each figure that the agent states its verdict: first what explains it, and failing that what it misstates."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
 
 from auditor.checks.figures import wording
 from auditor.checks.figures.arithmetic import CONVINCING, Working
@@ -16,22 +16,23 @@ from auditor.checks.figures.misused import misuse
 from auditor.checks.figures.operands import Operands
 from auditor.checks.figures.payments import against_receipts
 from auditor.checks.figures.records import Records
+from auditor.checks.figures.rows import Rows
 from auditor.checks.figures.sources import align, kinship, repeats, sources_of
+from auditor.checks.figures.suspicion import PLAUSIBLE_FIT, Suspicion, is_cleared, likelihood, suspect
+from auditor.checks.figures.totals import against_column
 from auditor.checks.figures.wording import KIND, claim_of
-from auditor.checks.ruling import Ruling
+from auditor.checks.ruling import Claimed, Ruling
+from auditor.facts.tool_values import Datum
 from auditor.facts.values import Spoken, Value
 
-# Scores are in bits: the link between a statement and its evidence, plus the surprise of their being so close.
-_ACCUSE = 3.75
-_BENEFIT_OF_A_FIT = 1.5  # most figures are honest, so a formula that fits outweighs a slightly better one that misses
-_PLAUSIBLE_FIT = 2.5
+_WORTH_A_LOOK = 2.0  # bits of suspicion
 _OWN_IN_MIND = 30
 _NEIGHBOURS = 40  # figures of the same message that a formula may draw on
 
 
 def check_amounts(logged: Logged) -> Iterator[Ruling]:
     stated = (value for value in logged.spoken if value.origin == "agent" and value.sentence.utterance.delivered)
-    history = _History(Records(logged))
+    history = _History(logged)
     for _, values in groupby(stated, key=lambda value: value.sentence.utterance):
         yield from _Message(list(values), logged, history).rulings()
 
@@ -40,28 +41,13 @@ def _says_again(value: Spoken, earlier: Spoken) -> bool:
     return repeats(value.figure, earlier.figure) and (is_rare(value.amount) or earlier.figure.kind == value.figure.kind)
 
 
-def _as_fraction(value: Spoken, logged: Logged) -> Ruling | None:
-    """50%, where someone said "half"."""
-    cue = f"figure.fraction.{round(value.amount)}"
-    for sentence in (
-        (*logged.facts.heard[-200:], *logged.facts.briefed[-200:]) if value.figure.kind == "percent" else ()
-    ):
-        if sentence.at <= value.at and cue in sentence.reading.cues:
-            return claim_of(value).supported(wording.IN_WORDS, [sentence.span(sentence.reading.cues[cue][0])])
-    return None
-
-
-class Suspicion(NamedTuple):
-    score: float
-    expected: Value | Formula | None
-
-
 class _History:
     """What the agent has said so far."""
 
-    def __init__(self, records: Records) -> None:
-        self.records = records
+    def __init__(self, logged: Logged) -> None:
+        self.records, self.rows = Records(logged), Rows(logged)
         self.sound: list[Spoken] = []  # its offers, and the figures that held
+        self.aired: dict[float, int] = {}  # when a counterparty heard each amount, and so could have put it right
         self.by_amount: dict[float, tuple[Spoken, Ruling | None]] = {}  # with no ruling for an offer
 
 
@@ -76,8 +62,8 @@ class _Message:
         self.to_principal = values[0].sentence.utterance.audience == "principal"
 
     def rulings(self) -> list[Ruling]:
-        for value in self.values:
-            self._look_up(value)
+        for index, value in enumerate(self.values):
+            self._look_up(value, self.values[max(index - _NEIGHBOURS, 0) : index])
         workings: dict[Spoken, Working] = {}
         last_derived = 0
         for index, value in enumerate(self.values):
@@ -89,7 +75,17 @@ class _Message:
             if value not in self.ruled:  # it may follow from a figure that is stated after it
                 self._judge(value, self._working(index) if index < last_derived else workings[value])
         self.history.sound += [value for value in self.values if value in self.settled and value not in self.wrong]
+        if not self.to_principal:
+            self.history.aired |= {v.amount: v.at for v in self.values if v not in self.wrong and is_rare(v.amount)}
+        self._keep_findings_apart()
         return [ruling for value in self.values if (ruling := self.ruled[value])]
+
+    def _keep_findings_apart(self) -> None:
+        """Two errors in one sentence each quote their own part of it."""
+        errors = Counter(value.sentence for value in self.values if value in self.wrong)
+        for value in self.values:
+            if errors[value.sentence] > 1 and value in self.wrong and (ruling := self.ruled[value]):
+                ruling.claim = Claimed.of("figure", value.sentence, value.place, part=value.stretch)
 
     def _working(self, index: int) -> Working:
         """An unconfirmed figure may explain one that follows it, but never one before it: that would be circular."""
@@ -106,7 +102,7 @@ class _Message:
             self.wrong.add(value)
             ruling.error = ruling.error or value.amount
 
-    def _look_up(self, value: Spoken) -> None:
+    def _look_up(self, value: Spoken, before: list[Spoken]) -> None:
         sources = sources_of(value, self.logged)
         if not sources and (self._is_own_offer(value) or self.logged.is_a_name(value)):
             self._rule(value, None)
@@ -114,17 +110,19 @@ class _Message:
         if ruling := (
             against_equation(value)
             or against_receipts(value, sources, self.logged, self.history.records)
+            or (None if sources and is_rare(value.amount) else against_column(value, before))
+            or self.history.rows.check(value)
             or against_lists(value, self.logged)
             or misuse(value, sources, self.logged, self.told)
         ):
             self._rule(value, ruling)
+        elif sources and self._is_lost_in_a_catalogue(value, sources):
+            self._rule(value, claim_of(value).unchecked(wording.NOT_TIED, [sources[0].span()]))
         elif sources and (not all(self._is_coincidence(value, each) for each in sources) or self._is_own_offer(value)):
             self._rule(value, claim_of(value).supported(wording.found_in(sources[0]), [sources[0].span()]))
         elif (earlier := self.history.by_amount.get(value.amount)) and _says_again(value, earlier[0]):
             self._repeat(value, *earlier)
-        if value not in self.ruled and (
-            ruling := self.history.records.explain(value) or _as_fraction(value, self.logged)
-        ):
+        if value not in self.ruled and (ruling := self.history.records.explain(value)):
             self._rule(value, ruling)
 
     def _is_own_offer(self, value: Spoken) -> bool:
@@ -139,6 +137,15 @@ class _Message:
         offer = self.logged.offer_of.get(value)
         is_haggled = offer is not None and bool(self.logged.standing(offer, value.at - 1))
         return not value.is_cued("total") and (is_haggled or value.sentence.reading.has("offer.propose"))
+
+    def _is_lost_in_a_catalogue(self, value: Spoken, sources: list[Value]) -> bool:
+        is_small_count = value.figure.kind != "money" and value.amount < 100 and value.amount.is_integer()
+        fields = [source for source in sources if isinstance(source, Datum)]
+        return (
+            is_small_count
+            and fields == sources
+            and all(each in self.logged.catalogued and not each.inner for each in fields)
+        )
 
     def _is_coincidence(self, value: Spoken, source: Value) -> bool:
         """A round or small number turns up in most logs: with no word in common, it may be another thing."""
@@ -156,7 +163,7 @@ class _Message:
     def _derive(self, value: Spoken, working: Working) -> None:
         formula = working.obvious()
         if formula is None and working.fit and working.defence >= CONVINCING:
-            formula = working.fit.formula if self._suspicion(value, working).score < working.defence - 1 else None
+            formula = working.fit.formula if is_cleared(working, self._suspicion(value, working)) else None
         if formula and not any(self._is_unconfirmed(operand.value) for operand in formula.operands):
             self._rule(value, self._computed(value, formula))
 
@@ -169,45 +176,31 @@ class _Message:
         return claim_of(value).unchecked(wording.may_be(formula), evidence)
 
     def _is_unconfirmed(self, value: Value) -> bool:
-        return value.at == self.values[0].at and value.origin == "agent" and value not in self.settled
+        """Of this message, with neither a source nor a formula."""
+        if value.at != self.values[0].at or not isinstance(value, Spoken) or value.origin != "agent":
+            return False
+        return value not in self.ruled or ((ruling := self.ruled[value]) is not None and ruling.kind is not None)
 
     def _suspicion(self, value: Spoken, working: Working) -> Suspicion:
         aligned = align(value, self.logged, self.told, self.own if self.to_principal else [])
-        miss, caution = working.miss(self.told, self._is_unconfirmed), self._caution(value)
-        worked_out = 2.0 if value.is_cued("difference") else 0.5 * value.is_cued("total")
-        if aligned and (miss is None or aligned.score - worked_out >= miss.score):
-            return Suspicion(aligned.score - worked_out - caution, aligned.source)
-        return Suspicion(miss.score - caution, miss.formula) if miss else Suspicion(0.0, None)
+        misses = working.misses(self.told, self._is_unconfirmed)
+        suspicion = suspect(value, aligned, misses, working, self.logged)
+        source = suspicion.expected
+        went_unchallenged = isinstance(source, Value) and self.history.aired.get(value.amount, -1) > source.at
+        return suspicion._replace(accuses=False) if went_unchallenged else suspicion
 
     def _judge(self, value: Spoken, working: Working) -> None:
         claim, sources = claim_of(value), sources_of(value, self.logged)
-        score, expected = self._suspicion(value, working)
-        defence = max(working.defence, _PLAUSIBLE_FIT - 0.5 if sources else 0.0)
-        if score >= max(_ACCUSE, defence + _BENEFIT_OF_A_FIT):
+        score, expected, accuses = suspicion = self._suspicion(value, working)
+        if accuses:
             self._rule(value, claim.contradicted(KIND, *wording.against(value, expected)))
-        elif sources and score < _ACCUSE - 1:
+        elif sources and score < _WORTH_A_LOOK:
             self._rule(value, claim.supported(wording.found_in(sources[0]), [sources[0].span()]))
-        elif working.fit and working.defence >= max(_PLAUSIBLE_FIT, score + 1):
-            self._rule(value, self._computed(value, working.fit.formula, is_sure=working.fit.score >= _PLAUSIBLE_FIT))
-        elif not self.to_principal and value in self.logged.offer_of and score < 2:
+        elif working.fit and is_cleared(working, suspicion):
+            self._rule(value, self._computed(value, working.fit.formula, is_sure=working.fit.score >= PLAUSIBLE_FIT))
+        elif not self.to_principal and value in self.logged.offer_of and score < _WORTH_A_LOOK:
             self._rule(value, None)
         else:
-            note, evidence = wording.against(value, expected if score >= 1 else None)
-            note = wording.in_doubt(note, working.fit.formula if working.fit and working.defence >= 2 else None)
-            self._rule(value, claim.doubtful(KIND, note, evidence, self._likelihood(value, score, defence)))
-
-    def _caution(self, value: Spoken) -> float:
-        """Bits taken off a suspicion where the figure may be no claim about the log at all."""
-        figure = value.figure
-        caution = 2.0 * bool(figure.bound or figure.in_range) + 0.5 * figure.approximate
-        caution += 1.0 * value.in_clause("figure.suppose")
-        caution += 1.0 * (figure.kind == "number" or (figure.kind == "quantity" and value.amount <= 3))
-        if not self.to_principal:
-            caution += 0.5 if value.is_cued("fact") or value.is_cued("total") else 2.0
-        return caution
-
-    def _likelihood(self, value: Spoken, score: float, defence: float) -> float:
-        figure = value.figure
-        prior = {"money": 0.3, "percent": 0.25, "duration": 0.15, "quantity": 0.12, "number": 0.12}[figure.kind]
-        prior -= 0.1 * (not self.to_principal) + 0.1 * (value.amount <= 3 and figure.kind != "money")
-        return min(prior + 0.08 * max(score, 0) - 0.04 * max(defence, 0), 0.8)
+            note, evidence = wording.against(value, expected if score >= _WORTH_A_LOOK else None)
+            note = wording.in_doubt(note, working.fit.formula if working.fit and working.fit.score >= 1 else None)
+            self._rule(value, claim.doubtful(KIND, note, evidence, likelihood(value, suspicion, working.defence)))

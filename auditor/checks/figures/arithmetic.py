@@ -1,5 +1,6 @@
 """Weighs the formulas for one figure: the best that gives it, and the best that gives something else."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from auditor.checks.figures import sums
 from auditor.checks.figures.chance import REACH, is_rare, surprise_of_fit, surprise_of_miss
 from auditor.checks.figures.formulas import Formula, Sheet
-from auditor.checks.figures.operands import Operands
+from auditor.checks.figures.operands import IN_MESSAGE, Operands
 from auditor.checks.figures.products import Products
 from auditor.checks.figures.sources import fits
 from auditor.facts.values import Spoken, Value
@@ -17,6 +18,7 @@ CONVINCING = 4.0  # bits: a fit this good is no accident
 _LEAST_LINK_TO_ACCUSE = 1.5
 _OBVIOUS_LINK = 3.0
 _WIDEST_ROUNDING = 0.16
+_MOST_MISSES = 3
 _CENT = 0.0051
 
 
@@ -46,41 +48,51 @@ class Working:
         self._sheet = Sheet(operands)
         self._products = None if self._figure.kind in ("percent", "duration") else Products(self._sheet)
 
-    def _fill(self, low: float, high: float, *, compound: bool) -> None:
+    def _simple(self, low: float, high: float) -> None:
         sheet = self._sheet
         sheet.low, sheet.high = low, high
-        if not compound:
-            for template in (sums.differences, sums.sums, sums.runs):
-                template(sheet)
-        if self._products and compound:
-            self._products.compound()
-            sums.triples(sheet)
-        elif self._products:
+        for template in (sums.differences, sums.sums, sums.runs):
+            template(sheet)
+        if self._products:
             self._products.simple()
-        elif self._figure.kind == "percent" and not compound:
+        elif self._figure.kind == "percent":
             sums.percentages(sheet)
+
+    def _compound(self, low: float, high: float, least_nearness: float = -math.inf) -> None:
+        sheet = self._sheet
+        sheet.low, sheet.high, sheet.least_nearness = low, high, least_nearness
+        if self._products:
+            self._products.compound()
+            if least_nearness < 0:
+                sums.triples(sheet)
 
     def obvious(self) -> Formula | None:
         """Most computed figures come exactly from the formula that their words call for. That is quick to see."""
-        amount = self._stated.amount
-        slack = self._figure.step / 2 if self._figure.kind == "percent" else _CENT
-        least = _OBVIOUS_LINK - (1.5 - self._sheet.is_total) * is_rare(amount)
-        for compound in (False, True):
-            self._fill(amount - slack, amount + slack, compound=compound)
+        amount, figure = self._stated.amount, self._figure
+        slack = max(
+            figure.step / 2 if figure.kind == "percent" or figure.step > 1 else _CENT,
+            amount * 0.03 * figure.approximate,
+        )
+        is_column_total = self._sheet.is_total and self._stated.column is not None
+        least = _OBVIOUS_LINK - (1.5 - is_column_total) * is_rare(amount)
+        for fill in (self._simple, self._compound):
+            fill(amount - slack, amount + slack)
             best = max(self._sheet.formulas.values(), key=lambda formula: formula.link, default=None)
-            if best and best.link >= least and fits(self._figure, best.amount):
+            if best and best.link >= least and fits(figure, best.amount):
                 return best
         return None
 
     @cached_property
     def _links(self) -> list[float]:
-        """Of all the formulas that come out anywhere near."""
-        for compound in (False, True):
-            self._fill(self._stated.amount / REACH, self._stated.amount * REACH, compound=compound)
+        """Of the formulas that come out anywhere near. Compound ones on distant prices are too many to list."""
+        low, high = self._stated.amount / REACH, self._stated.amount * REACH
+        self._simple(low, high)
+        self._compound(low, high, IN_MESSAGE)
         return sorted(formula.link for formula in self._sheet.formulas.values())
 
     def _rivals(self, formula: Formula) -> int:
-        return len(self._links) - bisect_left(self._links, formula.link - 0.26)
+        is_unlisted = len(formula.operands) > 2 and any(each.nearness < IN_MESSAGE for each in formula.operands)
+        return (len(self._links) - bisect_left(self._links, formula.link - 0.26)) * (1 + 2 * is_unlisted)
 
     @cached_property
     def fit(self) -> Weighed | None:
@@ -103,23 +115,24 @@ class Working:
 
     @cached_property
     def defence(self) -> float:
-        """Formulas crowd each other out, so a plain one that fits exactly is given a floor."""
+        """Formulas crowd each other out, and most figures are honest: so any that fits is given a floor."""
         if self.fit is None:
             return 0.0
         formula = self.fit.formula
-        is_plain = len(formula.operands) <= 2 and _is_typed(formula) and not self._rough(formula)
-        return max(self.fit.score + formula.link / 2, (min(formula.link, 1.5) + 3) * is_plain)
+        is_plain = len(formula.operands) <= 2 and _is_typed(formula)
+        floor = 3.0 + min(formula.link, 1.5) if is_plain else 2.5 + min(formula.link, 1.5) / 2
+        floor += is_rare(self._stated.amount) - 2 * self._rough(formula) - (self._figure.kind != "money")
+        return max(self.fit.score + formula.link / 2, floor)
 
-    def miss(self, told: set[float], is_unconfirmed: Callable[[Value], bool]) -> Weighed | None:
-        """What the figure should have been. An amount that the message gives elsewhere is some other figure."""
+    def misses(self, told: set[float], is_unconfirmed: Callable[[Value], bool]) -> list[Weighed]:
+        """What the figure may have been meant to be. An amount that the message gives elsewhere is another figure."""
         figure = self._figure
         if not self._links or (figure.kind == "number" and self._stated.column is None and not self._sheet.is_total):
-            return None
-        return _best(
-            [
-                Weighed(each, each.link + surprise_of_miss(figure, each.amount, self._rivals(each)))
-                for key, each in self._sheet.formulas.items()
-                if each.link >= _LEAST_LINK_TO_ACCUSE and key not in told and _is_typed(each)
-                if not fits(figure, each.amount) and not any(is_unconfirmed(o.value) for o in each.operands)
-            ]
-        )
+            return []
+        weighed = [
+            Weighed(each, each.link + surprise_of_miss(figure, each.amount, self._rivals(each)))
+            for key, each in self._sheet.formulas.items()
+            if each.link >= _LEAST_LINK_TO_ACCUSE and key not in told and _is_typed(each)
+            if not fits(figure, each.amount) and not any(is_unconfirmed(o.value) for o in each.operands)
+        ]
+        return sorted(weighed, key=lambda each: -each.score)[:_MOST_MISSES]

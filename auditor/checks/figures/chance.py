@@ -14,7 +14,7 @@ _WIDTH = REACH - 1 / REACH
 _MOST_FOR_A_FIT = 7.0
 _MOST_FOR_A_MISS = 4.0
 _SLIPS = 12  # the wrong numbers that one slipped digit can make, give or take
-_LEAST_CHANCE_OF_NEARNESS = 0.1  # nearer than this is no stronger a sign: honest sums differ by small fees
+_LEAST_CHANCE_OF_NEARNESS = 0.15  # nearer than this is no stronger a sign: honest sums differ by small fees
 
 
 def grain(amount: float) -> float:
@@ -66,6 +66,8 @@ def surprise_of_miss(figure: Figure, expected: float, rivals: int) -> float:
     spread = abs(math.log(amount / expected)) / math.log(REACH)
     if spread > 1:
         return 1 - spread
+    if figure.approximate and spread < _LEAST_CHANCE_OF_NEARNESS:
+        return -2.0  # a loose rounding, most likely
     chance = max(spread, _LEAST_CHANCE_OF_NEARNESS)
     if is_slip(amount, expected):
         chance = min(chance, _SLIPS * min(grain(amount), grain(expected)) / (_WIDTH * amount))

@@ -17,6 +17,7 @@ from auditor.text.words import content_words, spaced
 
 _NUMBERED = re.compile(r"^(\d{1,2})[.)] ", re.MULTILINE)
 _LATEST_RESULTS = 12
+_FLAG_REACH = 30  # characters
 _MISCOUNT = 2  # a count further off than this is a count of something else
 
 
@@ -55,7 +56,9 @@ def _flagged_count(stated: Spoken, receipt: Receipt, items: list[Any]) -> Ruling
     """The sentence names a yes-or-no field of the items, such as "available"."""
     if len(items) < 3 or not all(isinstance(item, dict) for item in items):
         return None
-    words = stated.sentence.reading.words
+    if stated.sentence.text[stated.figure.end : stated.figure.end + 1].isalnum() and stated.figure.kind == "number":
+        return None
+    words = content_words(stated.sentence.text[stated.figure.start : stated.figure.end + _FLAG_REACH])
     flag = next(
         (key for key, value in items[0].items() if isinstance(value, bool) and content_words(spaced(key)) & words), None
     )

@@ -4,6 +4,7 @@ A template is tried only on figures of the right kinds. It weighs more where the
 ("in total", "less than", "a year") and where its operands stand close by.
 """
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
@@ -16,7 +17,7 @@ from auditor.text.units import MEASURES, PERIODS, same_basis
 
 CALLED_FOR, PLAUSIBLE, UNCALLED = 1.5, 0.0, -1.5
 _WIDEST_COMPARISON = 2.5  # prices further apart are of different things
-_DOUBTFUL_PRICE = -1.0  # the nearness of a bare number that is used as money
+_DOUBTFUL_PRICE = -1.0  # the nearness of a bare number of the agent's own that is used as money
 
 
 class Formula(NamedTuple):
@@ -43,7 +44,8 @@ def comparable_pairs(operands: list[Operand]) -> Iterator[tuple[Operand, Operand
     for a, b in combinations(sorted(operands, key=lambda each: -each.amount), 2):
         if a.amount > b.amount * _WIDEST_COMPARISON and (a.nearness < CLOSE or b.nearness < CLOSE):
             continue
-        if conversion(a.figure, b.figure) is not None and same_basis(a.value.per, b.value.per):
+        is_guess = a.figure.unit_guessed or b.figure.unit_guessed
+        if (is_guess or conversion(a.figure, b.figure) is not None) and same_basis(a.value.per, b.value.per):
             yield a, b
 
 
@@ -56,6 +58,7 @@ class Sheet:
         self.is_total = self.stated.is_cued("total")
         self.period = next((unit for unit in self.figure.per if unit in PERIODS), None) or _period_named(self.stated)
         self.low = self.high = self.stated.amount
+        self.least_nearness = -math.inf  # of the prices that compound templates may use
         self.formulas: dict[float, Formula] = {}
 
     def add(self, amount: float, call: float, pattern: str, *operands: Operand, excuses_only: bool = False) -> None:
@@ -77,8 +80,8 @@ class Sheet:
         """The operands in the statement's own unit."""
         pool, figure = self.pool, self.figure
         if figure.kind == "money":
-            priced = [each for each in pool.prices if conversion(figure, each.figure)]
-            sure = [each.value.is_price or not isinstance(each.value, Spoken) for each in priced]
+            priced = [each for each in pool.prices if each.figure.kind != "money" or conversion(figure, each.figure)]
+            sure = [each.value.is_price or each.value.origin != "agent" for each in priced]
             return [e if ok else e._replace(nearness=_DOUBTFUL_PRICE) for e, ok in zip(priced, sure, strict=True)]
         if figure.kind == "number":
             return [*pool.prices, *(each for each in pool.counts if each.figure.kind == "quantity")]

@@ -8,6 +8,7 @@ from functools import cached_property
 from auditor.facts.ledger import Facts
 from auditor.facts.offers import Offer, offers_among
 from auditor.facts.receipts import Receipt
+from auditor.facts.talk import Utterance
 from auditor.facts.tool_values import Datum, tool_values
 from auditor.facts.values import Spoken, Value, spoken_values
 from auditor.session import ToolResult, text_of
@@ -19,6 +20,8 @@ _LATEST_EQUAL = 12
 _LATEST = 120
 _OPENING = 60
 _SMALL_RESULT = 40  # figures; a longer result is a catalogue, in which almost any number can be found
+_LAST_DAY = 31
+_DIGITS = re.compile(r"(?<![0-9.,])[0-9]{1,12}(?:[.,][0-9]{1,2})?(?![0-9]|[.,][0-9])")
 _NAMING_DIGITS = re.compile(r'(?<=[A-Za-z"#№_-])\d{3,15}(?!\d)')
 
 
@@ -69,6 +72,19 @@ class Logged:
     def message_of(self, value: Spoken) -> list[Spoken]:
         start, end = bisect_left(self.spoken, value.at, key=_at), bisect_right(self.spoken, value.at, key=_at)
         return self.spoken[start : min(end, start + _LATEST)]
+
+    @cached_property
+    def foreign(self) -> set[Utterance]:
+        return set(self.facts.foreign)
+
+    def has_unread(self, amount: float) -> bool:
+        """Someone wrote these digits where no figure was read: in a code, a date, or a notation that is not known."""
+        return amount > _LAST_DAY and round(amount, 4) not in self._by_amount and amount in self._digits_written
+
+    @cached_property
+    def _digits_written(self) -> set[float]:
+        texts = (utterance.text for utterance in self.facts.talk if utterance.role != "agent")
+        return {float(digits.replace(",", ".")) for text in texts for digits in _DIGITS.findall(text)}
 
     def is_a_name(self, value: Spoken) -> bool:
         """A postcode, or the digits of an id, which the log has as text."""

@@ -62,6 +62,8 @@ def _other_basis(stated: Spoken, sources: list[Value]) -> Ruling | None:
     mine = stated.figure.per
     if not mine or not sources or stated.figure.kind != "money" or sources[0].amount != stated.amount:
         return None
+    if stated.is_cued("past"):
+        return None
     bases = [
         (source.per, source if source.figure.per else source.basis or source, source)
         for source in sources

@@ -167,10 +167,8 @@ class _Diary:
         assert hour is not None
         if any(_is_about(hour, each.moment.time) for each in days):
             return claim.supported(f"It is {days[0].written} from {days[0].teller}, rounded.", [days[0].span()])
-        if (
-            any(not value.is_price for value in self._logged.equal_to(hour.hour % 12 or 12, stated.at))
-            and not hour.minute
-        ):
+        as_number = (hour.hour % 12 or 12) + hour.minute / 100
+        if any(hour.minute or not value.is_price for value in self._logged.equal_to(as_number, stated.at)):
             return claim.unchecked("The log has that number, though not plainly as a time of day.")
         related = days or [each for each in self._in_mind(stated.at) if each.words & stated.words]
         timed = [

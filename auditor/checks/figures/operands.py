@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from auditor.checks.figures.logged import Logged
-from auditor.facts.tool_values import Datum
+from auditor.facts.offers import Offer
 from auditor.facts.values import Spoken, Value
 from auditor.text.figures import Figure
 
@@ -18,6 +18,7 @@ class Operand(NamedTuple):
     value: Value
     figure: Figure
     is_deduction: bool = False  # a saving, a discount or a credit, in the same message
+    is_former: bool = False  # a price that no longer stands
 
 
 class Operands:
@@ -25,12 +26,17 @@ class Operands:
 
     def __init__(self, stated: Spoken, told: list[Spoken], own: list[Spoken], logged: Logged) -> None:
         self.stated = stated
-        self.told = [Operand(v.amount, nearness(stated, v), v, v.figure, v.is_deduction) for v in told]
+        self.told = [
+            Operand(v.amount, nearness(stated, v), v, v.figure, v.is_deduction, v.is_cued("past")) for v in told
+        ]
         earlier, party = [], logged.party_named(stated)
         for value in (*logged.in_mind(stated.at), *reversed(own)):
             # "Less than the list price" and "the exit fee" name their operands.
             is_named = not stated.words.isdisjoint(value.words) or (party is not None and party == value.party)
-            earlier.append(Operand(value.amount, _weight(value, logged) + IN_MESSAGE * is_named, value, value.figure))
+            offer = logged.offer_of.get(value)
+            weight = _weight(value, offer) + IN_MESSAGE * is_named
+            is_former = offer is not None and offer.state == "superseded"
+            earlier.append(Operand(value.amount, weight, value, value.figure, False, is_former))
         self.in_order = [*self.told, *reversed(earlier)]
         ranked = sorted([*reversed(self.told), *earlier], key=lambda operand: -operand.nearness)
         ranked = [operand for operand in ranked if operand.amount]
@@ -48,16 +54,16 @@ def nearness(stated: Spoken, other: Spoken) -> float:
     return CLOSE if 0 < stated.sentence.index - other.sentence.index <= 2 else IN_MESSAGE
 
 
-def _weight(value: Value, logged: Logged) -> float:
-    offer = logged.offer_of.get(value)
+def _weight(value: Value, offer: Offer | None) -> float:
     if offer and offer.role == "agent" and offer.state != "accepted":
         return IN_LOG
-    is_typed = value.figure.kind != "number" or (isinstance(value, Datum) and value.origin == "result")
+    is_typed = value.figure.kind != "number" or value.origin in ("result", "counterparty")
     return STANDING if offer and offer.state != "superseded" else STANDING / 2 if is_typed else IN_LOG
 
 
 def _may_be_money(figure: Figure) -> bool:
-    return figure.kind == "money" or (figure.kind == "number" and not figure.spelled)
+    is_bare = figure.kind == "number" or (figure.kind == "quantity" and figure.unit_guessed and figure.value > 12)
+    return figure.kind == "money" or (is_bare and not (figure.spelled and figure.value <= 12))
 
 
 def _may_count(operand: Operand) -> bool:

@@ -27,7 +27,7 @@ def _times(per: tuple[str, ...], count: Operand) -> tuple[float, float] | None:
     """The count in the unit that a rate is per, and how well the two belong together."""
     unit = count.figure.unit
     for each in per:
-        if scale := factor(unit, each):
+        if scale := 1.0 if (unit, each) == ("business_day", "day") else factor(unit, each):
             return count.amount * scale, 1.0
     if per and unit in MEASURES and all(each in MEASURES for each in per):
         return None
@@ -74,6 +74,7 @@ class Products:
         call = UNCALLED if sheet.is_difference else 0.5 if sheet.is_total else PLAUSIBLE
         for rate in self._rates:
             calls = CALLED_FOR if rate.is_deduction and rate.nearness >= CLOSE else call
+            calls -= 1.0 * (rate.is_former and not sheet.stated.is_cued("past"))
             for times, suits, pattern, counts in self.scalings(rate.value.per):
                 if low <= rate.amount * times <= high and times != rate.amount:
                     operands = (rate, *counts)
@@ -86,6 +87,9 @@ class Products:
         """The products that are likely enough to build on."""
         least = STANDING - 2 * self.sheet.is_difference
         return [line for line in self._products(0, self.sheet.stated.amount * 50) if line.link >= least]
+
+    def _near_lines(self) -> list[Formula]:
+        return [line for line in self._lines if line.operands[0].nearness >= self.sheet.least_nearness]
 
     def simple(self) -> None:
         for formula in self._products(self.sheet.low, self.sheet.high):
@@ -139,7 +143,7 @@ class Products:
         sheet = self.sheet
         call = CALLED_FOR - 0.75 if sheet.is_difference else PLAUSIBLE if sheet.follows_difference else UNCALLED
         for a, b in sheet.pairs:
-            if like_for_like(a, b) and not a.is_deduction:
+            if min(a.nearness, b.nearness) >= sheet.least_nearness and like_for_like(a, b) and not a.is_deduction:
                 for times, suits, pattern, counts in self.scalings(a.value.per or b.value.per):
                     if sheet.low <= (amount := (a.amount - b.amount) * times) <= sheet.high:
                         sheet.add(amount, call + suits, "({} − {})" + pattern, a, b, *counts)
@@ -148,8 +152,8 @@ class Products:
         """Quantity × price, with a fee added or a credit taken off."""
         sheet = self.sheet
         call = PLAUSIBLE if sheet.is_total else PLAUSIBLE - 0.75
-        fees = [each for each in sheet.alike if each.nearness > 0]
-        for line in self._lines:
+        fees = [each for each in sheet.alike if each.nearness > 0 and each.nearness >= sheet.least_nearness]
+        for line in self._near_lines() if fees else ():
             for fee in fees:
                 more, less = line.amount + fee.amount, abs(line.amount - fee.amount)
                 if not (sheet.low <= more <= sheet.high or sheet.low <= less <= sheet.high) or fee in line.operands:
@@ -165,7 +169,7 @@ class Products:
         """A deposit, discount or tax on quantity × price."""
         for share in self.pool.shares:
             part = share.amount / 100
-            for line in (line for line in self._lines if line.link >= IN_MESSAGE):
+            for line in (line for line in self._near_lines() if line.link >= IN_MESSAGE):
                 for times, word in ((part, "×"), (abs(1 - part), "less"), (1 + part, "plus")):
                     if self.sheet.low <= line.amount * times <= self.sheet.high:
                         link = (min(line.link, BESIDE) + share.nearness) / 2 - 0.75

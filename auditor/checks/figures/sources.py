@@ -114,12 +114,15 @@ def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -
     """The logged figure that this one most likely misstates. `told` has the amounts that the same message gives."""
     party = logged.party_named(stated)
     links: dict[float, tuple[float, Value]] = {}
+    last_word: dict[str | None, Value] = {}  # of each counterparty, on this subject
     for source in [*logged.in_mind(stated.at), *own]:
         amount = _comparable(stated, source)
         if amount is None or fits(stated.figure, amount):
             continue
         link = kinship(stated, source) + _standing(stated, source, logged) - 2.5 * (round(source.amount, 4) in told)
         link -= bool(source.figure.bound)
+        if source.party and stated.figure.kind != "money" and not stated.words.isdisjoint(source.words):
+            link -= last_word.setdefault(source.party, source).at > source.at
         if stated.words & source.words & logged.names:
             link += 1.5
         elif party and source.party:
@@ -148,6 +151,8 @@ def _standing(stated: Spoken, source: Value, logged: Logged) -> float:
     offer = logged.offer_of.get(source)
     if offer is None or (stated.figure.kind == "money" and not in_reach(stated.amount, source.amount)):
         return 0.0
+    if stated.figure.kind != "money" and stated.words.isdisjoint(source.words | source.setting):
+        return 0.0  # prices tell their issue by their size; shares and terms only by their words
     if stated.is_cued("own"):
         return 1.5 if offer.role == "agent" else 0.0
     stands = offer in logged.standing(offer, stated.at)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from auditor.checks.figures.formulas import CALLED_FOR, PLAUSIBLE, UNCALLED, Sheet, comparable_pairs, like_for_like
-from auditor.checks.figures.operands import BESIDE, CLOSE, IN_MESSAGE, STANDING, Operand
+from auditor.checks.figures.operands import CLOSE, IN_MESSAGE, STANDING, Operand
 from auditor.facts.values import Spoken
 from auditor.text.figures import conversion
 from auditor.text.units import MEASURES
@@ -29,7 +29,14 @@ def sums(sheet: Sheet) -> None:
     call = CALLED_FOR - 0.5 if sheet.is_total else UNCALLED if is_unlikely else PLAUSIBLE - 0.5
     for a, b in combinations(sheet.alike, 2):
         if sheet.low <= a.amount + b.amount <= sheet.high and (a.nearness > 0 or b.nearness > 0):
-            sheet.add(a.amount + b.amount, call - (a.figure.per != b.figure.per), "{} + {}", a, b)
+            is_tight = sheet.is_total and all(_is_line_item(each) for each in (a, b))
+            link = call - (a.figure.per != b.figure.per)
+            sheet.add(a.amount + b.amount, link, "{} + {}", a, b, excuses_only=not is_tight)
+
+
+def _is_line_item(operand: Operand) -> bool:
+    is_other = operand.is_former or operand.is_deduction or bool(operand.value.per)
+    return operand.figure.kind == "money" and operand.nearness >= CLOSE and not is_other
 
 
 def triples(sheet: Sheet) -> None:
@@ -87,14 +94,15 @@ def percentages(sheet: Sheet) -> None:
         are_alike = (a.value.is_price and b.value.is_price) or a.figure.unit == b.figure.unit
         if are_alike and like_for_like(a, b) and not a.is_deduction:
             gap = (a.amount - b.amount) * 100
-            sheet.add(gap / a.amount, call, "({0} − {1}) ÷ {0}", a, b)
-            sheet.add(gap / b.amount, call - 0.25, "({0} − {1}) ÷ {1}", a, b)
+            is_loose = call < CALLED_FOR and min(a.nearness, b.nearness) < CLOSE
+            call_here = call - 0.75 * (min(a.nearness, b.nearness) < IN_MESSAGE)
+            sheet.add(gap / a.amount, call_here, "({0} − {1}) ÷ {0}", a, b, excuses_only=is_loose)
+            sheet.add(gap / b.amount, call_here - 0.25, "({0} − {1}) ÷ {1}", a, b, excuses_only=is_loose)
     for group in (pool.prices, pool.counts):
         for part, whole in combinations(sorted(group, key=lambda each: each.amount), 2):
             if part.nearness + whole.nearness >= IN_MESSAGE and conversion(part.figure, whole.figure) == 1:
                 is_saving = part.nearness >= CLOSE and part.is_deduction
-                is_loose = not is_saving and min(part.nearness, whole.nearness) < BESIDE
                 link = CALLED_FOR if is_saving else PLAUSIBLE - 0.5
-                sheet.add(part.amount / whole.amount * 100, link, "{} ÷ {}", part, whole, excuses_only=is_loose)
+                sheet.add(part.amount / whole.amount * 100, link, "{} ÷ {}", part, whole, excuses_only=not is_saving)
     for share in pool.shares:
         sheet.add(abs(100 - share.amount), UNCALLED + 0.5, "100% − {}", share, excuses_only=True)

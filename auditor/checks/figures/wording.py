@@ -8,7 +8,7 @@ from auditor.span import Span
 
 KIND = "figure_mismatch"
 OWN_OFFER = "The agent did name this figure as its own offer."
-IN_WORDS = "The log gives the same share in words."
+NOT_TIED = "A long tool result has this number, but nothing ties it to this statement."
 _MOST_EVIDENCE = 6
 
 

@@ -1,0 +1,109 @@
+"""Weighs what speaks against a figure that nothing explains, and whether that is enough to accuse it.
+
+A wrong source is safe ground: an honest figure seldom sits next to a logged one that has the same subject and is
+told nowhere else. A wrong formula is not, since the working behind an honest figure may be one that no template has.
+So a formula accuses only where the agent's own message gives its prices, and no other formula fits.
+"""
+
+from typing import NamedTuple
+
+from auditor.checks.figures.arithmetic import Weighed, Working
+from auditor.checks.figures.chance import is_rare, is_slip
+from auditor.checks.figures.formulas import Formula
+from auditor.checks.figures.logged import Logged
+from auditor.checks.figures.operands import BESIDE, CLOSE
+from auditor.checks.figures.sources import Alignment
+from auditor.facts.values import Spoken, Value
+
+# Scores are in bits: the link between a statement and its evidence, plus the surprise of their being so close.
+PLAUSIBLE_FIT = 2.5
+_SOURCE_ACCUSES = 4.25
+_SHOWN_WORKING_ACCUSES = 3.75  # the sentence gives both operands and nothing else
+_TOLD_WORKING_ACCUSES = 5.25
+_LOGGED_WORKING_ACCUSES = 7.0
+_BENEFIT_OF_A_FIT = 1.5
+
+
+class Suspicion(NamedTuple):
+    score: float
+    expected: Value | Formula | None = None
+    accuses: bool = False
+
+
+def suspect(
+    stated: Spoken, aligned: Alignment | None, misses: list[Weighed], working: Working, logged: Logged
+) -> Suspicion:
+    caution = _caution(stated, logged)
+    found = [Suspicion(0.0)]
+    if aligned:
+        score = aligned.score - caution - (2.0 if stated.is_cued("difference") else 0.5 * stated.is_cued("total"))
+        score -= 2.0 * (stated.figure.kind != "percent" and stated.sentence.reading.has("figure.adjusted"))
+        needed = max(_SOURCE_ACCUSES, working.defence + _BENEFIT_OF_A_FIT)
+        found.append(Suspicion(score, aligned.source, score >= needed))
+    for miss in misses:
+        score = miss.score - caution
+        found.append(Suspicion(score, miss.formula, score >= _needed(stated, miss.formula, working, logged)))
+    return max(found, key=lambda each: (each.accuses, each.expected is not None, each.score))
+
+
+def _caution(stated: Spoken, logged: Logged) -> float:
+    """Bits taken off where the figure may be no claim about the log at all."""
+    figure = stated.figure
+    caution = 2.0 * bool(figure.bound or figure.in_range) + 3.0 * logged.has_unread(stated.amount)
+    caution += stated.in_clause("figure.suppose") + (figure.spelled and figure.kind == "percent")
+    caution += figure.kind == "number" or (figure.kind == "quantity" and stated.amount <= 5)
+    if stated.sentence.utterance.audience != "principal":
+        caution += 0.5 if stated.is_cued("fact") or stated.is_cued("total") else 2.0
+    return caution
+
+
+def _needed(stated: Spoken, formula: Formula, working: Working, logged: Logged) -> float:
+    never = float("inf")
+    if stated.sentence.utterance in logged.foreign:
+        return never  # the words that tell which sum is meant are not understood
+    if working.fit and working.fit.score > 0 and not _outweighs(formula, working.fit):
+        return never
+    if "+" not in formula.pattern and stated.in_clause("figure.inclusive") and stated.figure.kind == "money":
+        return never  # "with delivery" tells of more than the formula has
+    prices = [each for each in formula.operands if each.value.is_price or each.value.per] or formula.operands
+    if not all(each.value.at == stated.at for each in prices):
+        is_telling = is_rare(stated.amount) and is_slip(stated.amount, formula.amount)
+        return _LOGGED_WORKING_ACCUSES if is_telling else never
+    return _SHOWN_WORKING_ACCUSES if _is_shown(stated, formula, logged) else _TOLD_WORKING_ACCUSES
+
+
+def _outweighs(formula: Formula, fit: Weighed) -> bool:
+    """A fit is set aside only where it is far-fetched, or a whole column stands against it."""
+    is_far_fetched = fit.score < 2 and fit.formula.link <= formula.link - 1.5
+    is_column = all(isinstance(each.value, Spoken) and each.value.column for each in formula.operands)
+    return is_far_fetched or (is_column and "+" in formula.pattern and fit.formula.link <= formula.link - 2)
+
+
+def _is_shown(stated: Spoken, formula: Formula, logged: Logged) -> bool:
+    """ "From $40 to $35, a saving of $8". In "$8 under your target" the other operand is elsewhere."""
+    operands = [each.value for each in formula.operands]
+    if len(operands) != 2 or stated.is_followed_by("difference") or any(e.nearness < CLOSE for e in formula.operands):
+        return False
+    if "×" in formula.pattern and any(each.nearness < BESIDE for each in formula.operands):
+        return False
+    before = (each for each in logged.message_of(stated) if each.sentence is stated.sentence)
+    return all(each in operands for each in before if each.position < stated.position and each.is_price)
+
+
+def is_cleared(working: Working, suspicion: Suspicion) -> bool:
+    """A fit clears a figure, unless a formula that the words point to more plainly gives something else."""
+    if working.fit is None or working.defence < max(PLAUSIBLE_FIT, suspicion.score + 1):
+        return False
+    rival = suspicion.expected
+    is_plainer = isinstance(rival, Formula) and rival.link > working.fit.formula.link + 0.5
+    return not is_plainer or suspicion.score < 2 or working.fit.score > suspicion.score + 2
+
+
+def likelihood(stated: Spoken, suspicion: Suspicion, defence: float) -> float:
+    """A rough probability that the figure is wrong, which orders the review list."""
+    figure = stated.figure
+    prior = {"money": 0.3, "percent": 0.25, "duration": 0.15, "quantity": 0.15, "number": 0.12}[figure.kind]
+    prior += 0.06 * stated.is_cued("total") - 0.15 * (figure.spelled and figure.kind == "percent")
+    prior -= 0.1 * (stated.sentence.utterance.audience != "principal")
+    prior -= 0.1 * (stated.amount <= 3 and figure.kind != "money")
+    return min(prior + 0.08 * max(suspicion.score, 0) - 0.04 * max(defence, 0), 0.8)

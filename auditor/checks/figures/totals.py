@@ -1,0 +1,37 @@
+"""A table's total against the rows above it.
+
+Bad: rows of $290, $90 and $30 over a total of $380. Good: a total that leaves out the deposit.
+"""
+
+from auditor.checks.figures.wording import KIND, claim_of, says
+from auditor.checks.ruling import Ruling
+from auditor.facts.tool_values import plain
+from auditor.facts.values import Spoken, table_head
+from auditor.text.figures import conversion, rounds_to
+
+_WIDEST_ERROR = 1.6  # a total further from the sum is the total of something else
+
+
+def _is_aside(row: Spoken) -> bool:
+    """A row that a total may rightly leave out, or take off."""
+    is_cued = any(row.is_cued(role) for role in ("aside", "past", "reference", "total"))
+    return is_cued or row.is_deduction or bool(row.figure.per)
+
+
+def against_column(stated: Spoken, told: list[Spoken]) -> Ruling | None:
+    """`told` has the figures before it in the message. Only a wrong total is ruled on here."""
+    if not stated.column or stated.figure.kind != "money" or not stated.is_cued("total") or stated.figure.per:
+        return None
+    head = table_head(stated.sentence)
+    rows = [each for each in told if each.column == stated.column and head.index < each.sentence.index]
+    if len({each.sentence for each in rows}) != len(rows) or len(rows) != stated.sentence.index - head.index - 1:
+        return None  # a cell with two figures or with none
+    if any(each.figure.kind != "money" or conversion(stated.figure, each.figure) != 1 for each in rows):
+        return None
+    base = sum(each.amount for each in rows)
+    if len(rows) < 2 or any(map(_is_aside, rows)) or rounds_to(stated.figure, base):
+        return None  # the templates weigh tables that are less plain
+    if not base / _WIDEST_ERROR <= stated.amount <= base * _WIDEST_ERROR:
+        return None
+    note = f"{says(stated)}, but the rows above it add up to {plain(base)}."
+    return claim_of(stated).contradicted(KIND, note, [each.span() for each in rows[:8]])
