@@ -30,8 +30,8 @@ def read(log: Log) -> Iterator[Transcript]:
     reader = _Conversations(log)
     for record in log.records():
         yield from reader.take(record)
-        if reader.is_refusing and log.stream and record.one_line and not record.array:
-            log.stream.pass_lines_until(_MAY_START_SESSION)
+        if reader.is_refusing and log.stream:
+            log.stream.pass_lines_until(_MAY_START_SESSION, record)
     if log.source and (response := response_file(log.source.file)):
         with closing(Source(response)) as source:
             for record in Log(source, log.options).records():

@@ -94,8 +94,10 @@ class JsonStream:
         self._at, self._line, self._indent = start, line, indent
         yield self._refused(limits.TOO_LARGE, in_array=False)
 
-    def pass_lines_until(self, wanted: re.Pattern[str]) -> None:
+    def pass_lines_until(self, wanted: re.Pattern[str], after: Record) -> None:
         """Go to the next line of JSON Lines that has the pattern, without parsing those before it."""
+        if after.array or after.line != self._line:  # not JSON Lines, or later records were read already
+            return
         while not (found := wanted.search(self._text, self._at)):
             self._move(max(self._text.rfind("\n", self._at), len(self._text) - _WINDOW, self._at))
             if not self._fill(1):

@@ -7,11 +7,11 @@ from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from html.parser import HTMLParser
 
 from auditor.errors import InputError
 from auditor.readers import limits
 from auditor.readers.encoding import detect_encoding
+from auditor.readers.html_text import html_text
 from auditor.readers.log import Log
 from auditor.readers.people import write_conversation
 from auditor.readers.source import Source
@@ -117,42 +117,4 @@ def _body(message: Message, transcript: Transcript) -> str:
         transcript.incomplete_because("Attachments were not read.")
         return ""
     text = _decoded(payload, message.get_content_charset()).replace("\r\n", "\n")
-    return _HtmlText.of(text) if message.get_content_subtype() == "html" else text
-
-
-class _HtmlText(HTMLParser):
-    """The visible text, with a quoted block marked as in plain mail."""
-
-    _BREAKS = frozenset(("br", "p", "div", "li", "tr", "blockquote", "h1", "h2", "h3", "hr"))
-    _HIDDEN = frozenset(("style", "script", "title"))
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._lines: list[tuple[int, list[str]]] = [(0, [])]
-        self._depth = self._hidden = 0
-
-    @classmethod
-    def of(cls, html: str) -> str:
-        parser = cls()
-        parser.feed(html.replace("<![", "<!-"))  # older parsers raise on Outlook's conditional sections
-        parser.close()
-        lines = ((depth, " ".join("".join(pieces).split())) for depth, pieces in parser._lines)
-        return str(printable("\n".join("> " * min(depth, 200) + text for depth, text in lines if text)))
-
-    def _tag(self, tag: str, step: int) -> None:
-        self._depth = max(0, self._depth + step * (tag == "blockquote"))
-        self._hidden = max(0, self._hidden + step * (tag in self._HIDDEN))
-        if tag in self._BREAKS:
-            self._lines.append((self._depth, []))
-        elif tag in ("td", "th"):
-            self._lines[-1][1].append(" ")
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._tag(tag, 1)
-
-    def handle_endtag(self, tag: str) -> None:
-        self._tag(tag, -1)
-
-    def handle_data(self, data: str) -> None:
-        if not self._hidden:
-            self._lines[-1][1].append(data)
+    return html_text(text) if message.get_content_subtype() == "html" else text

@@ -32,9 +32,9 @@ def read_records(records: Iterable[Record], stream: JsonStream | None = None) ->
             transcript.damaged(record.line, fault if record.line else f"{record.pointer}: {fault}")
         elif not event and not record.fault:
             transcript.damaged(record.line, "not an event: expected a JSON object with a `type`")
-        started = started or bool(event)
-        if transcript.refusal and stream and started and record.one_line and not record.array:
-            stream.pass_lines_until(_SESSION_LINE)  # the rest of a refused session may be gigabytes
+        started = started or bool(event or transcript.refusal)
+        if transcript.refusal and stream:
+            stream.pass_lines_until(_SESSION_LINE, record)  # the rest of a refused session may be gigabytes
     yield transcript
 
 

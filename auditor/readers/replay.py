@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from auditor.readers.blocks import tool_output
@@ -17,6 +17,7 @@ from auditor.readers.turns import Turn, add_speech
 from auditor.readers.values import decoded, fields
 
 _DEEPEST_DELEGATION = 20
+_WIDEST_BATCH = 200
 
 
 @dataclass(eq=False)
@@ -88,14 +89,14 @@ class _Scope:
     def _hear(self, step: Step) -> None:
         """Add what is new in a model call's input."""
         seen: Counter[Hashable] = Counter()
-        calls: list[_Call] = []
+        calls: dict[_Call, None] = {}  # those in this input that have no result in it yet
         new_from = self._surely_new_from(step)
         for index, turn in enumerate(step.asked):
             key = _key(turn)
             seen[key] += 1
             is_new = seen[key] > self._told[key] or (index >= new_from and turn.kind == "say" and turn.role != SYSTEM)
             if turn.kind == "call":
-                calls.append(self._known_call(turn, seen[key], is_new) or self._call(turn, _place(step)))
+                calls[self._known_call(turn, seen[key], is_new) or self._call(turn, _place(step))] = None
             elif turn.kind == "result" or (turn.role not in (ASSISTANT, USER, SYSTEM) and turn.role in self._waiting):
                 self._hear_result(turn, calls, is_new, _place(step))
             elif is_new:
@@ -118,12 +119,12 @@ class _Scope:
             return by_id
         return None if is_new else self._calls[_key(turn)][occurrence - 1]
 
-    def _hear_result(self, turn: Turn, calls: list[_Call], is_new: bool, place: Place) -> None:
+    def _hear_result(self, turn: Turn, calls: dict[_Call, None], is_new: bool, place: Place) -> None:
         name = turn.name if turn.kind == "result" else turn.role  # Langfuse gives some the tool's name as their role
         call = self._calls_by_id.get(turn.id) if turn.id else None
-        call = call or next((each for each in calls if name in (None, each.turn.name)), None)
-        if call in calls:
-            calls.remove(call)
+        call = call or next((each for each in islice(calls, _WIDEST_BATCH) if name in (None, each.turn.name)), None)
+        if call:
+            calls.pop(call, None)
         call = call or (self._next_waiting(name) if is_new else None)
         if call and not call.answered:
             call.answered = True
@@ -145,7 +146,7 @@ class _Scope:
                 continue
             for turn in turns:
                 if turn.kind == "result":
-                    self._hear_result(turn, [], True, place)
+                    self._hear_result(turn, {}, True, place)
                 else:
                     self._say(turn, place)
         self._last_trace = step.trace if outputs else self._last_trace

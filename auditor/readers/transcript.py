@@ -94,7 +94,9 @@ class Transcript:
 
     def damaged(self, line: int | None, cause: str) -> None:
         self._damaged_parts += 1
-        if len(self._damage) < _MOST_DAMAGE_LISTED:
+        if self._damaged_parts > limits.SESSION_EVENTS:
+            self.refuse(limits.TOO_LONG, line)
+        elif len(self._damage) < _MOST_DAMAGE_LISTED:
             self._damage.append((line, cause))
 
     def refuse(self, cause: str, line: int | None = None) -> None:

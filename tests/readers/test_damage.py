@@ -138,6 +138,13 @@ def test_deep_json_is_refused_also_inside_strings(read, output):
         read(f'{LINES[0]}\n{{"type": "tool_result", "output": {output}}}\n', "a.jsonl")
 
 
+def test_a_refused_first_line_does_not_lose_the_next_session(read):
+    assert [
+        len(each.events)
+        for each in read("\n".join([f'{{"a": {nested(200)}}}', '{"type": "session"}', *LINES]), "a.jsonl")
+    ] == [0, 3]
+
+
 def test_json_at_the_depth_limit_is_read(read):
     assert not read(f'{{"type": "tool_result", "output": {nested(99)}}}', "a.jsonl")[0].damage
 
