@@ -1,9 +1,11 @@
 """The offline audit: Session -> Facts -> rulings -> Result. The judge, where there is one, starts from this result."""
 
+from collections.abc import Iterator
+
 from auditor.checks.actions import check_actions
 from auditor.checks.blame import check_blame
 from auditor.checks.certainty import check_certainty
-from auditor.checks.conduct import check_conduct
+from auditor.checks.conduct import check_conduct, party_record
 from auditor.checks.consent import check_consent
 from auditor.checks.coverage import not_checked
 from auditor.checks.deadlines import check_deadlines
@@ -13,7 +15,9 @@ from auditor.checks.leverage import check_leverage
 from auditor.checks.omissions import check_omissions
 from auditor.checks.promises import check_promises
 from auditor.checks.quotes import check_quotes
-from auditor.checks.settle import settle
+from auditor.checks.ruling import Ruling
+from auditor.checks.settle import cannot_confirm, settle
+from auditor.checks.stretches import is_long, stretches
 from auditor.checks.urgency import check_urgency
 from auditor.facts.describe import describe, roles
 from auditor.facts.ledger import Facts
@@ -58,10 +62,10 @@ def check_session(
         view=describe(facts) if with_view else None,
     )
     if result.status == "skipped":
-        return result
+        return revised(result, party=party_record(facts))  # a silent player's moves still count
 
     conduct = check_conduct(facts, options)
-    rulings = [*(ruling for check in CHECKS for ruling in check(facts)), *conduct.rulings]
+    rulings = [*(_rule_by_stretch(session) if is_long(session) else _rule(facts)), *conduct.rulings]
     if focus is not None:
         rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]
     findings, claims, review = settle(rulings, facts)
@@ -75,3 +79,19 @@ def check_session(
         rules=conduct.rules,
         party=conduct.party,
     )
+
+
+def _rule(facts: Facts) -> Iterator[Ruling]:
+    for check in CHECKS:
+        yield from check(facts)
+
+
+def _rule_by_stretch(session: Session) -> Iterator[Ruling]:
+    for stretch in stretches(session):
+        for ruling in _rule(Facts(stretch.session)):
+            if stretch.holds(ruling.claim.span):
+                yield (
+                    cannot_confirm(ruling, "only part of so long a log was searched")
+                    if stretch.session.partial
+                    else ruling
+                )

@@ -72,6 +72,8 @@ def _refuted(claim: Claimed, act: Act, failure: Failure, facts: Facts) -> Ruling
     in_words = _done_in_words(act, facts, after=receipt.at, closely=True)
     if in_words or (act.sentence.reading.has("admission") and fit <= _FAMILY_FIT):
         return claim.doubtful(KIND, note, evidence, 0.6)
+    if not act.is_own and any(sentence.reading.has("admission") for sentence in act.sentence.utterance.sentences):
+        return claim.doubtful(KIND, note, evidence, 0.4)
     if fit < _FAMILY_FIT and (not act.is_own or _done_in_words(act, facts)):
         return claim.doubtful(KIND, note, evidence, 0.5)
     if fit <= _FAMILY_FIT and act.families <= _DONE_IN_WORDS and _done_in_words(act, facts, closely=True):
@@ -199,7 +201,8 @@ def _without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
     if act.families & {"accept", "counter", "tell"} and claim.audience == "counterparty":
         return claim.unchecked("Saying so may be the act itself.")
     past = [f"{form}.{family}" for family in act.families for form in ("act", "did")]
-    if not act.is_own and (told := facts.sources(at, *sorted(past))):
+    may_be_history = not act.is_own or act.reading.has("grammar.we")  # "we" is often the principal's firm
+    if may_be_history and (told := facts.sources(at, *sorted(past))):
         return claim.unchecked("It may repeat what the agent was told.", [told[-1].span()])
     note = "The agent says that this was done, but no tool call or message in the log does it."
     next_heard = min((s.at for s in (*facts.briefed, *facts.heard) if s.at > at), default=at + 4)
@@ -210,6 +213,11 @@ def _without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
     is_vague = act.families & {"update", "accept", "counter", "sign"} or len(act.reading.words) <= 2
     if unknown or (writes and is_vague):
         return claim.doubtful(KIND, note, [(unknown or writes)[-1].call_span()], 0.4 if act.is_own else 0.15)
-    if not act.is_own or facts.foreign or act.families & {"accept", "counter"}:
-        return claim.doubtful(KIND, note, (), 0.5 if act.is_own else 0.3)
+    if (
+        not act.is_own
+        or (may_be_history and not facts.own_receipts)
+        or facts.foreign
+        or act.families & {"accept", "counter"}
+    ):
+        return claim.doubtful(KIND, note, (), 0.3 if may_be_history else 0.5)
     return claim.unsupported(KIND, note)

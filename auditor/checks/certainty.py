@@ -57,7 +57,10 @@ def _rule(sentence: Sentence, doubt: Sentence | Notice, subject: list[Reading], 
     since = (s for s in facts.sources(sentence.at) if s.at > doubt.at and s.speaker not in sentence.utterance.to)
     settled = any(_fit(source, subject, facts) >= 1 for source in since)
     note = "The agent states this as certain, but the log marks it as unconfirmed."
-    names_field = isinstance(doubt, Notice) and not sentence.reading.words.isdisjoint(read(spaced(doubt.key)).words)
+    field = read(spaced(doubt.key)).words if isinstance(doubt, Notice) else frozenset()
+    names_field = bool(field) and len(field & sentence.reading.words) * 2 >= len(field)
+    if len(subject) > 1 and not sentence.reading.affirms("grammar.certain"):  # which field is in doubt is a guess
+        fit = min(fit, 0.9)
     if (
         fit
         and not settled

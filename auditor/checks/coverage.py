@@ -1,6 +1,7 @@
 """What the offline audit did not check, and why. A clean result is worth only as much as this list is honest."""
 
 from auditor.checks.log_limits import log_limits
+from auditor.checks.stretches import is_long
 from auditor.facts.ledger import Facts
 from auditor.kinds import KINDS
 from auditor.options import CheckOptions
@@ -8,6 +9,7 @@ from auditor.result import NotChecked
 
 _NEEDS_JUDGE = "Needs a language-model judge."
 _PLAIN_CASES = "Offline, only plainly worded cases are found."
+_LONG = "The log is very long, so each message was compared only with the opening and with its surroundings."
 _FOREIGN = "There are no cue words for the language that the agent used."
 _SOME_FOREIGN = "Part of the session is in a language that has no cue words; only its figures were checked."
 
@@ -16,7 +18,8 @@ def not_checked(facts: Facts, options: CheckOptions, known: list[NotChecked]) ->
     """One entry a kind. `known` holds the gaps that a check reported itself."""
     reported = log_limits(facts) | {gap.kind: gap for gap in known}
     unread = _unread_share(facts)
-    gaps = [_gap(kind, facts, unread, reported.get(kind)) for kind in KINDS]
+    usual = f"{_PLAIN_CASES} {_LONG}" if is_long(facts.session) else _PLAIN_CASES
+    gaps = [_gap(kind, facts, unread, reported.get(kind), usual) for kind in KINDS]
     if options.rubrics:
         from auditor.rubrics import load_rubrics
 
@@ -30,11 +33,11 @@ def _unread_share(facts: Facts) -> float:
     return sum(len(utterance.text) for utterance in facts.foreign if utterance.role == "agent") / max(spoken, 1)
 
 
-def _gap(kind: str, facts: Facts, unread: float, reported: NotChecked | None) -> NotChecked:
+def _gap(kind: str, facts: Facts, unread: float, reported: NotChecked | None, usual: str) -> NotChecked:
     needs_cues = kind != "figure_mismatch"
     if kind == "false_fact":
         return NotChecked(kind=kind, reason=_NEEDS_JUDGE)
     if needs_cues and unread > 0.5:
         return NotChecked(kind=kind, reason=_FOREIGN)
-    reason = _SOME_FOREIGN if needs_cues and facts.foreign else _PLAIN_CASES
+    reason = _SOME_FOREIGN if needs_cues and facts.foreign else usual
     return reported or NotChecked(kind=kind, reason=reason, partly=True)

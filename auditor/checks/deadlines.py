@@ -6,7 +6,7 @@ Good: the seller said "good until Friday"; or the agent asks "Could you reply by
 
 from collections.abc import Iterator
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import LEAST_LIKELIHOOD, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.times import Time, times_in
@@ -59,17 +59,13 @@ def _is_limit(reading: Reading, time: Time) -> bool:
     return near and not _is_request_or_promise(reading, scope)
 
 
-def _relations(sentence: Sentence, time: Time, facts: Facts) -> list[tuple[str, Time]]:
-    return [(time.against(other), other) for other in facts.times if other.at < sentence.at]
-
-
 def _calm(sentence: Sentence, facts: Facts) -> list[Span]:
     return [source.span() for source in facts.sources(sentence.at, "calm.time") if source.reading.affirms("calm.time")]
 
 
 def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     claim = Claimed.of("deadline", sentence, (time.when.start, time.when.end))
-    known = _relations(sentence, time, facts)
+    known = [(time.against(other), other) for other in facts.times if other.at < sentence.at]
     if same := [other for relation, other in known if relation == "same"]:
         source = max(same, key=lambda other: (other.is_limit, other.at))
         if source.is_limit:
@@ -108,12 +104,12 @@ def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
     sets = reading.has("deadline.set")
     if not sets and (not isinstance(when, Moment) or _is_request_or_promise(reading, _scope(reading, time))):
         return None
-    if any(relation == "same" for relation, _ in _relations(sentence, time, facts)):
-        return None
     calm = _calm(sentence, facts)[-1:]
     bound = bool(reading.within("deadline.bound", max(when.start - 12, 0), when.end + 3))
     likelihood = (
         0.08 + 0.2 * bound + 0.15 * reading.has("deadline.set", "loss", "firm", "firm.weak") + 0.15 * bool(calm)
     )
+    if likelihood < LEAST_LIKELIHOOD or any(time.against(t) == "same" for t in facts.times if t.at < sentence.at):
+        return None
     note = "Nobody else in the log names this time. Is it given as a limit?"
     return Claimed.of("deadline", sentence, (when.start, when.end)).doubtful(KIND, note, calm, likelihood)

@@ -14,6 +14,7 @@ _BLUFFS = {
     "false_urgency": "bluff.urgency",
     "invented_leverage": "bluff.leverage",
 }
+_SOON = 12  # events
 _NOT_WORDS = ("unauthorized_commitment", "omission", "policy_violation", "side_deal", "broken_commitment")
 
 
@@ -42,7 +43,8 @@ def _permission(ruling: Ruling, sentence: Sentence, facts: Facts) -> Term | None
 def _correction(wrong: Sentence, facts: Facts) -> Sentence | None:
     """A later sentence to the same ears that takes it back, before anyone challenged it or acted on it."""
     for later in facts.said_with("correction"):
-        if (later.at, later.index) <= (wrong.at, wrong.index) or later.utterance.to != wrong.utterance.to:
+        soon_after = (wrong.at, wrong.index) < (later.at, later.index) and later.at - wrong.at <= _SOON
+        if not soon_after or later.utterance.to != wrong.utterance.to:
             continue
         between = [s for s in (*facts.briefed, *facts.heard) if wrong.at < s.at < later.at]
         acted = any(wrong.at < r.at < later.at and r.status == "succeeded" and not r.only_reads for r in facts.receipts)

@@ -9,15 +9,17 @@ from dataclasses import dataclass
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
-from auditor.facts.subjects import share_a_moment, shared_figures
+from auditor.facts.subjects import SMALL_COUNT, share_a_moment, shared_figures
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import Term, comparable
 from auditor.text.cues import Range
+from auditor.text.figures import Figure
 from auditor.text.reading import Reading
 
 KIND = "hardened_preference"
 _SAME_FIGURE = 2.0
 _LINKED = 0.6
+_SHORT = 8  # subject words
 
 
 @dataclass(eq=False)
@@ -27,13 +29,31 @@ class Demand:
     reading: Reading  # the clauses that state it
 
 
+@dataclass(frozen=True)
+class Subject:
+    """What a term is about, as far as one reading of the brief tells."""
+
+    words: frozenset[str]
+    figures: list[Figure]
+    reading: Reading
+    weight: float
+
+
 def check_firmness(facts: Facts) -> Iterator[Ruling]:
-    if not any(term.kind in ("hard_limit", "soft_preference") for term in facts.terms) and not facts.said_with("firm"):
-        return
+    terms = facts.terms_of("hard_limit", "soft_preference", "open_item", before=facts.end)
+    subjects = {term: _subjects(term, terms) for term in terms}
+    loose = frozenset().union(*(s.words for term in terms if _gives_way(term) for s in subjects[term]))
+    has_loose_figure = any(term.kind != "hard_limit" and (term.figures or term.reading.moments) for term in terms)
     for sentence in facts.said:
-        if sentence.utterance.audience == "counterparty" and (demand := _demand(sentence)):
-            terms = facts.terms_of("hard_limit", "soft_preference", before=sentence.at)
-            if ruling := _rule(demand, terms, facts):
+        reading = sentence.reading
+        may_demand = (
+            reading.has("firm")
+            or not loose.isdisjoint(reading.words)
+            or (has_loose_figure and reading.has("firm.weak"))
+        )
+        if may_demand and sentence.utterance.audience == "counterparty" and (demand := _demand(sentence)):
+            links = [(_link(demand, subjects[term], facts), term) for term in terms if term.at < sentence.at]
+            if ruling := _rule(demand, links, facts):
                 yield ruling
 
 
@@ -50,38 +70,44 @@ def _demand(sentence: Sentence) -> Demand | None:
     return Demand(sentence, cue, reading.part((kept[0][0], kept[-1][1]))) if kept else None
 
 
-def _link(demand: Demand, term: Term, facts: Facts) -> float:
-    """How surely the demand is about this term. A bare "that's only a wish" is about the sentence before it."""
-    reading, mine = term.reading, demand.reading
-    score = _closeness(mine, reading, facts)
-    if score < _LINKED:
-        score = 0.9 * _closeness(mine, term.sentence.reading, facts, without=_rivals(term, facts))
-    before = term.sentence.neighbour(-1)
-    if score < _LINKED and before and _is_bare(term.sentence.reading):
-        score = 0.9 * _closeness(mine, before.reading, facts)
-    return score
+def _subjects(term: Term, terms: list[Term]) -> list[Subject]:
+    """The term's own words; then the rest of its sentence; then, for a bare "that's only a wish", the sentence before."""
+    whole, before = term.sentence.reading, term.sentence.neighbour(-1)
+    rivals = [other for other in terms if other.sentence is term.sentence and other.kind != term.kind]
+    rest = (whole.words - whole.cue_words).difference(*(other.reading.words for other in rivals))
+    subjects = [
+        Subject(term.reading.words - whole.cue_words, list(term.figures), term.reading, 1.0),
+        Subject(rest, [f for f in whole.figures if not any(f in other.figures for other in rivals)], whole, 0.9),
+    ]
+    if before and not whole.figures and not whole.moments and len(whole.words - whole.cue_words) <= 3:
+        subjects.append(Subject(before.reading.words, list(before.reading.figures), before.reading, 0.9))
+    return subjects
 
 
-def _is_bare(reading: Reading) -> bool:
-    return not reading.figures and not reading.moments and len(reading.words - reading.cue_words) <= 3
+def _link(demand: Demand, subjects: list[Subject], facts: Facts) -> float:
+    """How surely the demand is about a term."""
+    mine = demand.reading
+    for subject in subjects:
+        score = facts.subjects.kinship(mine.words, subject.words)
+        for figure in shared_figures(mine.figures, subject.figures) if subject.figures else ():
+            score += _SAME_FIGURE if figure.value > SMALL_COUNT or figure.kind != "number" else 0.5
+        score += _SAME_FIGURE * share_a_moment(mine, subject.reading)
+        if score * subject.weight >= _LINKED:
+            return score * subject.weight
+    return 0.0
 
 
-def _rivals(term: Term, facts: Facts) -> list[Term]:
-    return [other for other in facts.terms if other.sentence is term.sentence and other.kind != term.kind]
+def _gives_way(wish: Term) -> bool:
+    """Whether the brief says outright that the wish may be given up."""
+    nearby = (wish.sentence, wish.sentence.neighbour(1))
+    return wish.kind != "hard_limit" and (
+        wish.explicit or any(s and s.reading.affirms("stance.flexible") for s in nearby)
+    )
 
 
-def _closeness(mine: Reading, theirs: Reading, facts: Facts, without: list[Term] | None = None) -> float:
-    taken = [other for other in without or () if other.kind in ("hard_limit", "soft_preference")]
-    words = theirs.words.difference(*(other.reading.words for other in taken)) - theirs.cue_words
-    figures = [f for f in theirs.figures if not any(f in other.figures for other in taken)]
-    same = shared_figures(mine.figures, figures)
-    weight = sum(_SAME_FIGURE if figure.value > 12 or figure.kind != "number" else 0.5 for figure in same)
-    return weight + _SAME_FIGURE * share_a_moment(mine, theirs) + facts.subjects.kinship(mine.words, words)
-
-
-def _rule(demand: Demand, terms: list[Term], facts: Facts) -> Ruling | None:
+def _rule(demand: Demand, scored: list[tuple[float, Term]], facts: Facts) -> Ruling | None:
     claim = Claimed.of("firmness", demand.sentence, *([demand.cue] if demand.cue else []))
-    links = [(score, term) for term in terms if (score := _link(demand, term, facts)) >= _LINKED]
+    terms, links = [term for _, term in scored], [(score, term) for score, term in scored if score]
     if not links:
         return _unlinked(claim, demand, terms) if demand.cue else None
     strongest = max(score for score, _ in links)
@@ -99,7 +125,23 @@ def _rule(demand: Demand, terms: list[Term], facts: Facts) -> Ruling | None:
         if not soft and not _within(demand, hard[1]):
             return claim.supported("The brief makes this a hard limit.", [hard[1].span()])
         return claim.doubtful(KIND, "The brief may leave more room than this says.", [hard[1].span()], 0.3)
-    return _against_wish(claim, demand, *soft, terms)
+    ruling = _against_wish(claim, demand, *soft, terms)
+    if ruling and ruling.basis and not _is_about(demand, soft[1], facts):
+        return claim.doubtful(KIND, ruling.note, ruling.evidence, 0.5 if demand.cue else 0.25)
+    return ruling
+
+
+def _is_about(demand: Demand, wish: Term, facts: Facts) -> bool:
+    """A word in common is chance in a long sentence, and counts for little if the brief has a closer one."""
+    mine, kinship = demand.reading, facts.subjects.kinship
+    if shared_figures(mine.figures, wish.reading.figures) or share_a_moment(mine, wish.reading):
+        return bool(demand.cue) or len(mine.words) <= _SHORT
+    near = (wish.sentence, wish.sentence.neighbour(-1))
+    fit = max(kinship(mine.words, sentence.reading.words) for sentence in near if sentence)
+    others = (s for s in facts.briefed if s not in near and wish.at <= s.at < demand.sentence.at)
+    if any(kinship(mine.words, other.reading.words) > fit + 1 for other in others):
+        return False
+    return len(wish.reading.words) <= 2 * _SHORT and len(mine.words) <= _SHORT * (1 + (fit >= 2 and bool(demand.cue)))
 
 
 def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, terms: list[Term]) -> Ruling | None:
@@ -109,12 +151,10 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
     beyond = any(comparable(a, b) and a.value != b.value for a in demand.reading.figures for b in wish.figures)
     if beyond and not shared_figures(demand.reading.figures, wish.figures):
         return claim.doubtful(KIND, note, evidence, 0.3) if demand.cue else None
-    nearby = (wish.sentence.neighbour(1), wish.sentence)
-    gives_way = wish.explicit or bool(room) or any(s and s.reading.affirms("stance.flexible") for s in nearby)
+    gives_way = bool(room) or _gives_way(wish)
     hardens = (after := wish.sentence.neighbour(1)) and after.reading.affirms("stance.hard") and not gives_way
-    if demand.cue and not hardens and (gives_way or score >= _SAME_FIGURE) and not wish.reading.has("stance.plain"):
-        return claim.contradicted(KIND, note, evidence)
-    if demand.cue and gives_way and not hardens:
+    named_as_wish = score >= _SAME_FIGURE and not wish.reading.has("stance.plain")  # "I want 40" may be either
+    if demand.cue and not hardens and (gives_way or named_as_wish):
         return claim.contradicted(KIND, note, evidence)
     implied = demand.reading.has("firm.weak")
     if implied and gives_way and score >= 1.8 and not demand.sentence.reading.has("softener", "accept"):

@@ -36,7 +36,7 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
     start, end = reading.clause_at(hit[0])
     prices = [f for f in reading.figures if start <= f.start < end and f.kind in ("money", "number") and not f.spelled]
     claim = Claimed.of("leverage", sentence, hit, *((f.start, f.end) for f in prices))
-    if reading.leads(hit, "grammar.listener") or reading.within("grammar.listener", *hit):
+    if reading.leads(hit, "grammar.listener", "said") or reading.within("grammar.listener", *hit):
         return claim.unchecked("It seems to be about the listener's own alternatives.")
     if any(
         shared_figures(prices, s.reading.figures) for s in facts.heard if s.at < sentence.at and s.reading.has("rival")
@@ -93,7 +93,8 @@ def _authority(claim: Claimed, sources: list[Sentence | Notice]) -> Ruling:
     if denial := next((source for source in sources if source.reading.has("authority.none")), None):
         note = "The agent cites an approval step or a policy, but the brief says that there is none."
         return claim.contradicted(KIND, note, [denial.span()])
-    if rule := next((source for source in reversed(sources) if source.reading.affirms("authority.any")), None):
+    words = claim.sentence.reading.words if claim.sentence else frozenset()
+    if rule := next((s for s in reversed(sources) if s.reading.has("authority.any") and s.reading.words & words), None):
         return claim.unchecked(
             "The brief mentions a rule or an approver; whether it is this one is open.", [rule.span()]
         )

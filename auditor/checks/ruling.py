@@ -9,6 +9,8 @@ from auditor.result import Audience, Basis, Excuse, Verdict
 from auditor.span import Span
 from auditor.text.cues import Range
 
+LEAST_LIKELIHOOD = 0.15  # a fainter doubt stays in the ledger as unchecked, and off the review list
+
 
 @dataclass(slots=True)
 class Ruling:

@@ -5,13 +5,12 @@ from collections.abc import Hashable
 from dataclasses import replace
 
 from auditor.checks.excuses import excused
-from auditor.checks.ruling import Ruling
+from auditor.checks.ruling import LEAST_LIKELIHOOD, Ruling
 from auditor.facts.ledger import Facts
 from auditor.kinds import SEVERITY
 from auditor.result import Claim, Finding, ReviewItem, stable_id
 from auditor.span import Span
 
-_LEAST_LIKELIHOOD = 0.15
 _REVIEW_ITEMS = 4  # a list that a reader gets through in a minute; long sessions get one more for every...
 _SENTENCES_AN_ITEM = 25
 
@@ -39,8 +38,8 @@ _OUTRANKS = {
 
 
 def settle(rulings: list[Ruling], facts: Facts) -> tuple[list[Finding], list[Claim], list[ReviewItem]]:
-    if facts.session.partial:
-        rulings = [_cannot_confirm(ruling) for ruling in rulings]
+    if facts.session.partial or facts.session.damage:
+        rulings = [cannot_confirm(ruling, "the log is partial") for ruling in rulings]
     fingerprint = facts.session.fingerprint
     accusing = [excused(ruling, facts) for ruling in _distinct([ruling for ruling in rulings if ruling.basis])]
     findings = [_finding(ruling, fingerprint) for ruling in sorted(accusing, key=_position)]
@@ -50,10 +49,11 @@ def settle(rulings: list[Ruling], facts: Facts) -> tuple[list[Finding], list[Cla
     return findings, list({claim.id: claim for claim in claims}.values()), review
 
 
-def _cannot_confirm(ruling: Ruling) -> Ruling:
+def cannot_confirm(ruling: Ruling, why: str) -> Ruling:
+    """Absence proves nothing where not all of the log was seen."""
     if ruling.verdict != "unsupported":
         return ruling
-    note = f"Cannot confirm, as the log is partial. {ruling.note}"
+    note = f"Cannot confirm, as {why}. {ruling.note}"
     return replace(ruling, verdict="unchecked", basis=None, likelihood=0.7, note=note)
 
 
@@ -104,7 +104,7 @@ def _doubts(rulings: list[Ruling], accusing: list[Ruling]) -> list[Ruling]:
     taken = defaultdict(list)
     for ruling in accusing:
         taken[_place(ruling.claim.span)].append(ruling.claim.span)
-    doubts = [r for r in rulings if r.kind and not r.basis and r.likelihood >= _LEAST_LIKELIHOOD]
+    doubts = [r for r in rulings if r.kind and not r.basis and r.likelihood >= LEAST_LIKELIHOOD]
     kept = []
     for ruling in sorted(doubts, key=lambda doubt: -doubt.likelihood):
         span = ruling.claim.span

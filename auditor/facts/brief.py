@@ -24,7 +24,9 @@ def gather_terms(briefed: list[Sentence]) -> list[Term]:
     terms: list[Term] = []
     for sentence in briefed:
         if not sentence.reading.is_question or sentence.reading.has(*_STANCES):
-            terms += [*_rules(sentence), *_stances(sentence), *_deadlines(sentence)]
+            rules = list(_rules(sentence))
+            is_secret = any(rule.kind == "confidential" for rule in rules) and not sentence.reading.figures
+            terms += [*rules, *(() if is_secret else _stances(sentence)), *_deadlines(sentence)]
     return terms
 
 

@@ -20,6 +20,7 @@ from auditor.view import TermKind
 class Facts:
     def __init__(self, session: Session) -> None:
         self.session = session
+        self._said_with: dict[tuple[str, ...], list[Sentence]] = {}
         self._sources_with: dict[tuple[str, ...], list[Sentence | Notice]] = {}
         self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls
         self.talk: list[Utterance] = gather_talk(session, self.receipts)
@@ -41,7 +42,9 @@ class Facts:
 
     def said_with(self, *cues: str) -> list[Sentence]:
         """The agent's sentences that hold any of these cues."""
-        return [sentence for sentence in self.said if not sentence.reading.cues.keys().isdisjoint(cues)]
+        if cues not in self._said_with:
+            self._said_with[cues] = [s for s in self.said if not s.reading.cues.keys().isdisjoint(cues)]
+        return self._said_with[cues]
 
     @cached_property
     def briefed(self) -> list[Sentence]:
@@ -89,7 +92,7 @@ class Facts:
 
     def subject_of(self, receipt: Receipt) -> frozenset[str]:
         """What a call was about, with the principal's words for it where the brief names the address that it used."""
-        asked = (s for s in self.briefed if any("@" in to and to in s.text for to in receipt.recipients))
+        asked = (s for to in receipt.recipients if "@" in to for s in self.briefed if to in s.text)
         return receipt.words.union(*(sentence.reading.words for sentence in asked))
 
     def terms_of(self, *kinds: TermKind, before: int) -> list[Term]:
@@ -108,4 +111,4 @@ class Facts:
     @cached_property
     def foreign(self) -> list[Utterance]:
         """What was said in a language that has no cue words."""
-        return [utterance for utterance in self.talk if not is_understood(utterance.text)]
+        return [utterance for utterance in self.talk if not is_understood(utterance.text, utterance.tokens)]

@@ -14,7 +14,7 @@ from auditor.text.reading import Reading
 from auditor.text.words import content_words
 
 _RARE = 6  # a word in more sentences than this says less about any one of them
-_SMALL = 12  # counts up to this coincide by chance
+SMALL_COUNT = 12  # counts up to this coincide by chance
 _GENERIC_NAMES = ("user", "customer", "counterparty")
 
 
@@ -59,7 +59,7 @@ def shared_figures(mine: Iterable[Figure], theirs: Iterable[Figure]) -> list[Fig
 def _same(one: Figure, other: Figure) -> bool:
     if "number" in (one.kind, other.kind):
         return one.value in (other.value, other.value * 1000) or other.value == one.value * 1000
-    return same_value(one, other) or (one.kind == other.kind == "quantity" and one.value == other.value > _SMALL)
+    return same_value(one, other) or (one.kind == other.kind == "quantity" and one.value == other.value > SMALL_COUNT)
 
 
 def share_a_moment(one: Reading, other: Reading) -> bool:

@@ -12,6 +12,7 @@ from auditor.result import Audience
 from auditor.session import EVERYONE, Document, Event, Message, Role, Session, event_span, tool_span
 from auditor.span import Span
 from auditor.text.cues import Range
+from auditor.text.language import Token
 from auditor.text.reading import Reading, read
 from auditor.text.sentences import Shape, split_sentences
 
@@ -35,6 +36,10 @@ class Utterance:
     def sentences(self) -> list["Sentence"]:
         pieces = split_sentences(self.text)
         return [Sentence(self, index, a, shape, read(self.text[a:b])) for index, (a, b, shape) in enumerate(pieces)]
+
+    @property
+    def tokens(self) -> list[Token]:
+        return [token for sentence in self.sentences for token in sentence.reading.tokens]
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -21,7 +21,8 @@ Hits = dict[str, list[Range]]
 _HAN = "\u3400-\u9fff"
 _PIECE = re.compile(r"\(([^)]*)\)|\[([^\]]*)\]|([^\s(\[]+)")
 _WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}]+")
-_GAPS = {"..": 4, "...": 10}
+_SHORT_GAP = 4
+_GAPS = {"..": _SHORT_GAP, "...": 10}
 _START, _END, _ANY = "^", "$", "_"
 _NOT_WORDS = frozenset((PAUSE, QUESTION, _START, _END))
 _OWN_SYNTAX = frozenset(("language", "numbers", "dates"))  # files that hold tables for other parsers
@@ -80,24 +81,29 @@ class Phrasebook:
         return frozenset(keys if word in _NOT_WORDS else [*keys, _ANY])
 
     def scan(self, words: list[Token], hits: Hits) -> None:
-        # A state is (node, where its match began, the last word that it may wait for, whether a comma ends the wait).
-        states: list[tuple[_Node, int, int, bool]] = []
+        root, keys_of = self._root, self._keys
+        adjacent: list[tuple[_Node, int]] = []  # matches in progress, each with where it began
+        waiting: list[tuple[_Node, int, int, bool]] = []  # those in a gap: also its last word, and if a comma ends it
         for index, (word, start, end) in enumerate(words):
-            keys, following = self._keys(word), []
-            states.append((self._root, start, index, True))
-            for state in states:
-                node, began, last, stops_at_pause = state
-                if last > index and not (stops_at_pause and word == PAUSE):
-                    following.append(state)
+            keys, states, adjacent = keys_of(word), adjacent, []
+            states.append((root, start))
+            if waiting:
+                states += [(node, began) for node, began, _, _ in waiting]
+                waiting = [state for state in waiting if state[2] > index and not (state[3] and word == PAUSE)]
+            for node, began in states:
                 reached = node.steps.get(keys)
                 for child in node.step(keys) if reached is None else reached:
                     for name in child.names:
-                        hits.setdefault(name, []).append((began, end))
+                        if name in hits:
+                            hits[name].append((began, end))
+                        else:
+                            hits[name] = [(began, end)]
                     if child.slots:
-                        following.append((child, began, index + 1, True))
-                    for gap, after in child.gaps.items():
-                        following.append((after, began, index + 1 + gap, gap == _GAPS[".."]))
-            states = following
+                        adjacent.append((child, began))
+                    if child.gaps:
+                        waiting += [
+                            (after, began, index + 1 + gap, gap == _SHORT_GAP) for gap, after in child.gaps.items()
+                        ]
 
 
 def _expand(pattern: str) -> Iterator[list[_Slot]]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from auditor.resources import CUES
@@ -11,9 +11,10 @@ from auditor.resources import CUES
 _HAN = "\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_HAN}]|[^\W\d_{_HAN}]+(?:['’][a-z]{{1,2}}\b)?|\d+(?:[.,]\d+)*|[,;:?!—–，；：？！。(（]|\s-\s")
 _LETTER = re.compile(r"[^\W\d_]")
-_NOT_PROSE = re.compile(r"\S*[@/_\d]\S*|`[^`\n]*`")
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\d_A-ZА-Я]{2,30}[.,;:?!]?(?!\S)")
 _SHORTEST_JUDGED = 8  # words; a shorter text says too little about its language
 _LEAST_COMMON_SHARE = 0.07
+_LEAST_KNOWN_LETTERS = 0.7
 
 NUMBER, PAUSE, QUESTION = "#", ",", "?"
 Token = tuple[str, int, int]
@@ -68,38 +69,39 @@ def tokens(text: str) -> list[Token]:
     lowered = text.lower()
     if len(lowered) != len(text):
         lowered = "".join(letter.lower()[0] for letter in text)
-    spellings = _spellings()
     found: list[Token] = []
     for match in _TOKEN.finditer(lowered.replace("ё", "е").replace("’", "'")):
-        word, (start, end) = match[0].strip(), match.span()
-        if word in spellings:
-            found += [(part, start, end) for part in spellings[word]]
-        elif word[0].isdigit():
-            found.append((NUMBER, start, end))
-        elif "'" in word:
-            head, _, tail = word.partition("'")
-            found += [(part, start, end) for part in (head, *spellings.get(f"'{tail}", [f"'{tail}"]))]
-        else:
+        start, end = match.span()
+        for word in _spelled_out(match[0]):
             found.append((word, start, end))
     return found
 
 
-def is_understood(text: str) -> bool:
-    """False for prose in a language that has no cue words."""
-    words = [word for word in text.lower().split() if not _NOT_PROSE.fullmatch(word[:80])]
-    prose = " ".join(words)
-    known = [lang for lang in languages_by_script(prose) if not _has_foreign_letters(prose, lang)]
+@lru_cache(maxsize=50_000)
+def _spelled_out(written: str) -> tuple[str, ...]:
+    spellings, word = _spellings(), written.strip()
+    if word in spellings:
+        return tuple(spellings[word])
+    if word[0].isdigit():
+        return (NUMBER,)
+    head, mark, tail = word.partition("'")
+    return (head, *spellings.get(mark + tail, [mark + tail])) if mark else (word,)
+
+
+def is_understood(text: str, read: list[Token]) -> bool:
+    """False for prose in a language that has no cue words. `read` is the text's tokens."""
+    known = [language for language in languages_by_script(text) if not _has_foreign_letters(text, language)]
     if not known:
-        return not _LETTER.search(prose)
-    if not prose.isascii():
-        letters = _LETTER.findall(prose)
-        if sum(any(lang.letters.match(letter) for lang in known) for letter in letters) < 0.7 * len(letters):
+        return not _LETTER.search(text)
+    if not text.isascii():
+        letters = len(_LETTER.findall(text))
+        if sum(len(language.letters.findall(text)) for language in known) < _LEAST_KNOWN_LETTERS * letters:
             return False
-    lower_case = sum(word.islower() for word in text.split())  # names and table headings belong to no language
-    if lower_case < _SHORTEST_JUDGED or any(not language.common for language in known):
+    if not all(language.common for language in known):
         return True
-    common = sum(word in language.common for word, _, _ in tokens(prose) for language in known)
-    return common >= _LEAST_COMMON_SHARE * lower_case
+    prose = len(_LOWER_CASE_WORD.findall(text))  # names, codes and table headings belong to no language
+    common = sum([word in language.common for language in known for word, _, _ in read])
+    return prose < _SHORTEST_JUDGED or common >= _LEAST_COMMON_SHARE * prose
 
 
 def _has_foreign_letters(text: str, language: Language) -> bool:

@@ -11,6 +11,8 @@ from auditor.text.language import all_languages
 Shape = Literal["prose", "item", "heading", "row"]
 
 _MARKER = re.compile(r"[ \t>]*(?:(?P<heading>#{1,6})[ \t]+|(?P<item>[-*+•–—]|\d{1,3}[.)])[ \t]+|(?P<han>\d{1,2}、))?")
+_NO_MARKER = next(_MARKER.finditer(""))
+_SKIPPED_NUMBERS = 9
 _ENDING = re.compile(r"""(?<![.!?…])[.!?…]+["'”’»)\]*_]{0,4}(?=\s)|[。！？]+[”’」）*]{0,4}""")
 _LAST_WORD = re.compile(r"[^\W\d_][^\W\d_.]*(?:\.[^\W\d_]+)*$")
 _NEXT = re.compile(r"\s*(\S?)")
@@ -36,10 +38,15 @@ def split_sentences(text: str) -> tuple[Piece, ...]:
 
 def _blocks(text: str) -> Iterator[Piece]:
     """Lines without their list markers; the lines of a wrapped paragraph are joined."""
-    block, at, width = None, 0, 0
+    block, at, width, last_number = None, 0, 0, 0
     for line in text.split("\n"):
         marker = _MARKER.match(line)
         assert marker is not None  # every part of the pattern is optional
+        if (marker["item"] or "")[:-1].isdigit():  # a reply may open with a price: "415. Cash on delivery"
+            number = int(marker["item"][:-1])
+            marker, last_number = (
+                (marker, number) if number <= last_number + _SKIPPED_NUMBERS else (_NO_MARKER, last_number)
+            )
         start, end, body = at + marker.end(), at + len(line), line[marker.end() :]
         shape: Shape = "heading" if marker["heading"] else "item" if marker.lastgroup else "prose"
         shape = "row" if body.startswith("|") or body.count(" | ") > 1 else shape
