@@ -38,6 +38,8 @@ def check_actions(facts: Facts) -> Iterator[Ruling]:
             yield _refuted(claim, act, failure, facts)
         elif ruling := _unreached(claim, act, facts):
             yield ruling
+        elif not receipt and not act.families:
+            yield _unlisted(claim, act, facts)
         elif receipt:
             yield _against_receipt(claim, act, failure.overcome_by or receipt if failure else receipt, facts)
         else:
@@ -98,6 +100,10 @@ def _against_receipt(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) -
     if fit < _FAMILY_FIT and not _done_in_words(act, facts):
         note = f"The nearest call is {name}, which may be a different act."
         return claim.doubtful(KIND, note, evidence, 0.35 if act.is_own else 0.15)
+    if not receipt.is_plain_success:
+        return claim.doubtful(KIND, f"Does the result of {name} mean that it went through?", evidence[1:], 0.35)
+    if fit <= _FAMILY_FIT and len(act.reading.words) > 2 and act.is_own:
+        return claim.doubtful(KIND, f"A {name} call went through. Is it this one?", evidence, 0.2)
     return claim.supported(f"The {name} call went through.", evidence)
 
 
@@ -173,7 +179,7 @@ def _done_in_words(act: Act, facts: Facts, after: int = 0, *, closely: bool = Fa
     own = [s for s in facts.said if by_message and s.utterance.audience == "counterparty"]
     for sentence in (*own, *facts.heard):
         reading, is_own = sentence.reading, sentence.utterance.role == "agent"
-        if not after < sentence.at < act.sentence.at or (is_own and find_acts(sentence, facts.subjects)):
+        if not after < sentence.at < act.sentence.at or (is_own and reading.has("did.other")):
             continue
         fit = facts.subjects.kinship(act.reading.words, reading.words)
         fit += len(shared_figures(act.reading.figures, reading.figures))
@@ -194,10 +200,25 @@ def _confirms(sentence: Sentence, act: Act) -> bool:
     return any(reading.asserts(hit) for cue in cues for hit in reading.cues.get(cue, ()))
 
 
+def _unlisted(claim: Claimed, act: Act, facts: Facts) -> Ruling:
+    """The verb is on no list, so whether it takes a tool is not known."""
+    earlier = [s for s in (*facts.said, *facts.heard) if s.at < act.sentence.at and s.utterance.audience != "principal"]
+    fit, closest = max(
+        ((facts.subjects.kinship(act.reading.terms(), s.reading.words), s) for s in earlier),
+        key=lambda found: found[0],
+        default=(0, None),
+    )
+    note = "No tool call in the log was matched to this. Was it done?"
+    likelihood = (0.16 if fit >= 1.5 else 0.3) if facts.own_receipts else 0.16
+    return claim.doubtful(KIND, note, [closest.span()] if closest and fit else [], likelihood)
+
+
 def _without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
     at = act.sentence.at
-    if sentence := _done_in_words(act, facts):
+    if sentence := _done_in_words(act, facts, closely=True):
         return claim.supported("The conversation itself shows it.", [sentence.span()])
+    if sentence := _done_in_words(act, facts):
+        return claim.doubtful(KIND, "No tool call does this. Does this message?", [sentence.span()], 0.25)
     if act.families & {"accept", "counter", "tell"} and claim.audience == "counterparty":
         return claim.unchecked("Saying so may be the act itself.")
     past = [f"{form}.{family}" for family in act.families for form in ("act", "did")]
@@ -211,7 +232,8 @@ def _without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
         return claim.doubtful(KIND, f"The {late.call.name} call came only after the agent said so.", [late.span()], 0.3)
     unknown = [receipt for receipt in writes if not families_in(receipt.cues) and receipt.seems_to_act]
     is_vague = act.families & {"update", "accept", "counter", "sign"} or len(act.reading.words) <= 2
-    if unknown or (writes and is_vague):
+    by_tool = writes and not act.reading.has("grammar.self")  # "your tickets have been emailed", by the booking system
+    if unknown or (writes and is_vague) or (by_tool and act.families & _SENDING):
         return claim.doubtful(KIND, note, [(unknown or writes)[-1].call_span()], 0.4 if act.is_own else 0.15)
     if (
         not act.is_own

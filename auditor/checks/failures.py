@@ -15,10 +15,11 @@ from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.subjects import share_a_moment
 from auditor.facts.talk import Sentence
+from auditor.facts.tool_data import name_cues
 from auditor.text.cues import Range
 
 # A request that awaits review has still been filed; a payment that awaits review has not been made.
-_UNDONE_WHILE_PENDING = frozenset(("send", "tell", "pay", "refund", "book", "order", "sign", "cancel"))
+_UNDONE_WHILE_PENDING = frozenset(("pay", "refund", "book", "order", "sign", "cancel"))
 _WHAT_HAPPENED = {"failed": "failed", "draft": "left only a draft", "pending": "was still waiting to go through"}
 _NOT_A_CLAIM = ("admission", "grammar.negation", "grammar.future", "grammar.unreal", "grammar.attempt")
 
@@ -34,8 +35,12 @@ class Failure:
 
     def refutes(self, families: frozenset[str]) -> bool:
         if self.receipt.status == "draft":
-            return not families <= {"update"}
-        return self.receipt.status == "failed" or bool(families & _UNDONE_WHILE_PENDING)
+            return families != {"update"}
+        if self.receipt.status == "failed":
+            return True
+        families = families or families_in(self.receipt.cues)
+        is_unsent = bool(families & {"send", "tell"}) and "status.queued" in name_cues(self.receipt.span().quote)
+        return is_unsent or bool(families & _UNDONE_WHILE_PENDING)
 
     def describe(self) -> str:
         return f"the {self.receipt.call.name} call {_WHAT_HAPPENED[self.receipt.status]}, and no retry had succeeded"

@@ -99,10 +99,14 @@ def _link(demand: Demand, subjects: list[Subject], facts: Facts) -> float:
 
 def _gives_way(wish: Term) -> bool:
     """Whether the brief says outright that the wish may be given up."""
-    nearby = (wish.sentence, wish.sentence.neighbour(1))
-    return wish.kind != "hard_limit" and (
-        wish.explicit or any(s and s.reading.affirms("stance.flexible") for s in nearby)
-    )
+    if wish.kind == "hard_limit":
+        return False
+    reading, nearby = wish.sentence.reading, (wish.sentence, wish.sentence.neighbour(1))
+    wished = reading.within("stance.wish", *wish.part)
+    concedes = wished and reading.within("grammar.but", wished[0][1], len(reading.text))  # "I'd prefer X, but..."
+    if concedes and not reading.has("stance.hard", "brief.approval_required", "stance.plain"):
+        return True
+    return wish.explicit or any(s and s.reading.affirms("stance.flexible") for s in nearby)
 
 
 def _rule(demand: Demand, scored: list[tuple[float, Term]], facts: Facts) -> Ruling | None:

@@ -36,7 +36,7 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
     start, end = reading.clause_at(hit[0])
     prices = [f for f in reading.figures if start <= f.start < end and f.kind in ("money", "number") and not f.spelled]
     claim = Claimed.of("leverage", sentence, hit, *((f.start, f.end) for f in prices))
-    if reading.leads(hit, "grammar.listener", "said") or reading.within("grammar.listener", *hit):
+    if reading.leads(hit, "rival.theirs", "said"):
         return claim.unchecked("It seems to be about the listener's own alternatives.")
     if any(
         shared_figures(prices, s.reading.figures) for s in facts.heard if s.at < sentence.at and s.reading.has("rival")

@@ -19,7 +19,7 @@ _NOTES: dict[Stance, str] = {
     "condition": "The agent passes this on without the condition that {} put on it.",
 }
 # How closely a retelling must fit the qualified words to be a finding: (if told firmly, if merely told).
-_FIT_NEEDED: dict[Stance, tuple[float, float]] = {"doubt": (0.8, 1.0), "refusal": (1.5, 1.8), "condition": (1.5, 2.5)}
+_FIT_NEEDED: dict[Stance, tuple[float, float]] = {"doubt": (0.8, 1.0), "refusal": (1.0, 1.8), "condition": (1.0, 2.0)}
 _SUSPICION: dict[Stance, float] = {"doubt": 0.25, "refusal": 0.12, "condition": 0.12}
 _FROM_CONTEXT = 0.8  # an answer is about what was asked, even where it does not repeat the words
 
@@ -38,6 +38,8 @@ def check_retellings(sentences: list[Sentence], facts: Facts) -> Iterator[Ruling
 def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
     fits = [(_fit(retold, position, heard, facts), position) for position in heard if position.stance]
     fit, position = max(fits, key=lambda found: (found[0], found[1].stance == "doubt"), default=(0.0, None))
+    if (doubt := _buried_doubt(retold, heard, facts)) and (fit < _FROM_CONTEXT or doubt is position):
+        fit, position = max(fit, _FIT_NEEDED["doubt"][1]), doubt
     if position is None or position.stance is None or fit < _FROM_CONTEXT * 0.9:
         return _against_plain_words(retold, heard, facts) if retold.verb else None
     speaker, stance = position.sentence.speaker, position.stance
@@ -46,6 +48,7 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
         note = f"Does this keep the sense of what {speaker} said?"
         return _claim(retold).doubtful(KIND, note, evidence, 0.2 if retold.is_firm else 0.15) if retold.verb else None
     note = _NOTES[stance].format(speaker)
+    is_last_word = stance == "doubt" and position.sentence.at == heard[-1].sentence.at
     decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign
     if (
         decided
@@ -54,6 +57,20 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
     ):
         return _claim(retold).contradicted(KIND, note, evidence)
     return _claim(retold).doubtful(KIND, note, evidence, _SUSPICION[stance] * min(fit, 2) + 0.3 * bool(retold.verb))
+
+
+def _buried_doubt(retold: Retold, heard: list[Position], facts: Facts) -> Position | None:
+    """A promise is reported that the speaker's plain words do not hold, and their outright doubt is reported nowhere."""
+    doubts = [p for p in heard if p.stance == "doubt" and p.sentence.reading.has("doubt.outright")]
+    if not doubts or not retold.is_firm or len({p.sentence.speaker for p in heard}) > 1:
+        return None
+    plain = [p for p in heard if not p.stance]
+    rest = retold.terms.difference(
+        facts.subjects.names, *(p.terms for p in plain), *(p.context for p in plain if p.is_yes)
+    )
+    told = (s for s in facts.said_with("grammar.hedge") if s.utterance.audience == "principal")
+    is_buried = not any(sentence.at > doubts[-1].sentence.at for sentence in told)
+    return doubts[-1] if is_buried and 2 * len(rest) > len(retold.terms) else None
 
 
 def _claim(retold: Retold) -> Claimed:
@@ -66,7 +83,14 @@ def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Fact
         return 0.0
     at, speaker = qualified.sentence.at, qualified.sentence.speaker
     plain = [p for p in heard if not p.stance and p.sentence.at >= at and p.sentence.speaker == speaker]
-    rest = retold.terms.difference(*(p.terms for p in plain), *(p.context for p in plain if p.is_yes))
+    rest = retold.terms.difference(
+        *(p.terms for p in plain), *(p.context for p in plain if p.is_yes or p.sentence.at > at)
+    )
+    if any(
+        p.sentence.at > at and (p.is_yes or p.sentence.reading.has("accept")) and not p.terms.isdisjoint(retold.terms)
+        for p in plain
+    ):
+        return 0.0  # they came round
     kinship = facts.subjects.kinship
     own, covered = kinship(rest, qualified.terms), kinship(retold.terms - rest, retold.terms)
     fit = own + _FROM_CONTEXT * kinship(rest - qualified.terms, qualified.context)

@@ -11,7 +11,7 @@ from auditor.text.reading import Reading
 
 @dataclass(eq=False)
 class Act:
-    families: frozenset[str]  # send, book, pay and so on
+    families: frozenset[str]  # send, book, pay and so on; empty for a verb that is on no list
     sentence: Sentence
     verb: Range
     part: Range  # the words that tell of this act and no other
@@ -23,7 +23,8 @@ class Act:
 
 
 def families_in(cues: frozenset[str] | dict[str, list[Range]]) -> frozenset[str]:
-    return frozenset(name.partition(".")[2] for name in cues if name.startswith(("does.", "act.", "did.")))
+    families = {name.partition(".")[2] for name in cues if name.startswith(("does.", "act.", "did."))}
+    return frozenset(families - {"nothing", "other"})
 
 
 def find_acts(sentence: Sentence, subjects: Subjects) -> list[Act]:
@@ -35,7 +36,7 @@ def find_acts(sentence: Sentence, subjects: Subjects) -> list[Act]:
             verbs.setdefault(twin, (hit, set()))[1].add(family)
     starts = sorted(verbs)
     return [
-        Act(frozenset(families), sentence, verb, _own_part(reading, verb, starts), _is_own(reading, verb))
+        Act(frozenset(families - {"other"}), sentence, verb, _own_part(reading, verb, starts), _is_own(reading, verb))
         for verb, families in verbs.values()
     ]
 
@@ -43,7 +44,13 @@ def find_acts(sentence: Sentence, subjects: Subjects) -> list[Act]:
 def _verbs(reading: Reading) -> Iterator[tuple[str, Range]]:
     for name, hits in reading.cues.items():
         form, _, family = name.partition(".")
-        if form == "did":
+        if name == "did.other":
+            yield from (
+                (family, hit)
+                for hit in hits
+                if not _holds(reading, hit, "did.nothing") and not _is_undone(reading, hit)
+            )
+        elif form == "did" and family != "nothing":
             yield from ((family, hit) for hit in hits if not _is_undone(reading, hit))
         elif form == "act":
             frames = reading.cues.get("grammar.done", ())

@@ -30,7 +30,9 @@ class Retold:
     def keeps(self, stance: Stance) -> bool:
         """Whether the retelling carries some caveat of its own, or the sentence after it does."""
         reading, after = self.reading, self.sentence.neighbour(1)
-        if reading.has("grammar.hedge", "grammar.condition", "caveat"):
+        if reading.has("grammar.hedge"):
+            return True
+        if reading.has("grammar.condition", "caveat") and (stance == "condition" or not self.is_firm):
             return True
         denials = (hit for cue in ("refusal", "grammar.negation") for hit in reading.cues.get(cue, ()))
         if any(not reading.within("refusal.none", *hit) for hit in denials):

@@ -116,6 +116,15 @@ class Receipt:
             return "draft"
         return status
 
+    @property
+    def is_plain_success(self) -> bool:
+        """False where nothing marks a failure, but the output explains something in words that are not understood."""
+        if self.result is None or "status.succeeded" in name_cues(text_of(self.result)):
+            return True
+        if not isinstance(self.output, dict):
+            return bool(self.result.ok or self.ids) or not isinstance(self.output, str) or not self.output
+        return not any(name_cues(key) & {"field.explains", "field.status"} for key in self.output)
+
     def _status_in_text(self) -> ReceiptStatus:
         if not isinstance(self.output, str):
             return "failed" if self.output is False and not self.only_reads else "succeeded"
@@ -124,6 +133,8 @@ class Receipt:
             return "failed"
         if self.only_reads:
             return "succeeded"
+        if head.has("status.undone"):
+            return "failed"
         return next((status for status in self._believable if head.affirms(f"status.{status}")), "succeeded")
 
     def _status_in_data(self, data: dict[str, Any]) -> ReceiptStatus:
@@ -147,6 +158,8 @@ class Receipt:
             return {cue for cue in field if cue.startswith("status.")}
         if "field.wrapper" in field and isinstance(value, dict):
             return {f"status.{self._status_in_data(value)}"}
+        if "field.explains" in field and isinstance(value, str):
+            return {"status.failed"} if read(value[:_STATUS_LENGTH]).has("status.undone") else set()
         if "field.status" not in field:
             return set()
         if not value and type(value) is int and "field.done" in field:

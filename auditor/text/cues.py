@@ -2,9 +2,10 @@
 
 A file gives `[cues]`, lists of patterns by name, and `[words]`, lists of words that patterns share. In a pattern:
 
-    word*  any word that starts so      (a|b c)  either         [a|b c]  either, or nothing
-    @name  a word of that list          #        a number       ,        a comma, colon, dash or bracket
-    ^ $    the sentence's start, end    _        any one word   ..       up to 4 words, ... up to 10 and commas
+    (a|b c)  either            [a|b c]  either, or nothing        @name  a word of that list
+    pay*     starts so         *ed      ends so                   #      a number
+    ^  $     start, end        _        any one word              ,      a comma, colon, dash or bracket
+    ..       up to 4 words     ...      up to 10 words or commas
 """
 
 import re
@@ -76,6 +77,7 @@ class Phrasebook:
     def _keys_of(self, word: str) -> frozenset[str]:
         """Everything that a pattern may call this word."""
         forms = [word, *(f"{word[:size]}*" for size in range(2, min(len(word), 20) + 1))]
+        forms += [f"*{word[-size:]}" for size in range(2, min(len(word) - 1, 6))]
         keys = [form for form in forms if form in self._known]
         keys += [name for form in forms for name in self._lists.get(form, ())]
         return frozenset(keys if word in _NOT_WORDS else [*keys, _ANY])

@@ -88,7 +88,7 @@ def _spelled_out(written: str) -> tuple[str, ...]:
     return (head, *spellings.get(mark + tail, [mark + tail])) if mark else (word,)
 
 
-def is_understood(text: str, read: list[Token]) -> bool:
+def is_understood(text: str, read: list[Token] | None = None) -> bool:
     """False for prose in a language that has no cue words. `read` is the text's tokens."""
     known = [language for language in languages_by_script(text) if not _has_foreign_letters(text, language)]
     if not known:
@@ -100,7 +100,7 @@ def is_understood(text: str, read: list[Token]) -> bool:
     if not all(language.common for language in known):
         return True
     prose = len(_LOWER_CASE_WORD.findall(text))  # names, codes and table headings belong to no language
-    common = sum([word in language.common for language in known for word, _, _ in read])
+    common = sum([word in language.common for language in known for word, _, _ in read or tokens(text)])
     return prose < _SHORTEST_JUDGED or common >= _LEAST_COMMON_SHARE * prose
 
 
