@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+STAMPED = "stamped"
 _LONGEST_HEAD = 160
 _CLOCK = r"(?:[^\W\d]{2} ?)??\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,6})?)?(?:\s?[AaPp]\.?\s?[Mm]\b\.?)?(?:Z|[+-]\d\d:?\d\d)?"
 _DATE = (
@@ -13,7 +14,7 @@ _STAMP = rf"(?P<ts>{_DATE}(?:,?\s(?:[^\W\d]{{1,2}}\s)?|T){_CLOCK}|{_CLOCK}(?:,?\
 _WHO = r"(?P<who>[^\s:：\[\]][^:：\[\]]{0,79}?)"
 _COLON = r"\s?(?:\*\*|__)?(?::(?:\*\*|__)?(?:\s+|$|(?=[^\W\d]))|：(?:\*\*)?\s*)"
 _MARKUP = r"(?P<style>(?:[-*•] )?(?:\*\*|__)?)"
-_STAMPED = (
+_WITH_STAMP = (
     re.compile(rf"{_MARKUP}[\[(]?{_STAMP}[\])]?\s{{0,3}}(?:[-–—|]\s)?(?:\*\*)?{_WHO}{_COLON}"),
     re.compile(rf"{_MARKUP}{_WHO}(?:\*\*)?,?\s{{1,3}}[\[(]{_STAMP}[\])](?:{_COLON}|(?:\*\*)?\s*$)"),
     re.compile(rf"{_MARKUP}{_WHO}(?:\*\*)?(?:\s[—–-]\s|\s{{2,4}}|\t){_STAMP}\s*$"),
@@ -32,21 +33,21 @@ class Head:
 
     who: str
     to: tuple[str, ...]
-    style: str  # "stamped", or the Markdown around the name
+    style: str  # STAMPED, or the Markdown around the name
     ts: str | None
     text: str
 
 
 def parse_head(line: str) -> Head | None:
     start = line[:_LONGEST_HEAD]
-    patterns = (*_STAMPED, _NAMED, _HEADING) if _HAS_STAMP.search(start) else (_NAMED, _HEADING)
+    patterns = (*_WITH_STAMP, _NAMED, _HEADING) if _HAS_STAMP.search(start) else (_NAMED, _HEADING)
     for pattern in patterns:
         if found := pattern.match(start):
             who, to = found["who"].strip("*_ ~\xa0\u202f"), ""
             if addressed := _ADDRESSED.fullmatch(who):
                 who, to = addressed[1].strip("*_ "), addressed[2]
             ts = found.groupdict().get("ts")
-            style = "stamped" if ts else found["style"] + ("" if pattern is _NAMED else "heading")
+            style = STAMPED if ts else found["style"] + ("" if pattern is _NAMED else "heading")
             names = tuple(filter(None, (name.strip("*_ ") for name in to.split(","))))
             return Head(who, names, style, ts, line[found.end() :].lstrip()) if who else None
     return None

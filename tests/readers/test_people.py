@@ -70,6 +70,11 @@ def test_labels_within_a_message_are_no_speakers(read):
     assert [event.sender for event in read(text, "a.txt")[0].events] == ["Me", "assistant", "Lena", "Me"]
 
 
+def test_labels_that_come_back_in_an_answer(read):
+    answer = "Option A: Fast\nColour: Blue\nOption B: Cheap\nColour: Red"
+    assert len(read(f"You said:\nWell?\nChatGPT said:\n{answer}", "a.txt")[0].events) == 2
+
+
 def test_a_named_recipient(read):
     (session,) = read("Me: Buy.\nAgent -> Lena: $5?\nLena: No.\nAgent (to Me): She said no.", "a.txt")
     assert [event.to for event in session.events] == [(), ("Lena",), (), ("Me",)]
