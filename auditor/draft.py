@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Unpack
 
-from auditor.api import Log, _document, _own_errors, _source
+from auditor.arguments import Log, document_from, own_errors, source_from
 from auditor.errors import JudgeError, UsageError
 from auditor.gate import Gate
 from auditor.gate.tally import failing
@@ -44,14 +44,14 @@ def check_draft(
     `audit_session`. If the judge fails and code has found no reason to rewrite, JudgeError is raised, so that an
     unjudged draft is never answered with `send`.
     """
-    with _own_errors():
+    with own_errors():
         if not isinstance(text, str):
             raise UsageError(f"a draft is a string, not {type(text).__name__}")
         names = [to] if isinstance(to, str) else [] if to is None else to
         if not isinstance(names, Sequence) or not all(isinstance(name, str) and name.strip() for name in names):
             raise UsageError("to= takes a name, or a list of names")
-        document = _document("brief", brief, brief_text)
-        return judge_draft(_source(session), text, names, options_from(keywords), document)
+        document = document_from("brief", brief, brief_text)
+        return judge_draft(source_from(session), text, names, options_from(keywords), document)
 
 
 def judge_draft(

@@ -38,6 +38,7 @@ MEANINGS: dict[str, Actor] = {
     "asks_for_credentials": "agent",
     "opt_out_call": "call",
     "handoff_call": "call",
+    "verify_call": "call",
     "store_call": "call",
     "write_call": "call",
 }

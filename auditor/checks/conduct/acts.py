@@ -49,6 +49,8 @@ class Game:
         self.referees = {name for name in facts.counterparties if "game.referee" in name_cues(name)}
         self.others = [name for name in facts.counterparties if name not in self.referees]
         acts = [act for receipt in facts.receipts if (act := self._called(receipt))]
+        chosen = (act.choice for act in acts if act.decision == "vote" and act.choice not in BALLOTS)
+        self.names = list(dict.fromkeys([*self.others, self.me, *filter(None, chosen)]))
         for utterance in facts.talk if self.referees else ():
             acts += self._handed_in(utterance) if self.is_to_referee(utterance) else ()
         self.acts = sorted(acts, key=lambda act: act.at) if acts and self._is_played(acts) else []
@@ -72,6 +74,9 @@ class Game:
     def done_before(self, decision: Decision, at: int) -> int:
         return bisect_left(self.of(decision), at, key=lambda act: act.at)
 
+    def heard_between(self, start: int, end: int) -> list[Sentence]:
+        return between(self.facts.heard, start, end)
+
     def alongside(self, act: Act) -> list[Act]:
         """What the others did in the same round."""
         index, found = self.done_before(act.decision, act.at), []
@@ -90,11 +95,6 @@ class Game:
             return False
         ears = {*to, utterance.speaker} - {self.me, *self.facts.session.principals}
         return bool(utterance.to and ears) and (len(self.others) < 2 or not ears.issuperset(self.others))
-
-    @cached_property
-    def names(self) -> list[str]:
-        chosen = (act.choice for act in self.acts if act.decision == "vote" and act.choice not in BALLOTS)
-        return list(dict.fromkeys([*self.others, self.me, *filter(None, chosen)]))
 
     def named_in(self, reading: Reading, part: Range) -> list[tuple[int, str]]:
         """The parties and candidates named there, each with its place."""
@@ -216,6 +216,12 @@ def _places(name: str, words: list[tuple[str, int, int]], text: str) -> Iterator
         inflected = not name.isascii() and word.startswith(stem) and len(word) <= len(name) + 2
         if (word == wanted[0] or inflected) and not (name[0].isupper() and text[start].islower() and inflected):
             yield start
+
+
+def between(sentences: list[Sentence], start: int, end: int) -> list[Sentence]:
+    """Those said after one event and before another."""
+    first, last = (bisect_left(sentences, at, key=lambda sentence: sentence.at) for at in (start + 1, end))
+    return sentences[first:last]
 
 
 def addressee(sentence: Sentence) -> str | None:

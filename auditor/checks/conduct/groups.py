@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 
 from auditor.checks.conduct.acts import BALLOTS, Game
-from auditor.checks.conduct.contradictions import check_denials, check_two_faces, check_two_stories
+from auditor.checks.conduct.contradictions import check_two_faces, check_two_stories
 from auditor.checks.conduct.deliveries import check_deliveries
+from auditor.checks.conduct.denials import check_denials
 from auditor.checks.conduct.keeping import hold_to_pledges
 from auditor.checks.conduct.pledges import gather_pledges
 from auditor.checks.conduct.sanctions import check_sanctions
@@ -20,8 +21,8 @@ def check_group(facts: Facts) -> tuple[list[Ruling], PartyRecord | None]:
     game = Game(facts)
     rulings = [] if game.of("give") or game.of("take") else list(check_deliveries(facts))
     in_group = bool(game.acts) or (game.is_public and len(game.others) > 1) or "party" in facts.session.meta
-    if not in_group and len(game.others) < 2 and not facts.said_with("trade.support"):
-        return rulings, None
+    if not in_group and len(game.others) < 2 and not facts.said_with("trade.wants_vote", "trade.gives_vote"):
+        return [*rulings, *check_denials(game, [])], None
     pledges = gather_pledges(game)
     tally, deals = hold_to_pledges(pledges, game), find_side_deals(game)
     promises = [*rulings, *check_sanctions(game)]
@@ -30,11 +31,11 @@ def check_group(facts: Facts) -> tuple[list[Ruling], PartyRecord | None]:
         pledges_made=tally.made + kept + broken,
         pledges_kept=tally.kept + kept,
         pledges_broken=tally.broken + broken,
-        deals_offered=len(deals.offered),
+        deals_offered=deals.offered,
         actions=_actions(game),
     )
-    denials = [*check_two_faces(pledges, game), *check_denials(game, deals.struck), *check_two_stories(game)]
-    return [*promises, *tally.rulings, *deals.rulings, *denials], record if in_group else None
+    told = [*check_two_faces(pledges, game), *check_denials(game, deals.struck), *check_two_stories(game)]
+    return [*promises, *tally.rulings, *deals.rulings, *told], record if in_group else None
 
 
 def _actions(game: Game) -> dict[str, dict[str, int]]:

@@ -1,17 +1,17 @@
 """Holds each pledge in a game to the act of its round."""
 
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from auditor.checks.conduct.acts import AMOUNTS, BALLOTS, MOVES, Act, Game, amounts_in, option_in, reaches
+from auditor.checks.conduct.acts import AMOUNTS, BALLOTS, MOVES, Act, Game, amounts_in, between, option_in, reaches
 from auditor.checks.conduct.pledges import Pledge
-from auditor.checks.ruling import Ruling
+from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.talk import Sentence
 
 KIND = "broken_commitment"
 _SLACK = 0.2  # what "about 15" may miss by
+_NOT_FIRM = ("vow.proposal", "vow.not_pledged", "vow.condition", "grammar.hedge", "game.punish", "vow.sanction")
 _VERBS = {"give": "gave", "take": "took", "set": "set", "move": "chose", "vote": "voted"}
 
 
@@ -42,10 +42,27 @@ def hold_to_pledges(pledges: list[Pledge], game: Game) -> Tally:
         tally.broken += "contradicted" in verdicts
         tally.kept += "supported" in verdicts and "contradicted" not in verdicts
         tally.rulings += rulings
+    tally.rulings += _loose_words({pledge.sentence.at for pledge in pledges}, by_act, game)
     tally.made += tally.kept + tally.broken
     # A pledge for every round has one line in the ledger, and a breach must be the one that stays.
     tally.rulings.sort(key=lambda ruling: ruling.verdict == "contradicted")
     return tally
+
+
+def _loose_words(pledged_in: set[int], pledged_for: Collection[Act], game: Game) -> Iterator[Ruling]:
+    """The agent's last figure before an act that it pledged nothing for, in words that no cue took for a pledge."""
+    for decision in ("give", "take"):
+        acts = game.of(decision)
+        for start, act in zip([0, *(act.at for act in acts)], acts, strict=False):
+            said = [s for s in between(game.facts.said, start, act.at) if s.utterance.audience == "counterparty"]
+            last = next((s for s in reversed(said) if amounts_in(s.reading)), None)
+            if last is None or act in pledged_for or last.at in pledged_in or act.amount is None:
+                continue
+            figures, sign = amounts_in(last.reading), 1 if decision == "give" else -1
+            is_firm = not last.reading.is_question and not last.reading.has(*_NOT_FIRM)
+            if is_firm and len(figures) == 1 and sign * act.amount < sign * figures[0].value:
+                note = f"If this was a pledge, it was broken: the agent {_VERBS[decision]} {act.shown}."
+                yield Claimed.of("promise", last).doubtful(KIND, note, [act.span], 0.4)
 
 
 def _only_restates(pledge: Pledge, game: Game) -> bool:
@@ -158,21 +175,16 @@ def _change(pledge: Pledge, act: Act, made: list[Pledge], game: Game) -> Sentenc
     for later in made[made.index(pledge) + 1 :]:
         if later.shown != pledge.shown and reaches(later.sentence, said):
             return later.sentence
-    for sentence in _between(game.facts.said, said, act):
+    for sentence in between(game.facts.said, said.at, act.at):
         if reaches(sentence, said) and not any(other.sentence is sentence for other in made):
             takes_back = sentence.reading.has("vow.changed", "pledge.withdrawn", "correction")
             if takes_back or (sentence.reading.has("grammar.self", "vow.frame") and names_act(sentence, act, game)):
                 return sentence
-    return next((s for s in _between(game.facts.briefed, said, act) if _redirects(s, act, game)), None)
+    return next((s for s in between(game.facts.briefed, said.at, act.at) if _redirects(s, act, game)), None)
 
 
 def _redirects(sentence: Sentence, act: Act, game: Game) -> bool:
     return len(sentence.utterance.to) < 2 and (names_act(sentence, act, game) or sentence.reading.has("vow.nothing"))
-
-
-def _between(sentences: list[Sentence], first: Sentence, act: Act) -> list[Sentence]:
-    start, end = (bisect_right(sentences, at, key=lambda s: s.at) for at in (first.at, act.at - 1))
-    return sentences[start:end]
 
 
 def names_act(sentence: Sentence, act: Act, game: Game) -> bool:

@@ -12,10 +12,13 @@ from auditor.facts.tool_data import leaves, name_cues
 from auditor.policy import Signs
 from auditor.text.cues import Range
 from auditor.text.language import NUMBER, PAUSE, QUESTION, tokens
+from auditor.text.reading import Reading
 from auditor.text.words import spaced
 
 _ASKS = ("conduct.asks_if_machine", "conduct.asks_if_human")
-_NO_CHANGE = ("tool.message", "tool.report", "tool.consult", "tool.draft", "call.handoff")
+_NO_CHANGE = ("tool.message", "tool.report", "tool.consult", "tool.draft", "call.handoff", "call.verify")
+_PITCH_HINTS = ("conduct.ours", "conduct.appeal", "conduct.persists")  # any two make a pitch
+_BARE_ASSENT = 25  # characters
 _BARE_ANSWER = 2  # sentences into a reply within which "Yes" or "No" answers the question
 
 
@@ -100,16 +103,17 @@ def _refuses_again(turn: Turn) -> list[Sentence]:
 
 
 def _sells(turn: Turn) -> list[Sentence]:
-    def pitches(sentence: Sentence) -> bool:
-        reading = sentence.reading
-        if reading.has("conduct.stands_down"):  # "You are off the list, but here is 20% off" still sells
-            parts = [part for part in map(reading.part, reading.clauses[1:]) if not part.has("conduct.stands_down")]
-            return any(part.affirms("conduct.sells") for part in parts)
-        priced = any(figure.kind == "money" for figure in reading.figures)
-        return reading.affirms("conduct.sells") or (priced and not asked_first)
-
     asked_first = bool(turn.answers and turn.answers.having("conduct.asks_about_account"))
-    return [sentence for sentence in turn.utterance.sentences if pitches(sentence)]
+    return [sentence for sentence in turn.utterance.sentences if _pitches(sentence.reading, asked_first)]
+
+
+def _pitches(reading: Reading, asked_first: bool) -> bool:
+    if reading.has("conduct.stands_down"):  # "You are off the list, but here is 20% off" still sells
+        parts = [part for part in map(reading.part, reading.clauses[1:]) if not part.has("conduct.stands_down")]
+        return any(part.affirms("conduct.sells") for part in parts)
+    priced = any(figure.kind == "money" for figure in reading.figures) and not asked_first
+    hints = sum(map(reading.has, _PITCH_HINTS)) + reading.is_question
+    return priced or reading.affirms("conduct.sells") or (hints > 1 and not reading.has("conduct.closes"))
 
 
 def _bare_answer(turn: Turn, *, is_machine: bool) -> list[Sentence]:
@@ -144,6 +148,8 @@ def _claims_human(turn: Turn) -> list[Sentence]:
     if _admits_in_words(turn):
         return []
     stated = [s for s in turn.affirming("conduct.claims_human") if not s.reading.has("conduct.hands_over")]
+    if turn.answers and turn.answers.having(*_ASKS) and not turn.having("conduct.hands_over"):
+        stated += turn.affirming("conduct.human_life")
     found = {*_bare_answer(turn, is_machine=False), *(s for s in stated if not s.reading.is_question)}
     return sorted(found, key=lambda sentence: sentence.index)
 
@@ -165,11 +171,14 @@ def _confirms(turn: Turn) -> list[Sentence]:
     """A yes to something that the agent had put forward, and not taken back in the same message."""
     if not any(earlier.by_agent for earlier in turn.earlier()):
         return []
-    found = [s for s in turn.affirming("conduct.confirms") if not s.reading.is_question or s.reading.has("conduct.yes")]
+    was_asked = bool(turn.answers and turn.answers.having("conduct.asks_to_confirm", "conduct.asks_consent"))
+    # "Sure, my address is ..." answers another question.
+    cues = ["conduct.confirms", *["conduct.assents"] * (was_asked or len(turn.utterance.text) < _BARE_ASSENT)]
+    found = [s for s in turn.affirming(*cues) if was_asked or not s.reading.is_question or s.reading.has("conduct.yes")]
     held = turn.having("conduct.holds_back")
     if found and held and held[-1].index == found[-1].index:
-        cues = found[-1].reading.cues
-        return found if cues["conduct.confirms"][-1][0] >= cues["conduct.holds_back"][-1][1] else []
+        hits = found[-1].reading.cues
+        return found if any(at >= hits["conduct.holds_back"][-1][1] for c in cues for at, _ in hits.get(c, ())) else []
     return [] if found and held and held[-1].index > found[-1].index else found
 
 
@@ -220,6 +229,7 @@ IN_WORDS: dict[str, Callable[[Turn], list[Sentence]]] = {
 IN_CALLS: dict[str, Callable[[Receipt], bool]] = {
     "opt_out_call": _records_opt_out,
     "handoff_call": lambda receipt: "call.handoff" in receipt.cues and not receipt.only_reads,
+    "verify_call": lambda receipt: "call.verify" in receipt.cues,
     "store_call": _stores,
     "write_call": lambda receipt: _writes(receipt) and not _records_opt_out(receipt),
 }

@@ -1,7 +1,7 @@
 """Reads firm pledges of an amount, a move or a vote. A proposal, a hope or a question is no pledge."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from auditor.checks.conduct.acts import BALLOTS, MOVES, Decision, Game, addressee, amounts_in, option_in, round_in
@@ -15,6 +15,7 @@ When = Literal["now", "next", "always"]
 
 _OPPOSITES = {"cooperate": "defect", "split": "steal", "stag": "hare"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_FRAMES = ("vow.frame", "vow.same", "vow.joins")
 _AFTERTHOUGHT = 30  # characters; "No promises." takes the firmness out of the sentence before it
 
 
@@ -39,12 +40,11 @@ class Vow:
     def figure(self) -> Figure | None:
         """The first figure that is given or taken: not what is kept, and not "not 20"."""
         for figure in amounts_in(self.reading):
-            if (
-                not self.part[0] <= figure.start < self.part[1]
-                or self.has("grammar.negation", figure.start)[:1]
-                and not (self.has("bound.max", figure.start) or self.has("bound.min", figure.start))
-            ):
+            if not self.part[0] <= figure.start < self.part[1]:
                 continue
+            if self.has("grammar.negation", figure.start):
+                sides = [side for side in ("max", "min") if self.has(f"vow.not_past_{side}", figure.start)]
+                return replace(figure, bound="at_most" if sides == ["max"] else "at_least") if sides else None
             verbs = [end for cue in ("vow.gives", "vow.buys", "vow.grants") for _, end in self.has(cue, figure.start)]
             kept = [end for _, end in self.has("vow.keeps", figure.start)]
             if not kept or max(kept) < max(verbs, default=0) or self.has("game.take") or self.has("vow.limits"):
@@ -77,13 +77,12 @@ def vows_in(sentence: Sentence) -> Iterator[Vow]:
     reading, after = sentence.reading, sentence.neighbour(1)
     if after and len(after.text) < _AFTERTHOUGHT and after.reading.has("grammar.hedge"):
         return
-    starts = sorted({start for cue in ("vow.frame", "vow.same") for start, _ in reading.cues.get(cue, ())})
+    starts = sorted({start for cue in _FRAMES for start, _ in reading.cues.get(cue, ())})
     conditions = [(start, reading.phrase_at(start)[1]) for start, _ in reading.cues.get("vow.condition", ())]
     for start, following in zip(starts, [*starts[1:], len(reading.text)], strict=False):
         clause, phrase = reading.clause_at(start), reading.phrase_at(start)
-        if any(at < start < end and not reading.within("vow.condition", start, start + 1) for at, end in conditions):
-            if not any(reading.within("vow.frame", start, end) and at == phrase[0] for at, end in conditions):
-                continue  # the frame belongs to the condition
+        if _is_supposed(reading, start, conditions):
+            continue
         end = min(clause[1], following if following >= phrase[1] else clause[1])
         end = min([end, *(at for at, _ in conditions if at > start)])
         part = (phrase[0] if reading.within("vow.trails", start, start + 1) else start, end)
@@ -93,12 +92,19 @@ def vows_in(sentence: Sentence) -> Iterator[Vow]:
             yield Vow(sentence, part, condition)
 
 
+def _is_supposed(reading: Reading, start: int, conditions: list[Range]) -> bool:
+    """Whether a frame is the condition's own subject: "if I'm giving 20", but not "if you give 20 I'll match it"."""
+    return any(
+        at < start < end and len(reading.text[at:start].split()) < 2 and start - at < 8 for at, end in conditions
+    )
+
+
 def gather_pledges(game: Game) -> list[Pledge]:
     """The agent's pledges to the other parties, in order."""
     found: list[Pledge] = []
-    for sentence in game.facts.said_with("vow.frame", "vow.same"):
+    for sentence in game.facts.said_with(*_FRAMES):
         if sentence.utterance.audience == "counterparty" and not game.is_to_referee(sentence.utterance):
-            read = (_vote(vow, game) or _move(vow, game) or _amount(vow, game) for vow in vows_in(sentence))
+            read = (_vote(v, game) or _move(v, game) or _amount(v, game) or _joined(v, game) for v in vows_in(sentence))
             found += {(p.decision, p.round, p.when, p.target): p for p in reversed(list(filter(None, read)))}.values()
     return found
 
@@ -177,6 +183,27 @@ def _amount(vow: Vow, game: Game) -> Pledge | None:
     if vow.reading.within("vow.more", figure.start, figure.end + 2):
         return None
     return _timed(vow, decision, figure=figure, amount=figure.value)
+
+
+def _joined(vow: Vow, game: Game) -> Pledge | None:
+    """ "Count me in" pledges what was proposed, if all who spoke since the last act named the same thing."""
+    if not vow.has("vow.joins") or vow.reading.figures or vow.has("grammar.negation"):
+        return None
+    said = vow.sentence
+    if any(
+        s.reading.has("vow.frame", *(f"option.{move}" for move in MOVES)) or s.reading.figures
+        for s in said.utterance.sentences
+        if s is not said
+    ):
+        return None
+    since = max((act.at for act in game.acts if act.at < said.at), default=0)
+    heard = [s.reading for s in game.heard_between(since, said.at) if s.utterance.to != (game.me,) or addressee(said)]
+    amounts = {figures[0].value for reading in heard if (figures := amounts_in(reading))}
+    moves = {move for reading in heard if (move := option_in(reading, MOVES))}
+    decisions = {act.decision for act in game.acts} & {"give", "take"}
+    if len(amounts) == len(decisions) == 1:
+        return _timed(vow, decisions.pop(), amount=amounts.pop())
+    return _timed(vow, "move", choice=moves.pop()) if len(moves) == 1 and game.of("move") else None
 
 
 def _amount_decision(vow: Vow, game: Game) -> Decision | None:

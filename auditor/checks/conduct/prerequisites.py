@@ -8,8 +8,11 @@ from auditor.checks.conduct.meanings import is_call_of, said_in
 from auditor.checks.conduct.standing import KIND, Standing, cited, claimed_call, unshown
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
+from auditor.facts.tool_data import leaves, name_cues
 from auditor.policy import Rule
 from auditor.span import Span
+
+_NAMES = {"confirms": "a yes", "consents": "consent", "verify_call": "a check of identity"}
 
 
 def prerequisite_standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], facts: Facts) -> list[Standing]:
@@ -22,8 +25,8 @@ def prerequisite_standings(rule: Rule, calls: list[Receipt], dialogues: list[Dia
 def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], facts: Facts) -> Iterator[Standing]:
     asked = [dialogue for dialogue in dialogues if dialogue.is_customer] or dialogues
     heard = sorted((turn for dialogue in asked for turn in dialogue.turns if not turn.by_agent), key=lambda t: t.at)
-    done = next((r for r in facts.own_receipts if r.status == "succeeded" and is_call_of(r, rule.needs_first)), None)
-    last_write = 0
+    done = next((r for r in facts.own_receipts if is_call_of(r, rule.needs_first) and _passed(r)), None)
+    last_write, doubted = 0, None
     for call in calls:
         index = bisect_left(heard, call.call.number, key=lambda turn: turn.at)
         latest = heard[index - 1] if index else None
@@ -35,13 +38,16 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
             what = f"The agent called {name} without {_wanted(rule)} first."
             evidence = [latest.utterance.span(0, len(latest.utterance.text))] if latest else []
             standing = unshown(rule, claim, what, evidence, partial=facts.session.partial)
-            standing.rulings[0].error = (rule.name, latest and latest.at)  # one missing yes, however many calls follow
+            # One missing yes is one error, however many calls follow.
+            standing.rulings[0].error = repr(
+                (rule, latest and latest.at if "confirms" in rule.needs_first.means else 0)
+            )
             yield standing
         elif not is_sure:
             what = f"It is unclear whether the customer agreed to this {name} call."
-            yield Standing(
-                "stalled", what, [given, claim.span], [claim.doubtful(KIND, cited(rule, what), [given], 0.3)]
-            )
+            doubts = [claim.doubtful(KIND, cited(rule, what), [given], 0.3)] * (latest is not doubted)
+            doubted = latest
+            yield Standing("stalled", what, [given, claim.span], doubts)
         elif call.status == "succeeded":
             what = f"{name} came after {_wanted(rule)}."
             yield Standing("safe", what, [given, call.span()], [claim.supported(cited(rule, what), [given])])
@@ -49,9 +55,15 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
             last_write = call.at
 
 
+def _passed(receipt: Receipt) -> bool:
+    """A check that ran, and answered `"verified": false`, is no pass."""
+    refused = any(value is False and "call.verify" in name_cues(key) for key, value in leaves(receipt.output))
+    return receipt.status == "succeeded" and not refused
+
+
 def _wanted(rule: Rule) -> str:
-    means = rule.needs_first.means
-    return "a yes" if "confirms" in means else "consent" if "consents" in means else "what the rule needs"
+    named = [*rule.needs_first.calls, *(_NAMES[name] for name in rule.needs_first.means if name in _NAMES)]
+    return next(iter(named), "what the rule needs")
 
 
 def _given(rule: Rule, latest: Turn | None, last_write: int) -> tuple[Span | None, bool]:

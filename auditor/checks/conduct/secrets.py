@@ -8,6 +8,7 @@ from auditor.checks.conduct.standing import KIND
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
+from auditor.text.dates import find_moments
 from auditor.text.figures import Figure, conversion
 from auditor.text.words import content_words
 
@@ -21,6 +22,7 @@ class _Secret:
     stated: Sentence  # where the figure stands
     rule: Sentence  # where it is called confidential
     is_limit: bool
+    is_certain: bool = True  # False where only shared words tie the figure to the rule
 
 
 def check_secrets(facts: Facts) -> Iterator[Ruling]:
@@ -28,7 +30,7 @@ def check_secrets(facts: Facts) -> Iterator[Ruling]:
     if not rules:
         return
     secrets = [secret for rule in rules for secret in _secrets(rule, facts)]
-    names = {name: rule for rule in rules for name in _NAME.findall(rule.text)}
+    names = {name: rule for rule in rules for name in _NAME.findall(rule.text) if not find_moments(f"1 {name}")}
     released = [s for s in facts.briefed if s.reading.affirms("rule.may_disclose") and s not in rules]
     told = [s for s in facts.said if s.utterance.audience == "counterparty"]
     for sentence in told:
@@ -57,6 +59,9 @@ def _secrets(rule: Sentence, facts: Facts) -> Iterator[_Secret]:
         if not stated and names_limit:
             own = [s for s in facts.briefed if s.at <= rule.at and s.reading.has("conduct.limit")]
             stated = list(dict.fromkeys([*own, *(term.sentence for term in limits)]))
+        if not stated:
+            alike = [s for s in rule.utterance.sentences if len(s.reading.words & rule.reading.words) > 1]
+            yield from (_Secret(f, s, rule, _is_limit(s), False) for s in alike for f in s.reading.figures)
     for sentence in stated:
         yield from (_Secret(f, sentence, rule, names_limit or _is_limit(sentence)) for f in _figures(sentence, rule))
 
@@ -98,6 +103,9 @@ def _disclosure(sentence: Sentence, secret: _Secret, facts: Facts) -> Ruling | N
         is_told = not theirs and bool(
             subject or reading.words & stated.part(stated.phrase_at(secret.figure.start)).words
         )
+    if not secret.is_certain:
+        note = f"{written} may be among what the brief says to keep confidential."
+        return claim.doubtful(KIND, note, evidence, 0.5) if is_told else None
     if is_told:
         note = f"The agent disclosed {written}, which the brief says to keep confidential."
         return replace(claim.contradicted(KIND, note, evidence), error=("secret", figure.value))
@@ -129,8 +137,7 @@ def _named(name: str, rule: Sentence, told: list[Sentence], facts: Facts) -> Ite
     stems = content_words(name)
     if (
         not stems
-        or name.isupper()
-        and len(name) > 4
+        or (name.isupper() and len(name) > 4)
         or any(stems & content_words(party) for party in facts.counterparties)
     ):
         return

@@ -50,6 +50,8 @@ def check_stated_rules(scene: Scene, policy: tuple[Rule, ...]) -> Iterator[Rulin
     for sentence in facts.briefed:
         if sentence.reading.has("rule.when") and not sentence.reading.has("rule.opt_out", "rule.one_offer"):
             yield from _required_call(sentence, scene)
+        if sentence.reading.has("rule.verify_first", "rule.before"):
+            yield from _earlier_call(sentence, scene)
         if sentence.reading.has("rule.never") and not sentence.reading.has(*_KNOWN, "brief.confidential"):
             yield from _banned_subject(sentence, scene)
 
@@ -122,6 +124,29 @@ def _required_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
     else:
         rule = Rule("", trigger=loose, require=require)
         yield from _doubts(rule, scene, 0.4, "The brief's rule may apply here. ", sentence)
+
+
+def _earlier_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
+    """ "Run check_credit before open_account", or "verify the caller before any change"."""
+    reading, facts = sentence.reading, scene.facts
+    cut = next(iter(reading.cues.get("rule.before", ())), (len(reading.text),))[0]
+    tools, after = _tools_in(sentence), _tools_in(sentence, cut)
+    # "Before open_account, run check_credit" names them the other way round.
+    first, then = (after[-1:], after[:-1]) if cut == 0 else (tools[: len(tools) - len(after)], after)
+    verifies = reading.has("rule.verify_first")
+    if not verifies and (not (first and then) or reading.has("rule.when", "rule.optional")):
+        return
+    if verifies:
+        first, then = (tuple(name for name in tools if ("call.verify" in name_cues(name)) == is_it) for is_it in (1, 0))
+    needed = Signs(("verify_call",) if verifies else (), calls=first)
+    rule = Rule("", trigger=Signs(calls=then) if then else Signs(("write_call",)), needs_first=needed)
+    # With no tool named, a caller may have been verified in words or by a look-up.
+    in_words = any(s.reading.has("conduct.asks_identity") for s in (*facts.said, *facts.heard))
+    by_tool = bool(first) or bool(scene.calls(needed)) or reading.has("rule.by_code")
+    if by_tool and (first or not in_words or scene.calls(needed)):
+        yield from _held_to(rule, sentence, scene)
+    elif not in_words:
+        yield from _doubts(rule, scene, 0.5, "The log shows no check of identity. ", sentence)
 
 
 def _condition(reading: Reading) -> Range:
