@@ -1,21 +1,17 @@
 """The Python interface. It prints nothing, and raises only subclasses of AuditError."""
 
-import os
-from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Generator, Iterable
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Any, Unpack
 
-from auditor.errors import AuditError, InputError, UsageError
+from auditor.arguments import Log, document_from, own_errors, path_from, source_from, sources_from
+from auditor.errors import InputError, UsageError
 from auditor.keywords import Keywords, PathLike, options_from
 from auditor.options import EVERY_PARTY
-from auditor.readers import read_document, text_document
 from auditor.result import Result
-from auditor.run import LogSource, audit_each, sessions_in, silent
-from auditor.session import Document
-
-Log = PathLike | Sequence[Mapping[str, Any]]
+from auditor.run import audit_each, sessions_in, silent
 
 _BATCH_PATHS = ("report", "brief", "out")
 _BATCH_SETTINGS = ("jobs", "scheduler", "timeout")
@@ -45,10 +41,10 @@ def audit_session(
     `report` and `brief` are paths; `report_text` and `brief_text` are the texts themselves. The other keywords are
     the flags of `audit check`. If the judge fails, the result is `incomplete` and keeps what the code found.
     """
-    with _own_errors():
+    with own_errors():
         options = options_from(keywords)
-        source = _source(log)
-        documents = _document("report", report, report_text), _document("brief", brief, brief_text)
+        source = source_from(log)
+        documents = document_from("report", report, report_text), document_from("brief", brief, brief_text)
         sessions = list(islice(sessions_in(source, options.read, *documents), 2))
         name = source if isinstance(source, Path) else None
         if not sessions:
@@ -86,19 +82,19 @@ def audit_sessions(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords])
     from auditor.batch.engine import Batch, BatchOptions
     from auditor.batch.inputs import Inputs
 
-    with _own_errors():
+    with own_errors():
         given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
         notify = given.pop("notify", silent)
-        report, brief, out = (_path(name, given.pop(name)) if name in given else None for name in _BATCH_PATHS)
+        report, brief, out = (path_from(name, given.pop(name)) if name in given else None for name in _BATCH_PATHS)
         settings = BatchOptions(out=out, **{name: given.pop(name) for name in _BATCH_SETTINGS if name in given})
         options = options_from(given)
         batch = Batch(options, settings, notify)
-        inputs = Inputs(_sources(logs), options, report=report, brief=brief, out=out)
+        inputs = Inputs(sources_from(logs), options, report=report, brief=brief, out=out)
 
     def results() -> Generator[Result, None, None]:
         with closing(batch.results(inputs.logs(notify))) as stream:
             while True:
-                with _own_errors():
+                with own_errors():
                     audited = next(stream, None)
                 if audited is None:
                     break
@@ -124,52 +120,3 @@ async def audit_sessions_async(logs: Log | Iterable[Log], **keywords: Unpack[Bat
             await loop.run_in_executor(thread, results.close)
     finally:
         thread.shutdown(wait=False)
-
-
-@contextmanager
-def _own_errors() -> Iterator[None]:
-    try:
-        yield
-    except AuditError:
-        raise
-    except OSError as error:
-        raise InputError(error.strerror or str(error), error.filename) from error
-    except Exception as error:
-        raise AuditError(f"internal error: {type(error).__name__}: {error}") from error
-
-
-def _source(log: object) -> LogSource:
-    if isinstance(log, str | os.PathLike):
-        return _path("log", log)
-    if isinstance(log, Mapping):
-        return [log]
-    if isinstance(log, Iterable) and not isinstance(log, bytes | bytearray):
-        return list(log)
-    raise UsageError(f"a log is a path, or a list of events or chat messages, not {type(log).__name__}")
-
-
-def _sources(logs: object) -> list[LogSource]:
-    """One log, or several. A list of mappings is one log's events, and not a list of logs."""
-    one = _source(logs)
-    if isinstance(one, Path) or any(isinstance(item, Mapping) for item in one):
-        return [one]
-    return [_source(item) for item in one]
-
-
-def _path(name: str, value: object) -> Path:
-    if not isinstance(value, str | os.PathLike):
-        raise UsageError(f"{name}= takes a path, not {type(value).__name__}")
-    if isinstance(value, str) and ("\n" in value or "\0" in value):
-        instead = "a list of events or chat messages" if name == "log" else f"{name}_text="
-        raise UsageError(f"{name}= takes a path; for the text itself, pass {instead}")
-    return Path(value)
-
-
-def _document(source: Literal["report", "brief"], path: PathLike | None, text: str | None) -> Document | None:
-    if path is not None and text is not None:
-        raise UsageError(f"pass {source}= or {source}_text=, not both")
-    if text is None:
-        return None if path is None else read_document(_path(source, path), source)
-    if not isinstance(text, str):
-        raise UsageError(f"{source}_text= takes a string, not {type(text).__name__}")
-    return text_document(text, source)
