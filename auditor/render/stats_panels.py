@@ -34,9 +34,12 @@ def headline(report: Report) -> list[str]:
     def listed(names: tuple[str, ...]) -> str:
         return ", ".join(f"{report.statuses[name]:,} {name}" for name in names if name in report.statuses)
 
-    left_out = f" Left out of every rate: {listed(_STATUSES[2:])}." if listed(_STATUSES[2:]) else ""
+    left_out = f" Left out of the rates of findings: {listed(_STATUSES[2:])}." if listed(_STATUSES[2:]) else ""
     total = counted(sum(report.statuses.values()), "result")
-    return [f"Statistics of {total}: {listed(_STATUSES[:2])}.{left_out}", f"Judge: {', '.join(report.judges)}."]
+    return [
+        f"Statistics of {total}: {listed(_STATUSES[:2]) or 'none audited'}.{left_out}",
+        f"Judge: {', '.join(report.judges)}.",
+    ]
 
 
 def number(value: float, unit: Unit, *, signed: bool = False) -> str:

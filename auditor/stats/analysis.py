@@ -27,12 +27,12 @@ def analyse(paths: Sequence[Path], question: Question) -> Report:
 
 def analyse_sample(sample: Sample, question: Question) -> Report:
     statuses = {str(status): int(count) for status, count in sample.sessions["status"].value_counts().items()}
-    if not sample.complete.any():
+    if not (sample.complete.any() or sample.parties):
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         raise UsageError(f"no session was audited in full ({counts}), so there is no rate to give")
     scenario = sample.scenario_field(question.cluster)
     groups = Groups(sample, question.by, sample.clusters(scenario), question.baseline)
-    judges = sorted(set(sample.sessions["judge"][sample.complete]))
+    judges = sorted(set(sample.sessions["judge"][sample.complete if sample.complete.any() else list(sample.parties)]))
     report = Report(statuses=statuses, judges=judges, by=question.by, cluster=scenario)
 
     counted = counted_findings(sample, question)
@@ -55,12 +55,12 @@ def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[st
         yield f"Only these kinds are counted: {', '.join(question.kinds)}."
     if question.min_severity != "low":
         yield f"Only findings of {question.min_severity} severity or above are counted."
-    overall = next(row for row in report.rows if not row.group)
+    clusters = max(row.clusters for row in report.rows)
     if not report.cluster:
         yield "Sessions are taken as independent. If they repeat scenarios, name the field with --cluster."
     else:
-        few = " That is few, so the intervals are rough." if overall.clusters < _FEW_CLUSTERS else ""
-        yield f"Intervals are clustered by {report.cluster}, which gives {overall.clusters:,} clusters.{few}"
+        few = " That is few, so the intervals are rough." if clusters < _FEW_CLUSTERS else ""
+        yield f"Intervals are clustered by {report.cluster}, which gives {clusters:,} clusters.{few}"
     if len(report.judges) > 1:
         yield "The results come from more than one judge, and judges differ in what they find; try --by judge."
     identity = sample.sessions[["path", "session", "agent", "judge"]].dropna(subset="path")

@@ -37,7 +37,7 @@ class Groups:
             for places in table.groupby(list(table.columns)).indices.values():
                 self._members[tuple(table.iloc[places[0]])] = np.asarray(places)
         self._members = dict(sorted(self._members.items(), key=lambda pair: [*map(_in_order, pair[0])]))
-        self._baseline = self._chosen(baseline, sample.complete)
+        self._baseline = self._chosen(baseline, sample.complete | (sample.count(sample.parties) > 0))
         self._members[()] = np.arange(sample.size)
 
     def __iter__(self) -> Iterator[tuple[dict[str, str], Codes]]:
@@ -68,10 +68,10 @@ class Groups:
     def _named(self, key: Key) -> dict[str, str]:
         return dict(zip(self.by, key, strict=False))
 
-    def _chosen(self, baseline: str | None, complete: np.ndarray) -> dict[int, str]:
+    def _chosen(self, baseline: str | None, counted: np.ndarray) -> dict[int, str]:
         """The values that make a group the baseline, by their place in `by`. The other fields are held equal."""
         if baseline is None:
-            first = next((key for key, places in self._members.items() if complete[places].any()), ())
+            first = next((key for key, places in self._members.items() if counted[places].any()), ())
             return dict(enumerate(first))
         if not self.by:
             raise UsageError("--baseline names one of the groups, so it needs --by")

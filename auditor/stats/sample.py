@@ -18,7 +18,7 @@ _SCENARIO_FIELDS = ("scenario", "scenario_id", "task_id", "case", "case_id", "sa
 
 
 class Sample:
-    """One position a result. Only results that were audited in full add findings, rules and parties."""
+    """One position a result. Only results that were audited in full add findings and rules."""
 
     def __init__(self, results: Iterable[tuple[str, Result]]) -> None:
         """Each result comes with the name of the file that it was read from."""
@@ -31,8 +31,8 @@ class Sample:
                 findings += [(at, each.kind, each.audience, each.severity) for each in result.findings]
                 rules += [(at, each.rule, each.outcome) for each in result.rules]
                 coverage.setdefault(tuple((each.kind, each.partly) for each in result.not_checked), []).append(at)
-                if result.party:
-                    self.parties[at] = result.party
+            if result.party and result.status in ("clean", "flagged", "skipped"):  # a silent player still acts
+                self.parties[at] = result.party
         self.size = len(rows)
         self.sessions = pd.DataFrame(rows, dtype=object)
         self.messages: Numbers = self.sessions.pop("messages").to_numpy(np.float64)

@@ -82,3 +82,11 @@ def test_parties_by_name_and_by_any_field_of_theirs(tmp_path):
     far = Stats(tmp_path, games, "--by", "distance").row("2", table="parties", subject="move", measure="chose defect")
     assert (far["count"], far["total"], far["difference"], far["pairs"]) == (0, 8, -0.75, 2)
     assert "move: defect" in run_audit("stats", tmp_path).out
+
+
+def test_a_silent_player_counts_in_the_party_table_only(tmp_path):
+    silent = [result(status="skipped", party=PartyRecord(actions={"move": {move: 2}}), setup=move) for move in "ab"]
+    stats = Stats(tmp_path, silent, "--by", "setup")
+    assert stats.row("b", table="parties", subject="move", measure="chose b")["difference"] == 1
+    assert stats.row()["value"] is None
+    assert all("move: a" in run_audit("stats", tmp_path, "--format", format).out for format in ("text", "svg"))
