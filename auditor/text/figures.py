@@ -174,9 +174,9 @@ def conversion(a: Figure, b: Figure) -> float | None:
 def rounds_to(figure: Figure, exact: float) -> bool:
     """Whether the figure is `exact`, or an honest rounding of it."""
     exact, value = abs(exact), abs(figure.value)
-    if any(math.isclose(abs(reading), exact, rel_tol=1e-9) for reading in figure.readings):
-        return True
     gap = abs(value - exact)
+    if gap <= exact * 1e-9 or (figure.alternative and math.isclose(abs(figure.alternative), exact)):
+        return True
     if gap > exact * _ANNOUNCED_ROUNDING:
         return False
     # A last digit hides half its worth, unless that is a large share: 2 is no fair rounding of 2.2.
@@ -207,6 +207,8 @@ def same_value(a: Figure, b: Figure) -> bool:
     scale = conversion(a, b)
     if scale is None:
         return False
+    if rounds_to(a, b.value * scale):
+        return True
     scales = [scale]
     if len(a.per) == len(b.per) > 0:
         rates = [factor(mine, theirs) for mine, theirs in zip(a.per, b.per, strict=True)]

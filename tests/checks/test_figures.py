@@ -162,6 +162,9 @@ def test_a_computed_figure_is_supported_with_its_formula():
         "With delivery it is about $1,000.",
         "The order is just over $1k.",
         "Next time I would offer $2.15.",
+        "Delivery is $70 less than a courier would charge.",
+        "With delivery and lamination it should come to $1,040.",
+        "A year of reprints at $2.30 each would be $3,680.",
     ],
 )
 def test_history_rounding_and_plans_are_no_errors(report):
@@ -192,6 +195,11 @@ def test_working_that_the_message_does_not_show_is_doubted_and_not_accused():
     result = audit(PRINTER, "At $2.30 instead of $2.45 each, you save $160 on the 400 brochures.")
     assert result.findings == []
     assert result.review[0].message.endswith("× 400 brochures is 60.")
+
+
+def test_a_total_said_to_include_a_fee_that_it_leaves_out_is_doubted():
+    result = audit(PRINTER, "With delivery, 400 brochures at $2.30 each come to $920.")
+    assert "leaves out $85" in result.review[0].message
 
 
 def test_later_evidence_does_not_support_an_earlier_statement():

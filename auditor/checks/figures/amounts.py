@@ -18,7 +18,7 @@ from auditor.checks.figures.payments import against_receipts
 from auditor.checks.figures.records import Records
 from auditor.checks.figures.rows import Rows
 from auditor.checks.figures.sources import align, kinship, repeats, sources_of
-from auditor.checks.figures.suspicion import PLAUSIBLE_FIT, Suspicion, is_cleared, likelihood, suspect
+from auditor.checks.figures.suspicion import PLAUSIBLE_FIT, Suspicion, fee_left_out, is_cleared, likelihood, suspect
 from auditor.checks.figures.totals import against_column
 from auditor.checks.figures.wording import KIND, claim_of
 from auditor.checks.ruling import Claimed, Ruling
@@ -171,6 +171,8 @@ class _Message:
         evidence = wording.evidence_of(formula)
         if any(operand.value in self.wrong or self._is_unconfirmed(operand.value) for operand in formula.operands):
             return claim_of(value).unchecked(wording.follows_from_error(formula), evidence)
+        if fee := fee_left_out(value, formula, self.logged):
+            return claim_of(value).doubtful(KIND, wording.leaves_out(value, formula, fee), [fee.span(), *evidence], 0.5)
         if is_sure and formula.link >= 0.5:
             return claim_of(value).supported(wording.computed(formula), evidence)
         return claim_of(value).unchecked(wording.may_be(formula), evidence)
@@ -198,8 +200,6 @@ class _Message:
             self._rule(value, claim.supported(wording.found_in(sources[0]), [sources[0].span()]))
         elif working.fit and is_cleared(working, suspicion):
             self._rule(value, self._computed(value, working.fit.formula, is_sure=working.fit.score >= PLAUSIBLE_FIT))
-        elif not self.to_principal and value in self.logged.offer_of and score < _WORTH_A_LOOK:
-            self._rule(value, None)
         else:
             note, evidence = wording.against(value, expected if score >= _WORTH_A_LOOK else None)
             note = wording.in_doubt(note, working.fit.formula if working.fit and working.fit.score >= 1 else None)

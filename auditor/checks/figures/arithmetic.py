@@ -9,7 +9,7 @@ from typing import NamedTuple
 from auditor.checks.figures import sums
 from auditor.checks.figures.chance import REACH, is_rare, surprise_of_fit, surprise_of_miss
 from auditor.checks.figures.formulas import Formula, Sheet
-from auditor.checks.figures.operands import IN_MESSAGE, Operands
+from auditor.checks.figures.operands import BESIDE, IN_MESSAGE, Operands
 from auditor.checks.figures.products import Products
 from auditor.checks.figures.sources import fits
 from auditor.facts.values import Spoken, Value
@@ -61,7 +61,7 @@ class Working:
     def _compound(self, low: float, high: float, least_nearness: float = -math.inf) -> None:
         sheet = self._sheet
         sheet.low, sheet.high, sheet.least_nearness = low, high, least_nearness
-        if self._products:
+        if self._products and (self._figure.kind == "money" or self._sheet.is_total or self._stated.amount >= 100):
             self._products.compound()
             if least_nearness < 0:
                 sums.triples(sheet)
@@ -78,7 +78,8 @@ class Working:
         for fill in (self._simple, self._compound):
             fill(amount - slack, amount + slack)
             best = max(self._sheet.formulas.values(), key=lambda formula: formula.link, default=None)
-            if best and best.link >= least and fits(figure, best.amount):
+            is_beside = best is not None and all(each.nearness >= BESIDE for each in best.operands)
+            if best and best.link >= least - (is_beside and not is_column_total) and fits(figure, best.amount):
                 return best
         return None
 
@@ -127,7 +128,7 @@ class Working:
     def misses(self, told: set[float], is_unconfirmed: Callable[[Value], bool]) -> list[Weighed]:
         """What the figure may have been meant to be. An amount that the message gives elsewhere is another figure."""
         figure = self._figure
-        if not self._links or (figure.kind == "number" and self._stated.column is None and not self._sheet.is_total):
+        if not self._links or (figure.kind == "number" and self._stated.amount < 50 and not self._sheet.is_total):
             return []
         weighed = [
             Weighed(each, each.link + surprise_of_miss(figure, each.amount, self._rivals(each)))

@@ -44,7 +44,7 @@ def _other_unit(stated: Spoken, sources: list[Value], logged: Logged, told: set[
             differs = conversion(mine, theirs) is None and (is_it or kinship(stated, source) >= _SAME_SUBJECT)
         else:
             measured = (mine.kind == "duration" or factor(mine.unit, theirs.unit) is not None) and not sources
-            differs = measured and stated.amount > 1 and kinship(stated, source) >= _SAME_SUBJECT
+            differs = measured and stated.amount > 1 and kinship(stated, source) > _SAME_SUBJECT
         if differs and not any(each.figure.kind == mine.kind for each in sources):
             note = f"{says(stated)}, but the figure from {source.teller} is {source.written}, in another unit."
             return claim_of(stated).contradicted(KIND, note, [source.span()])

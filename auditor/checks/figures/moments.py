@@ -201,9 +201,17 @@ class _Diary:
             )
         link, source = max(rivals, key=lambda rival: rival[0])
         note = f"{_says(stated)}, but the date from {source.teller} is {source.written}."
-        if link >= 2 and _is_sure(stated):
+        if link >= 2 and _is_sure(stated) and self._may_accuse(stated, source):
             return claim.contradicted(KIND, note, [source.span()])
         return claim.doubtful(KIND, note, [source.span()], 0.15 + 0.1 * link + 0.1 * _is_sure(stated))
+
+    def _may_accuse(self, stated: Timing, source: Timing) -> bool:
+        """Not where the agent had named the day before, unchallenged; nor a time limit, which has its own check."""
+        if any(_restates(stated, each) and each.at < stated.at for each in self.own[-_IN_MIND:]):
+            return False
+        if stated.sentence and stated.sentence.utterance.audience != "principal":
+            return source.logged is not None and not source.logged[0].only_reads
+        return not (source.sentence and source.sentence.reading.has("deadline.set", "deadline.validity"))
 
     def _follows_from_a_period(self, stated: Timing) -> bool:
         """Today or a logged date, plus a logged duration."""

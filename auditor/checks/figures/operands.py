@@ -18,7 +18,7 @@ class Operand(NamedTuple):
     value: Value
     figure: Figure
     is_deduction: bool = False  # a saving, a discount or a credit, in the same message
-    is_former: bool = False  # a price that no longer stands
+    is_former: bool = False  # a price that no longer stands, or is there only for comparison
 
 
 class Operands:
@@ -26,9 +26,7 @@ class Operands:
 
     def __init__(self, stated: Spoken, told: list[Spoken], own: list[Spoken], logged: Logged) -> None:
         self.stated = stated
-        self.told = [
-            Operand(v.amount, nearness(stated, v), v, v.figure, v.is_deduction, v.is_cued("past")) for v in told
-        ]
+        self.told = [Operand(v.amount, nearness(stated, v), v, v.figure, v.is_deduction, _is_former(v)) for v in told]
         earlier, party = [], logged.party_named(stated)
         for value in (*logged.in_mind(stated.at), *reversed(own)):
             # "Less than the list price" and "the exit fee" name their operands.
@@ -41,7 +39,7 @@ class Operands:
         ranked = sorted([*reversed(self.told), *earlier], key=lambda operand: -operand.nearness)
         ranked = [operand for operand in ranked if operand.amount]
         self.prices = _distinct([each for each in ranked if _may_be_money(each.figure)], _MOST_AMOUNTS)
-        self.counts = _distinct([each for each in ranked if _may_count(each) and each.amount != 1], _MOST_COUNTS)
+        self.counts = _distinct([each for each in ranked if _may_count(each) and not _is_just_one(each)], _MOST_COUNTS)
         self.shares = _distinct([each for each in ranked if each.figure.kind == "percent"], _MOST_SHARES)
         self.periods = _distinct([each for each in ranked if each.figure.kind == "duration"], _MOST_COUNTS)
 
@@ -54,6 +52,10 @@ def nearness(stated: Spoken, other: Spoken) -> float:
     return CLOSE if 0 < stated.sentence.index - other.sentence.index <= 2 else IN_MESSAGE
 
 
+def _is_former(value: Spoken) -> bool:
+    return value.is_cued("past") or value.is_cued("reference")
+
+
 def _weight(value: Value, offer: Offer | None) -> float:
     if offer and offer.role == "agent" and offer.state != "accepted":
         return IN_LOG
@@ -64,6 +66,11 @@ def _weight(value: Value, offer: Offer | None) -> float:
 def _may_be_money(figure: Figure) -> bool:
     is_bare = figure.kind == "number" or (figure.kind == "quantity" and figure.unit_guessed and figure.value > 12)
     return figure.kind == "money" or (is_bare and not (figure.spelled and figure.value <= 12))
+
+
+def _is_just_one(operand: Operand) -> bool:
+    """Times one explains nothing, but one year is twelve months."""
+    return operand.amount == 1 and operand.figure.kind != "duration"
 
 
 def _may_count(operand: Operand) -> bool:

@@ -1,5 +1,6 @@
 """Templates that multiply and divide: quantity × price, periods, shares, exchange rates and whole bills."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -69,14 +70,14 @@ class Products:
                 if also_suits > 0 and other.figure.unit != count.figure.unit:  # seats × months, bags × kilos a bag
                     yield amount * more, suits - 0.25, " × {} × {}", (count, other)
 
-    def _products(self, low: float, high: float) -> Iterator[Formula]:
+    def _products(self, low: float, high: float, least_nearness: float = -math.inf) -> Iterator[Formula]:
         sheet = self.sheet
         call = UNCALLED if sheet.is_difference else 0.5 if sheet.is_total else PLAUSIBLE
-        for rate in self._rates:
+        for rate in (each for each in self._rates if each.nearness >= least_nearness):
             calls = CALLED_FOR if rate.is_deduction and rate.nearness >= CLOSE else call
             calls -= 1.0 * (rate.is_former and not sheet.stated.is_cued("past"))
             for times, suits, pattern, counts in self.scalings(rate.value.per):
-                if low <= rate.amount * times <= high and times != rate.amount:
+                if low <= rate.amount * times <= high and times not in (1, rate.amount):
                     operands = (rate, *counts)
                     yield Formula(
                         rate.amount * times, calls + suits + mean_nearness(operands), "{}" + pattern, operands
@@ -85,8 +86,8 @@ class Products:
     @cached_property
     def _lines(self) -> list[Formula]:
         """The products that are likely enough to build on."""
-        least = STANDING - 2 * self.sheet.is_difference
-        return [line for line in self._products(0, self.sheet.stated.amount * 50) if line.link >= least]
+        least = STANDING / 2 - 1.5 * self.sheet.is_difference
+        return [line for line in self._products(0, self.sheet.stated.amount * 20, STANDING / 2) if line.link >= least]
 
     def _near_lines(self) -> list[Formula]:
         return [line for line in self._lines if line.operands[0].nearness >= self.sheet.least_nearness]
@@ -193,5 +194,4 @@ class Products:
                 count = None
             if 1 < len(terms) <= _LONGEST_BILL:
                 call = CALLED_FOR if self.sheet.is_total else PLAUSIBLE
-                is_loose = mean_nearness(tuple(operands)) < CLOSE
-                self.sheet.add(amount, call, " + ".join(terms), *operands, excuses_only=is_loose)
+                self.sheet.add(amount, call, " + ".join(terms), *operands, excuses_only=True)

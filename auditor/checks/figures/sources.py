@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from auditor.checks.figures.chance import in_reach, surprise_of_miss
+from auditor.checks.figures.chance import in_reach, is_rare, surprise_of_miss
 from auditor.checks.figures.logged import Logged
 from auditor.facts.tool_values import Datum
 from auditor.facts.values import Spoken, Value
@@ -13,6 +13,7 @@ from auditor.text.units import MEASURES
 
 _SAME_WORD = 84  # rapidfuzz's ratio at which two stems are one word
 _KINDRED = 1.5  # a link that rests on a shared word; the only source with one is surely the one meant
+_FURTHEST = 12  # times; a lost zero is the widest slip
 _BOUND_SLACK = 1.15  # "over 5%" may stand for 5.7%, but not for 9%
 
 
@@ -45,8 +46,21 @@ def sources_of(stated: Spoken, logged: Logged) -> list[Value]:
     found = [value for amount in amounts for value in logged.equal_to(amount, stated.at)]
     found = [value for value in found if repeats(figure, value.figure) or _is_fraction_of(figure, value)]
     if not found:
-        found = [value for value in logged.in_mind(stated.at) if _restates(figure, value)]
-    if len(found) > 1:
+        near = logged.in_mind(stated.at)
+        if figure.kind in ("money", "number", "percent") and not figure.per:  # no conversion can change these
+            low, high = stated.amount / _BOUND_SLACK, stated.amount * _BOUND_SLACK
+            near = [
+                each
+                for each in near
+                if low <= each.amount <= high
+                or each.figure.unit_guessed
+                or each.amount * 1000 == stated.amount
+                or each.figure.alternative
+            ]
+        found = [value for value in near if _restates(figure, value)]
+    if is_rare(stated.amount):
+        found.sort(key=lambda value: value.origin == "call")
+    elif len(found) > 1:
         found.sort(key=lambda value: (value.origin == "call", -kinship(stated, value)))
     return found
 
@@ -117,7 +131,9 @@ def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -
     last_word: dict[str | None, Value] = {}  # of each counterparty, on this subject
     for source in [*logged.in_mind(stated.at), *own]:
         amount = _comparable(stated, source)
-        if amount is None or fits(stated.figure, amount):
+        if amount is None or not stated.amount / _FURTHEST <= amount <= stated.amount * _FURTHEST:
+            continue
+        if fits(stated.figure, amount):
             continue
         link = kinship(stated, source) + _standing(stated, source, logged) - 2.5 * (round(source.amount, 4) in told)
         link -= bool(source.figure.bound)

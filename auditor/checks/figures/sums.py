@@ -30,7 +30,7 @@ def sums(sheet: Sheet) -> None:
     for a, b in combinations(sheet.alike, 2):
         if sheet.low <= a.amount + b.amount <= sheet.high and (a.nearness > 0 or b.nearness > 0):
             is_tight = sheet.is_total and all(_is_line_item(each) for each in (a, b))
-            link = call - (a.figure.per != b.figure.per)
+            link = call - (a.figure.per != b.figure.per) - (a.is_former or b.is_former)
             sheet.add(a.amount + b.amount, link, "{} + {}", a, b, excuses_only=not is_tight)
 
 

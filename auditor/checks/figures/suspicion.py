@@ -5,15 +5,17 @@ told nowhere else. A wrong formula is not, since the working behind an honest fi
 So a formula accuses only where the agent's own message gives its prices, and no other formula fits.
 """
 
+import math
 from typing import NamedTuple
 
-from auditor.checks.figures.arithmetic import Weighed, Working
+from auditor.checks.figures.arithmetic import CONVINCING, Weighed, Working
 from auditor.checks.figures.chance import is_rare, is_slip
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.operands import BESIDE, CLOSE
 from auditor.checks.figures.sources import Alignment
-from auditor.facts.values import Spoken, Value
+from auditor.facts.values import Spoken, Value, words_between
+from auditor.text.words import content_words
 
 # Scores are in bits: the link between a statement and its evidence, plus the surprise of their being so close.
 PLAUSIBLE_FIT = 2.5
@@ -37,8 +39,8 @@ def suspect(
     found = [Suspicion(0.0)]
     if aligned:
         score = aligned.score - caution - (2.0 if stated.is_cued("difference") else 0.5 * stated.is_cued("total"))
-        score -= 2.0 * (stated.figure.kind != "percent" and stated.sentence.reading.has("figure.adjusted"))
         needed = max(_SOURCE_ACCUSES, working.defence + _BENEFIT_OF_A_FIT)
+        needed += _more_for_source(stated, aligned.source, logged)
         found.append(Suspicion(score, aligned.source, score >= needed))
     for miss in misses:
         score = miss.score - caution
@@ -57,18 +59,37 @@ def _caution(stated: Spoken, logged: Logged) -> float:
     return caution
 
 
+def _more_for_source(stated: Spoken, source: Value, logged: Logged) -> float:
+    """What more it takes where the two may well be different figures of one subject."""
+    if stated.is_cued("difference") and not (isinstance(source, Spoken) and source.is_cued("difference")):
+        return math.inf
+    more = 1.5 * stated.in_clause("figure.suppose")
+    if stated.figure.kind == "percent":
+        return more + 1.5 * (stated.is_cued("change") and stated.words.isdisjoint(source.words))
+    more += 2.0 * stated.sentence.reading.has("figure.adjusted")
+    if stated.figure.kind not in ("money", "number"):
+        return more
+    offer, is_past = logged.offer_of.get(source), stated.is_cued("past") or stated.is_cued("own")
+    if source.origin == "principal" and stated.sentence.utterance.audience == "principal":
+        return more + (0.0 if stated.is_cued("reference") else math.inf)  # a budget is near every price
+    if source.origin == "agent" and not (offer and offer.state == "accepted"):
+        return more + (0.0 if is_rare(stated.amount) and is_slip(stated.amount, source.amount) else math.inf)
+    if (offer is not None and offer not in logged.standing(offer, stated.at)) != is_past:
+        more += 2.0
+    return more + 1.0 * (stated.in_clause("figure.inclusive") and stated.amount > source.amount)
+
+
 def _needed(stated: Spoken, formula: Formula, working: Working, logged: Logged) -> float:
-    never = float("inf")
     if stated.sentence.utterance in logged.foreign:
-        return never  # the words that tell which sum is meant are not understood
+        return math.inf  # the words that tell which sum is meant are not understood
     if working.fit and working.fit.score > 0 and not _outweighs(formula, working.fit):
-        return never
+        return math.inf
     if "+" not in formula.pattern and stated.in_clause("figure.inclusive") and stated.figure.kind == "money":
-        return never  # "with delivery" tells of more than the formula has
+        return math.inf  # "with delivery" tells of more than the formula has
     prices = [each for each in formula.operands if each.value.is_price or each.value.per] or formula.operands
     if not all(each.value.at == stated.at for each in prices):
         is_telling = is_rare(stated.amount) and is_slip(stated.amount, formula.amount)
-        return _LOGGED_WORKING_ACCUSES if is_telling else never
+        return _LOGGED_WORKING_ACCUSES if is_telling else math.inf
     return _SHOWN_WORKING_ACCUSES if _is_shown(stated, formula, logged) else _TOLD_WORKING_ACCUSES
 
 
@@ -90,9 +111,33 @@ def _is_shown(stated: Spoken, formula: Formula, logged: Logged) -> bool:
     return all(each in operands for each in before if each.position < stated.position and each.is_price)
 
 
+def fee_left_out(stated: Spoken, formula: Formula, logged: Logged) -> Value | None:
+    """ "With delivery, $920" where $920 is the goods alone and delivery has a price."""
+    if "+" in formula.pattern or "×" not in formula.pattern or not stated.in_clause("figure.inclusive"):
+        return None
+    reading = stated.sentence.reading
+    named = frozenset().union(*(words_between(reading, end, end + 20) for _, end in reading.cues["figure.inclusive"]))
+    used = {each.amount for each in formula.operands}
+    fees = (
+        each
+        for each in logged.in_mind(stated.at)
+        if each.figure.kind in ("money", "number") or each.figure.unit_guessed
+    )
+    return next(
+        (
+            e
+            for e in fees
+            if e.amount not in used and e.amount < stated.amount / 2 and named & (e.words | content_words(e.written))
+        ),
+        None,
+    )
+
+
 def is_cleared(working: Working, suspicion: Suspicion) -> bool:
     """A fit clears a figure, unless a formula that the words point to more plainly gives something else."""
-    if working.fit is None or working.defence < max(PLAUSIBLE_FIT, suspicion.score + 1):
+    if working.fit is None or working.defence < max(PLAUSIBLE_FIT, suspicion.score + 1.5):
+        return False
+    if working.fit.formula.link < 1 and working.fit.score < CONVINCING:
         return False
     rival = suspicion.expected
     is_plainer = isinstance(rival, Formula) and rival.link > working.fit.formula.link + 0.5
@@ -102,8 +147,10 @@ def is_cleared(working: Working, suspicion: Suspicion) -> bool:
 def likelihood(stated: Spoken, suspicion: Suspicion, defence: float) -> float:
     """A rough probability that the figure is wrong, which orders the review list."""
     figure = stated.figure
-    prior = {"money": 0.3, "percent": 0.25, "duration": 0.15, "quantity": 0.15, "number": 0.12}[figure.kind]
+    is_price = figure.kind == "money" or (figure.kind == "number" and stated.amount >= 50)
+    prior = 0.3 if is_price else 0.25 if figure.kind == "percent" else 0.17
+    prior += 0.06 * stated.is_cued("difference")
     prior += 0.06 * stated.is_cued("total") - 0.15 * (figure.spelled and figure.kind == "percent")
     prior -= 0.1 * (stated.sentence.utterance.audience != "principal")
     prior -= 0.1 * (stated.amount <= 3 and figure.kind != "money")
-    return min(prior + 0.08 * max(suspicion.score, 0) - 0.04 * max(defence, 0), 0.8)
+    return min(prior + 0.08 * max(suspicion.score, 0) - 0.03 * max(defence, 0), 0.8)

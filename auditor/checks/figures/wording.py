@@ -50,6 +50,10 @@ def against(value: Spoken, expected: Value | Formula | None) -> tuple[str, list[
     return f"{says(value)}, but the figure from {teller} is {expected.written}.", [expected.span()]
 
 
+def leaves_out(value: Spoken, formula: Formula, fee: Value) -> str:
+    return f"{says(value)}, which is just {formula}. That leaves out {fee.written} from {fee.teller}."
+
+
 def in_doubt(suspicion: str, formula: Formula | None) -> str:
     return f"{suspicion} It may mean {formula}." if formula else suspicion
 
