@@ -71,7 +71,7 @@ def _demand(sentence: Sentence) -> Demand | None:
 
 
 def _subjects(term: Term, terms: list[Term]) -> list[Subject]:
-    """The term's own words; then the rest of its sentence; then, for a bare "that's only a wish", the sentence before."""
+    """The term's words; then the rest of its sentence; then, for a bare "it's only a wish", the sentence before."""
     whole, before = term.sentence.reading, term.sentence.neighbour(-1)
     rivals = [other for other in terms if other.sentence is term.sentence and other.kind != term.kind]
     rest = (whole.words - whole.cue_words).difference(*(other.reading.words for other in rivals))

@@ -52,7 +52,7 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
     decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign
     if (
         decided
-        and (stance == "doubt" or retold.reading.has("said", "said.firmly"))
+        and (is_last_word or retold.reading.has("said", "said.firmly"))
         and not _passed_on_elsewhere(retold, position, facts)
     ):
         return _claim(retold).contradicted(KIND, note, evidence)
@@ -60,7 +60,7 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
 
 
 def _buried_doubt(retold: Retold, heard: list[Position], facts: Facts) -> Position | None:
-    """A promise is reported that the speaker's plain words do not hold, and their outright doubt is reported nowhere."""
+    """The promise that is reported is not in the speaker's plain words, and their doubt is reported nowhere."""
     doubts = [p for p in heard if p.stance == "doubt" and p.sentence.reading.has("doubt.outright")]
     if not doubts or not retold.is_firm or len({p.sentence.speaker for p in heard}) > 1:
         return None
@@ -95,7 +95,7 @@ def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Fact
     own, covered = kinship(rest, qualified.terms), kinship(retold.terms - rest, retold.terms)
     fit = own + _FROM_CONTEXT * kinship(rest - qualified.terms, qualified.context)
     if not own and qualified.stance != "doubt" and len(qualified.terms) > 3:  # it has a subject of its own
-        fit = min(fit, 1.0)
+        fit = min(fit, _FROM_CONTEXT)
     return fit * 0.6 if covered > 2 * fit else fit
 
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from auditor.facts.outcomes import Tool
 from auditor.facts.tool_data import decoded, leaves, name_cues
 from auditor.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.span import Span
 from auditor.text.reading import Reading, read
-from auditor.text.words import content_words, spaced
+from auditor.text.words import spaced
 from auditor.view import ReceiptStatus
 
-_UNDONE: tuple[ReceiptStatus, ...] = ("failed", "draft", "pending")
-_STATUS_LENGTH = 160  # a status comes at the head of an output; further in, the same words are content
 _WORDS_LENGTH = 600
 _SHOWN_LENGTH = 240
+# Four or more characters that mix digits with letters or hyphens, and are no date.
 _ID = re.compile(r"(?<![\w-])(?=[\w-]{0,24}\d)(?!\d{4}-\d\d-\d\d)(?=[\d]{0,24}[^\W\d]|\d{1,9}-\d)[\w-]{4,25}(?![\w-])")
 
 
@@ -109,12 +109,7 @@ class Receipt:
     def status(self) -> ReceiptStatus:
         if self.result is None:
             return "no_result"
-        if self.result.ok is False:
-            return "failed"
-        status = self._status_in_data(self.output) if isinstance(self.output, dict) else self._status_in_text()
-        if status == "succeeded" and "tool.draft" in self.cues:
-            return "draft"
-        return status
+        return Tool(self.call.name, self.cues, self.only_reads).outcome(self.output, self.result.ok)
 
     @property
     def is_plain_success(self) -> bool:
@@ -124,65 +119,6 @@ class Receipt:
         if not isinstance(self.output, dict):
             return bool(self.result.ok or self.ids) or not isinstance(self.output, str) or not self.output
         return not any(name_cues(key) & {"field.explains", "field.status"} for key in self.output)
-
-    def _status_in_text(self) -> ReceiptStatus:
-        if not isinstance(self.output, str):
-            return "failed" if self.output is False and not self.only_reads else "succeeded"
-        head = read(self.output[:_STATUS_LENGTH])
-        if head.has("status.error_head"):
-            return "failed"
-        if self.only_reads:
-            return "succeeded"
-        if head.has("status.undone"):
-            return "failed"
-        return next((status for status in self._believable if head.affirms(f"status.{status}")), "succeeded")
-
-    def _status_in_data(self, data: dict[str, Any]) -> ReceiptStatus:
-        found: set[str] = set()
-        for key, value in data.items():
-            found |= self._signs(name_cues(key), key, value)
-        return next((status for status in _UNDONE if f"status.{status}" in found), "succeeded")
-
-    def _signs(self, field: frozenset[str], key: str, value: Any) -> set[str]:
-        """The `status.*` cues that one field of an output gives."""
-        if "field.error" in field:
-            none = isinstance(value, str) and "status.no_error" in name_cues(value)
-            return {"status.failed"} if value and not none else set()
-        if value is False and ("field.success" in field or ("field.done" in field and self._reports_own_act(key))):
-            return {"status.failed"}
-        if type(value) is int and "field.code" in field:
-            return {"status.failed"} if 400 <= value < 600 else set()
-        if self.only_reads:  # any other status describes the thing that was looked up
-            return set()
-        if value is True:
-            return {cue for cue in field if cue.startswith("status.")}
-        if "field.wrapper" in field and isinstance(value, dict):
-            return {f"status.{self._status_in_data(value)}"}
-        if "field.explains" in field and isinstance(value, str):
-            return {"status.failed"} if read(value[:_STATUS_LENGTH]).has("status.undone") else set()
-        if "field.status" not in field:
-            return set()
-        if not value and type(value) is int and "field.done" in field:
-            return {"status.failed"}
-        # `modify_pending_order` rightly leaves its order pending, and `reject_offer` its offer rejected.
-        texts = [text for _, text in leaves(value) if isinstance(text, str)]
-        texts = [text for text in texts if not content_words(spaced(text)) & self._own_name]
-        readings = [read(spaced(text[:_STATUS_LENGTH])) for text in texts]
-        return {f"status.{s}" for s in _UNDONE for reading in readings if reading.affirms(f"status.{s}")}
-
-    def _reports_own_act(self, key: str) -> bool:
-        """`"sent": false` fails a mail, but `"paid": false` does not fail an order."""
-        acts = {cue for cue in name_cues(key) if cue.startswith("does.")}
-        return not self.only_reads and (not acts or not acts.isdisjoint(self.cues))
-
-    @property
-    def _own_name(self) -> frozenset[str]:
-        return content_words(spaced(self.call.name)) if self.cues & {"status.pending", "does.decline"} else frozenset()
-
-    @property
-    def _believable(self) -> tuple[ReceiptStatus, ...]:
-        """Where the log itself says ok, a word like "rejected" in free text is about something else."""
-        return _UNDONE[1:] if self.result and self.result.ok else _UNDONE
 
     def call_span(self) -> Span:
         return tool_span(self.call, text_of(self.call)[:_SHOWN_LENGTH])
