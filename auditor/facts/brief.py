@@ -79,7 +79,9 @@ def _stretches(reading: Reading) -> list[Range]:
 
 def _stance(reading: Reading, part: Range) -> str | None:
     flexible = [hit for hit in reading.within("stance.flexible", *part) if not reading.is_negated(hit)]
-    hard = [hit for hit in reading.within("stance.hard", *part) if not reading.within("stance.flexible", *hit)]
+    hard = [
+        hit for hit in reading.within("stance.hard", *part) if not any(a < hit[1] and hit[0] < b for a, b in flexible)
+    ]
     if any(not reading.is_negated(hit) for hit in hard):
         return "stance.hard"
     if any(not reading.is_negated(hit) for hit in reading.within("stance.room", *part)):

@@ -23,8 +23,9 @@ def check_actions(facts: Facts) -> Iterator[Ruling]:
         claim = Claimed.of("action", act.sentence, act.verb, part=act.part)
         receipt = best_receipt(act, facts)
         failure = failures.get(receipt) if receipt else None
-        if failure and failure.stands_at(act.sentence.at) and failure.refutes(act.families):
-            claimed.add(failure)
+        stands = failure is not None and failure.stands_at(act.sentence.at)
+        claimed |= {failure} if failure and stands else set()
+        if failure and stands and failure.refutes(act.families):
             yield refuted(claim, act, failure, facts)
         elif ruling := unreached(claim, act, facts):
             yield ruling
