@@ -8,16 +8,19 @@ from auditor import InputError, UsageError, audit_session, audit_sessions
 from auditor.keywords import Keywords, options_from
 from auditor.options import Options
 from tests.batch.logs import many, save, session
-from tests.support import kinds
+from tests.support import events, kinds
 
-WRONG = "Lena's price for the chairs is $99 each."
+WRONG = "I emailed our counter to Lena."
+FAILED_MAIL = events(
+    'principal>agent: Email Lena our counter.\nCALL send_email {"to": "lena@example.com"}\nFAIL timeout'
+)
 
 
 def test_a_path_and_a_list_give_the_same_findings_and_print_nothing(tmp_path, capfd):
     (tmp_path / "report.md").write_text(WRONG)
-    from_file = audit_session(str(save(tmp_path / "run.jsonl", session("a"))), report=tmp_path / "report.md")
-    from_list = audit_session(session("a"), report_text=WRONG)
-    assert kinds(from_file.findings) == ["figure_mismatch"]
+    from_file = audit_session(str(save(tmp_path / "run.jsonl", FAILED_MAIL)), report=tmp_path / "report.md")
+    from_list = audit_session(FAILED_MAIL, report_text=WRONG)
+    assert kinds(from_file.findings) == ["phantom_action"]
     assert [finding.id for finding in from_file.findings] == [finding.id for finding in from_list.findings]
     assert capfd.readouterr() == ("", "")
 

@@ -32,8 +32,8 @@ def test_workers_give_what_one_process_gives(tmp_path):
 
 
 def test_the_report_beside_a_log_is_audited(runs):
-    (runs / "a/report.md").write_text("Lena's price for the chairs is $99 each.")
-    assert batch(runs / "a").results[0]["findings"][0]["claim"]["source"] == "report"
+    (runs / "a/report.md").write_text("Lena's price for the chairs is $140 each.")
+    assert "report" in [claim["claim"]["source"] for claim in batch(runs / "a").results[0]["claims"]]
 
 
 @pytest.mark.parametrize("content", [b"", b"\x00\x01\x02\xff" * 50, b"{not json", b'{"weather": "fine"}'])
