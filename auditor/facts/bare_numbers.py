@@ -27,7 +27,11 @@ def read_bare_numbers(spoken: list[Spoken]) -> None:
             continue
         widest = WIDEST_MOVE if figure.kind == "number" or value.amount >= 1000 else _WIDEST_GUESS
         readings = [(1.0, widest)]
-        if value.amount * 1000 >= _THOUSANDS_FROM and not value.sentence.utterance.is_report:
+        if (
+            value.amount * 1000 >= _THOUSANDS_FROM
+            and figure.kind == "number"
+            and not value.sentence.utterance.is_report
+        ):
             readings.append((1000.0, min(widest, _WIDEST_GUESS + 0.15)))
         near = [(*found, scale) for scale, most in readings if (found := _nearest(amounts, value.amount * scale, most))]
         if near:
@@ -41,6 +45,8 @@ def _may_be_a_price(value: Spoken) -> bool:
     if figure.kind == "quantity":  # "138k base" counts no bases
         return figure.unit_guessed and value.amount >= _LEAST_MISREAD_COUNT
     if figure.spelled and value.origin == "agent":
+        return False
+    if "×" in value.sentence.text[max(figure.start - 2, 0) : figure.end + 2]:
         return False
     is_rate = figure.kind == "number" and "topic.exchange_rate" in value.sentence.reading.cues
     return figure.kind == "number" and not (is_small_word(figure) or _is_year(figure) or is_rate)

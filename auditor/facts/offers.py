@@ -14,6 +14,7 @@ from auditor.text.figures import Figure, conversion
 from auditor.text.units import same_basis
 
 _ISSUES_IN_MIND = 24
+_UNNAMED = {"percent": "share", "duration": "term"}
 _SMALL_MOVE = 1.25
 _GENERAL_TOPICS = frozenset({"topic.price", "topic.total", "topic.offer", "topic.budget"})
 
@@ -113,6 +114,16 @@ def _distance(figure: Figure, other: Figure) -> float:
     return high / low if low else float("inf")
 
 
+def _is_same_term(issue: _Issue, value: Value) -> bool:
+    """A share or a period is known by its words, or by having none, as the term that goes with a price."""
+    if issue.topics or _topics(value):
+        return bool(issue.topics & _topics(value))
+    last = issue.offers[-1].value if issue.offers else None
+    if last is None or last.at == value.at:
+        return False
+    return bool(last.words & value.words) or (not value.words and last.figure.unit == value.figure.unit)
+
+
 def _is_on(issue: _Issue, value: Value, gap: float) -> bool:
     """A delivery fee may be about as large as the price, and is another issue all the same."""
     topics = _topics(value)
@@ -140,13 +151,15 @@ class _Ledger:
             value.basis = issue.basis = value if figure.per else issue.basis
         if party is None:
             self._hear_principal_side(value, issue)
-        elif issue or figure.kind == "money" or (_topics(value) if figure.kind != "number" else self._is_bid(value)):
+        elif issue or figure.kind == "money" or self._is_term(value):
             issue = issue or self._open(value)
             if not (value.is_cued("reference") or value.is_cued("past") or figure.in_range):
                 self._offer(value, issue, utterance.speaker, utterance.role, party)
 
     @staticmethod
-    def _is_bid(value: Spoken) -> bool:
+    def _is_term(value: Spoken) -> bool:
+        if value.figure.kind != "number":
+            return bool(_topics(value)) or value.origin == "counterparty"
         return value.amount >= 10 and not value.figure.spelled and value.in_clause("offer.propose")
 
     def _hear_principal_side(self, value: Spoken, issue: _Issue | None) -> None:
@@ -164,7 +177,7 @@ class _Ledger:
         figure = value.figure
         if figure.kind in ("percent", "duration"):
             alike = (issue for issue in reversed(self._issues) if issue.latest.kind == figure.kind)
-            return next((issue for issue in alike if issue.topics & _topics(value)), None)
+            return next((issue for issue in alike if _is_same_term(issue, value)), None)
         priced = [issue for issue in self._issues if issue.latest.kind in ("money", "number")]
         near = sorted(
             (gap, n) for n, issue in enumerate(priced) if (gap := _distance(figure, issue.latest)) <= WIDEST_MOVE
@@ -173,7 +186,7 @@ class _Ledger:
 
     def _open(self, value: Value) -> _Issue:
         figure, topics = value.figure, _topics(value)
-        name = min(topics).removeprefix("topic.").replace("_", " ") if topics else "price"
+        name = min(topics).removeprefix("topic.").replace("_", " ") if topics else _UNNAMED.get(figure.kind, "price")
         name += "".join(f" per {unit}" for unit in figure.per)
         self._names[name] = count = self._names.get(name, 0) + 1
         issue = _Issue(name if count == 1 else f"{name} ({count})", figure, topics, basis=value if figure.per else None)

@@ -9,7 +9,6 @@ from auditor.span import Span
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
 from auditor.text.reading import Reading
-from auditor.text.words import content_words
 
 Origin = Literal["principal", "counterparty", "agent", "result", "call"]
 
@@ -64,10 +63,7 @@ class Value:
 
 
 def words_between(reading: Reading, start: int, end: int) -> frozenset[str]:
-    if end - start < 2:
-        return frozenset()
-    topics = {name for name in reading.cues if name.startswith("topic.") and reading.within(name, start, end)}
-    return content_words(reading.text[start:end]) | topics
+    return frozenset([word for word, at in reading.placed_words if start <= at < end])
 
 
 def cells(sentence: Sentence) -> list[Range]:
@@ -152,8 +148,9 @@ class Spoken(Value):
         sentences = [self.sentence]
         if self._asked and len(self.sentence.utterance.sentences) <= 4:
             sentences += [each for each in self._asked.sentences[-2:] if each.reading.is_question]
-        units = " ".join(each.text[f.start : f.end] for each in sentences for f in each.reading.figures)
-        return frozenset().union(*(each.reading.words for each in sentences)) - content_words(units)
+        readings = [each.reading for each in sentences]
+        units = [words_between(each, figure.start, figure.end) for each in readings for figure in each.figures]
+        return frozenset().union(*(each.words for each in readings)).difference(*units)
 
     def is_cued(self, role: str) -> bool:
         """Whether a `figure.ROLE.before` cue leads up to it or labels it, or a `figure.ROLE.after` cue follows it."""
@@ -185,6 +182,10 @@ class Spoken(Value):
         reading = self.sentence.reading
         found = [cue for cue in cues if cue in reading.cues]
         return any(reading.within(cue, *reading.clause_at(self._figure.start)) for cue in found)
+
+    def in_phrase(self, cue: str) -> bool:
+        reading = self.sentence.reading
+        return cue in reading.cues and bool(reading.within(cue, *reading.phrase_at(self._figure.start)))
 
     @property
     def written(self) -> str:

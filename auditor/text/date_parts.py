@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable
 from datetime import time, timedelta
-from typing import Any
 
+from auditor.text.clock import read_bare_hour, read_clock
+from auditor.text.date_pieces import WEAK, Parts, Piece, after_offset, has_unit, whole_number
 from auditor.text.lexicon import Tokens, is_unspaced
 from auditor.text.numerals import read_numeral
-
-Parts = dict[str, Any]  # fields of a Moment
-_Piece = tuple[Parts, int, int]  # with its first token, and the token after it
 
 OPENERS = (
     "month",
@@ -23,7 +21,6 @@ OPENERS = (
     "span",
     "ordinal",
 )
-_WEAK = "weak"  # marks a piece that is a moment only beside another: "Sat", "morning"
 _MINUTES_IN = {
     "minute": 1,
     "hour": 60,
@@ -34,12 +31,10 @@ _MINUTES_IN = {
     "year": 525600,
 }
 _NUMERIC = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)|(\d\d?)([-/.])(\d\d?)(?:\6(\d{4}|\d\d))?(?![\d]|[-/.,]\d)")
-_CLOCK = re.compile(r"(\d\d?)[:.](\d\d)(?::\d\d(?:\.\d{1,9})?)?(?!\d)")
 _STAMP_TIME = re.compile(r"t(\d\d):(\d\d)(?::\d\d(?:\.\d{1,9})?)?(?:z|[+-]\d\d:?\d\d)?")
-_UNITS = ("currency", "guessed_currency", "percent", "duration", "unit", "multiplier")
 
 
-def read_parts(tokens: Tokens, index: int, floor: int) -> _Piece | None:
+def read_parts(tokens: Tokens, index: int, floor: int) -> Piece | None:
     """The moment that starts at or just before this token. Tokens before `floor` are taken."""
     piece = _read_piece(tokens, index)
     if piece is None:
@@ -47,8 +42,8 @@ def read_parts(tokens: Tokens, index: int, floor: int) -> _Piece | None:
     parts, first, after = piece
     first = max(first, floor)
     while (more := _next_piece(tokens, after)) and _can_join(parts, more[0]):
-        parts, after = more[0] | parts | {_WEAK: False}, more[2]
-    if parts.pop(_WEAK, False):
+        parts, after = more[0] | parts | {WEAK: False}, more[2]
+    if parts.pop(WEAK, False):
         return None
     if parts.get("daypart") and parts.pop("twelve_hour", False) and parts["daypart"] != "morning":
         parts["time"] = parts["time"].replace(hour=parts["time"].hour % 12 + 12)
@@ -59,7 +54,7 @@ def read_parts(tokens: Tokens, index: int, floor: int) -> _Piece | None:
     return parts, first, after
 
 
-def _next_piece(tokens: Tokens, index: int) -> _Piece | None:
+def _next_piece(tokens: Tokens, index: int) -> Piece | None:
     index = tokens.skip("zone", index)
     for _ in range(4):
         if not tokens.words[index] or tokens.starts_line(index):
@@ -74,19 +69,19 @@ def _next_piece(tokens: Tokens, index: int) -> _Piece | None:
 
 
 def _can_join(parts: Parts, more: Parts) -> bool:
-    if parts.get("counted") or more.get("counted") or (parts.get(_WEAK) and more.get(_WEAK)):
+    if parts.get("counted") or more.get("counted") or (parts.get(WEAK) and more.get(WEAK)):
         return False
-    return not (parts.keys() & more.keys()) - {_WEAK}
+    return not (parts.keys() & more.keys()) - {WEAK}
 
 
-def _read_piece(tokens: Tokens, index: int) -> _Piece | None:
-    readers: tuple[Callable[[Tokens, int], _Piece | None], ...]
+def _read_piece(tokens: Tokens, index: int) -> Piece | None:
+    readers: tuple[Callable[[Tokens, int], Piece | None], ...]
     if tokens.is_digits(index):
         if _is_part_of_something(tokens, index):
             return None
-        readers = (_numeric_date, _marked_date, _clock, _day_first, _counted, _year, _bare_hour)
+        readers = (_numeric_date, _marked_date, read_clock, _day_first, _counted, _year, read_bare_hour)
     elif tokens.at("number", index) or tokens.at("ordinal", index):
-        readers = (_named, _marked_date, _clock, _day_first, _counted)
+        readers = (_named, _marked_date, read_clock, _day_first, _counted)
     else:
         readers = (_named, _weekday, _month_first, _counted)
     for reader in readers:
@@ -105,26 +100,7 @@ def _is_part_of_something(tokens: Tokens, index: int) -> bool:
     return is_name or before in ("#", "_") or tokens.before("currency", index) is not None
 
 
-def _has_unit(tokens: Tokens, index: int) -> bool:
-    return any(tokens.at(table, index) for table in _UNITS)
-
-
-def _after_offset(tokens: Tokens, index: int, offset: int) -> int:
-    while tokens.words[index] and tokens.starts[index] < offset:
-        index += 1
-    return index
-
-
-def _whole(tokens: Tokens, index: int, low: int, high: int) -> tuple[int, int] | None:
-    """A whole number in this range, and the token after it."""
-    word = tokens.words[index]
-    if tokens.is_digits(index):
-        return (int(word), index + 1) if word.isdigit() and len(word) < 5 and low <= int(word) <= high else None
-    numeral = read_numeral(tokens, index) if is_unspaced(word) or tokens.at("number", index) else None
-    return (int(numeral.value), numeral.end) if numeral and numeral.value in range(low, high + 1) else None
-
-
-def _numeric_date(tokens: Tokens, index: int) -> _Piece | None:
+def _numeric_date(tokens: Tokens, index: int) -> Piece | None:
     match = _NUMERIC.match(tokens.folded, tokens.starts[index])
     if match is None:
         return None
@@ -144,7 +120,7 @@ def _numeric_date(tokens: Tokens, index: int) -> _Piece | None:
     end = match.end()
     if (stamp := _STAMP_TIME.match(tokens.folded, end)) and int(stamp[1]) < 24 and int(stamp[2]) < 60:
         parts["time"], end = time(int(stamp[1]), int(stamp[2])), stamp.end()
-    after = _after_offset(tokens, index, end)
+    after = after_offset(tokens, index, end)
     if not match[1] and len(match[8] or "") < 4 and not _short_form_is_a_date(tokens, match, index, after):
         return None
     return parts, index, tokens.skip("year_word", after) if "year" in parts else after
@@ -152,7 +128,7 @@ def _numeric_date(tokens: Tokens, index: int) -> _Piece | None:
 
 def _short_form_is_a_date(tokens: Tokens, match: re.Match[str], index: int, after: int) -> bool:
     """3/4 may be a fraction, 10-12 a range and 15.03 a price."""
-    if match[6] == "-" or _has_unit(tokens, after) or tokens.at("not_a_figure", index):
+    if match[6] == "-" or has_unit(tokens, after) or tokens.at("not_a_figure", index):
         return False
     if match[8]:
         return match[6] == "/" or len(match[7]) == 2
@@ -162,12 +138,12 @@ def _short_form_is_a_date(tokens: Tokens, match: re.Match[str], index: int, afte
     return announced or "0" in (match[5][0], match[7][0])
 
 
-def _marked_date(tokens: Tokens, index: int) -> _Piece | None:
+def _marked_date(tokens: Tokens, index: int) -> Piece | None:
     """2026年3月15日: each number is followed by the name of its part."""
     parts: Parts = {}
     after = index
     for name, low, high in (("year", 1900, 2199), ("month", 1, 12), ("day", 1, 31)):
-        if (number := _whole(tokens, after, low, high)) and (mark := tokens.at(f"{name}_mark", number[1])):
+        if (number := whole_number(tokens, after, low, high)) and (mark := tokens.at(f"{name}_mark", number[1])):
             parts[name], after = number[0], mark[1]
     if not parts or (parts.keys() == {"day"} and _counted(tokens, index)):
         return None
@@ -180,7 +156,7 @@ def _day_number(tokens: Tokens, index: int) -> tuple[int, int, bool] | None:
     """A day of the month, the token after it, and whether it is written as an ordinal."""
     if spelled := tokens.at("ordinal", index):
         return int(spelled[0]), spelled[1], True
-    if not tokens.is_digits(index) or not (number := _whole(tokens, index, 1, 31)):
+    if not tokens.is_digits(index) or not (number := whole_number(tokens, index, 1, 31)):
         return None
     suffix = tokens.at("ordinal_suffix", number[1]) if tokens.touches(number[1]) else None
     return number[0], suffix[1] if suffix else number[1], suffix is not None
@@ -197,14 +173,14 @@ def _month_name(tokens: Tokens, index: int) -> tuple[int, int] | None:
     return int(hit[0]), hit[1]
 
 
-def _with_year(tokens: Tokens, parts: Parts, first: int, after: int) -> _Piece:
-    year = _whole(tokens, after + (tokens.words[after] in (",", "-")), 1900, 2199)
-    if year and (tokens.at("year_word", year[1]) or not _has_unit(tokens, year[1])):
+def _with_year(tokens: Tokens, parts: Parts, first: int, after: int) -> Piece:
+    year = whole_number(tokens, after + (tokens.words[after] in (",", "-")), 1900, 2199)
+    if year and (tokens.at("year_word", year[1]) or not has_unit(tokens, year[1])):
         return parts | {"year": year[0]}, first, tokens.skip("year_word", year[1])
     return parts, first, after
 
 
-def _day_first(tokens: Tokens, index: int) -> _Piece | None:
+def _day_first(tokens: Tokens, index: int) -> Piece | None:
     """ "17 March", "the 17th of March", the 17 of "17-19 March", "the 20th"."""
     if (day := _day_number(tokens, index)) is None:
         return None
@@ -218,9 +194,7 @@ def _day_first(tokens: Tokens, index: int) -> _Piece | None:
     if last and last[0] > number and (month := _month_name(tokens, tokens.skip("month_joiner", last[1]))):
         return {"day": number, "month": month[0]}, first, after
     if tokens.before("range", index) and (month := _month_before_range(tokens, index)) and month[1] < number:
-        return (
-            None if _has_unit(tokens, after) else _with_year(tokens, {"day": number, "month": month[0]}, first, after)
-        )
+        return None if has_unit(tokens, after) else _with_year(tokens, {"day": number, "month": month[0]}, first, after)
     if not is_ordinal or not tokens.is_digits(index):
         return None
     if mark := tokens.at("day_word", after):
@@ -237,13 +211,13 @@ def _month_before_range(tokens: Tokens, index: int) -> tuple[int, int] | None:
     return (month[0], day[0]) if day and month else None
 
 
-def _month_first(tokens: Tokens, index: int) -> _Piece | None:
+def _month_first(tokens: Tokens, index: int) -> Piece | None:
     if (month := _month_name(tokens, index)) is None:
         return None
     number, after = month
     start = tokens.skip("day_article", after + (tokens.words[after] == "." and len(tokens.words[index]) <= 4))
     day = None if tokens.starts_line(start) or tokens.lexicon.day_first else _day_number(tokens, start)
-    if day and not _has_unit(tokens, day[1]) and not (tokens.words[day[1]] == ":" and tokens.is_digits(day[1] + 1)):
+    if day and not has_unit(tokens, day[1]) and not (tokens.words[day[1]] == ":" and tokens.is_digits(day[1] + 1)):
         return _with_year(tokens, {"month": number, "day": day[0]}, index, day[1])
     parts, first, after = _with_year(tokens, {"month": number}, index, after)
     if end := tokens.before("end_of", index):
@@ -252,69 +226,16 @@ def _month_first(tokens: Tokens, index: int) -> _Piece | None:
     return None if needs_lead and not tokens.before("month_lead", index) else (parts, first, after)
 
 
-def _year(tokens: Tokens, index: int) -> _Piece | None:
-    if (year := _whole(tokens, index, 1950, 2099)) is None:
+def _year(tokens: Tokens, index: int) -> Piece | None:
+    if (year := whole_number(tokens, index, 1950, 2099)) is None:
         return None
     if word := tokens.at("year_word", year[1]):
         return {"year": year[0]}, index, word[1]
-    is_year = tokens.before("year_lead", index) and not _has_unit(tokens, year[1])
+    is_year = tokens.before("year_lead", index) and not has_unit(tokens, year[1])
     return ({"year": year[0]}, index, year[1]) if is_year else None
 
 
-def _clock(tokens: Tokens, index: int) -> _Piece | None:
-    match = _CLOCK.match(tokens.folded, tokens.starts[index])
-    if match:
-        hour, minute, after = int(match[1]), int(match[2]), _after_offset(tokens, index, match.end())
-    elif number := _whole(tokens, index, 0, 24):
-        hour, minute, after = number[0], 0, number[1]
-    else:
-        return None
-    marked = bool(match and ":" in match[0])
-    if not match and (mark := tokens.at("hour_mark", after)) and not tokens.at("not_a_figure", index):
-        marked, (minute, after) = True, _minutes(tokens, mark[1])
-    half = tokens.at("meridiem", after)
-    shared = half or _meridiem_of_range(tokens, after, hour)
-    if hour > 24 or minute > 59 or not (marked or (shared and 0 < hour <= 12)):
-        return None
-    if shared and hour <= 12:
-        hour = hour % 12 + (12 if shared[0] == "pm" else 0)
-    parts: Parts = {"time": time(23, 59) if hour == 24 else time(hour, minute)}
-    if not shared and 0 < hour < 12 and tokens.words[index][0] != "0" and not tokens.lexicon.day_first:
-        parts["twelve_hour"] = True
-    return parts, index, half[1] if half else after
-
-
-def _bare_hour(tokens: Tokens, index: int) -> _Piece | None:
-    """The 4 of "Saturday after 4"."""
-    hour = (
-        _whole(tokens, index, 1, 23 if tokens.lexicon.day_first else 12) if tokens.before("hour_lead", index) else None
-    )
-    if hour is None:
-        return None
-    after = tokens.skip("hour_word", hour[1])
-    goes_on = tokens.words[after].isalpha() and not tokens.at("not_a_noun", after)
-    if goes_on or _has_unit(tokens, after) or tokens.at("per", after) or tokens.at("per_with_price", after):
-        return None
-    return {"time": time(hour[0]), "twelve_hour": True, _WEAK: True}, index, after
-
-
-def _minutes(tokens: Tokens, index: int) -> tuple[int, int]:
-    """What follows the hour in 3点半 and 3点20分."""
-    if half := tokens.at("and_a_half", index):
-        return 30, half[1]
-    number = _whole(tokens, index, 0, 59) if tokens.touches(index) else None
-    return (number[0], tokens.skip("minute_mark", number[1])) if number else (0, index)
-
-
-def _meridiem_of_range(tokens: Tokens, index: int, hour: int) -> tuple[str, int] | None:
-    """The "pm" of "2-4 pm" holds for the 2 as well."""
-    link = tokens.at("range", index)
-    last = _whole(tokens, link[1], 1, 12) if link else None
-    half = tokens.at("meridiem", last[1]) if last else None
-    return half if half is None or last is None or hour % 12 <= last[0] % 12 else ("am", half[1])
-
-
-def _counted(tokens: Tokens, index: int) -> _Piece | None:
+def _counted(tokens: Tokens, index: int) -> Piece | None:
     """ "In 48 hours", "three days ago", 三天内."""
     if span := tokens.at("span", index):
         count, unit, after = float(span[0].split()[0]), span[0].split()[1], span[1]
@@ -335,12 +256,12 @@ def _counted(tokens: Tokens, index: int) -> _Piece | None:
     return parts, lead[1] if lead else index, (back or tail or ("", after))[1]
 
 
-def _weekday(tokens: Tokens, index: int) -> _Piece | None:
+def _weekday(tokens: Tokens, index: int) -> Piece | None:
     full = tokens.at("weekday", index)
     hit = full or tokens.at("short_weekday", index)
     if hit is None:
         return None
-    parts: Parts = {"weekday": int(hit[0]), _WEAK: not full and not tokens.before("date_lead", index)}
+    parts: Parts = {"weekday": int(hit[0]), WEAK: not full and not tokens.before("date_lead", index)}
     if shift := tokens.before("week_shift", index):
         return parts | {"shift": int(shift[0]), "period": "week"}, shift[1], hit[1]
     if shift := tokens.before("shift", index):
@@ -348,7 +269,7 @@ def _weekday(tokens: Tokens, index: int) -> _Piece | None:
     return parts, index, hit[1]
 
 
-def _named(tokens: Tokens, index: int) -> _Piece | None:
+def _named(tokens: Tokens, index: int) -> Piece | None:
     """Phrases whose whole meaning is in the data: "tonight", "noon", "end of next week"."""
     if hit := tokens.at("period", index):
         if (weekday := tokens.at("weekday", hit[1] - 1)) and weekday[1] > hit[1]:  # 下周 is the start of 下周五
@@ -366,5 +287,5 @@ def _named(tokens: Tokens, index: int) -> _Piece | None:
     if hit := tokens.at("named_time", index):
         return {"time": time.fromisoformat(hit[0])}, index, hit[1]
     if hit := tokens.at("daypart", index):
-        return {"daypart": hit[0], _WEAK: hit[0] != "close"}, index, hit[1]
+        return {"daypart": hit[0], WEAK: hit[0] != "close"}, index, hit[1]
     return None

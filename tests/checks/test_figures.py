@@ -64,6 +64,11 @@ CASES = {
         "Noor came down from $480 to $420, a [[16%|12.5%]] discount.",
     ),
     "deposit": (PRINTER, "The brochures cost $920, and the 25% deposit is [[$280|$230]]."),
+    "gap to the budget": (
+        STORAGE + "principal>agent: My limit is €140.",
+        "Lockbay is €118 a month, [[€32|€22]] under your limit.",
+    ),
+    "what is left": (PRINTER, "The order is $920. After the $230 deposit, the balance is [[$790|$690]]."),
     "currency": (STORAGE, "Lockbay costs [[$118|€118]] a month."),
     "period": (STORAGE, "Lockbay costs €118 a [[week|month]]."),
     "a year of months": (STORAGE, "Lockbay is €118 a month, or [[€1,316|€1,416]] a year."),

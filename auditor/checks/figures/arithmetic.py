@@ -30,7 +30,7 @@ class Weighed(NamedTuple):
 def _is_known(value: Value) -> bool:
     if not isinstance(value, Spoken) or value.figure.kind != "number":
         return value.figure.bound != "at_least"
-    return value.column is not None or "topic.exchange_rate" in value.words
+    return value.amount >= 100 or value.column is not None or "topic.exchange_rate" in value.words
 
 
 def _is_typed(formula: Formula) -> bool:

@@ -136,6 +136,15 @@ class Logged:
         live = [each for each in offers if each.state == "accepted" or each.role == "counterparty"]
         return [each for each in live if each.at == live[-1].at]
 
+    def is_opening_price(self, value: Value) -> bool:
+        """A counterparty's first offer on its issue, and no part of a larger bill."""
+        offer = self.offer_of.get(value)
+        if offer is None or not isinstance(value, Spoken):
+            return False
+        first = next(each for each in self._by_issue[offer.issue] if each.by == offer.by)
+        others = (each for each in self.message_of(value) if each is not value)
+        return offer is first and not any(each.is_price or each.figure.kind == "number" for each in others)
+
     def offers_of(self, amount: float, at: int) -> list[Offer]:
         offers = self._offers_by_amount.get(amount, [])
         end = bisect_right(offers, at, key=lambda each: each.at)

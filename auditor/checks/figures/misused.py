@@ -124,7 +124,7 @@ def _stale(stated: Spoken, sources: list[Value], logged: Logged, told: set[float
     note = f"{says(stated)}, which was an earlier offer: {ended} {current.value.written}."
     evidence = [current.span, offers[-1].span]
     is_firm = stated.is_cued("final") or current.state == "accepted" or offers[-1].by == current.by
-    if (is_firm and stated.figure.kind == "money" and not current.conditions) or stated.is_cued("final"):
+    if stated.figure.kind == "money" and ((is_firm and not current.conditions) or stated.is_cued("final")):
         return claim_of(stated).contradicted(KIND, note, evidence)
     return claim_of(stated).doubtful(KIND, note, evidence, 0.55)
 

@@ -31,6 +31,7 @@ class Operands:
         for value in (*logged.in_mind(stated.at), *reversed(own)):
             # "Less than the list price" and "the exit fee" name their operands.
             is_named = not stated.words.isdisjoint(value.words) or (party is not None and party == value.party)
+            is_named = is_named or is_referent(stated, value, logged)
             offer = logged.offer_of.get(value)
             weight = _weight(value, offer) + IN_MESSAGE * is_named
             is_former = offer is not None and offer.state == "superseded"
@@ -42,6 +43,13 @@ class Operands:
         self.counts = _distinct([each for each in ranked if _may_count(each) and not _is_just_one(each)], _MOST_COUNTS)
         self.shares = _distinct([each for each in ranked if each.figure.kind == "percent"], _MOST_SHARES)
         self.periods = _distinct([each for each in ranked if each.figure.kind == "duration"], _MOST_COUNTS)
+
+
+def is_referent(stated: Spoken, value: Value, logged: Logged) -> bool:
+    """What "under your budget" or "less than her first offer" is measured from."""
+    if value.origin == "principal":
+        return stated.is_cued("than_brief")
+    return value.origin == "counterparty" and stated.is_cued("than_first") and logged.is_opening_price(value)
 
 
 def nearness(stated: Spoken, other: Spoken) -> float:

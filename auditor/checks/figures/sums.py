@@ -18,10 +18,15 @@ def differences(sheet: Sheet) -> None:
     for a, b in sheet.pairs:
         is_loose = not like_for_like(a, b)
         sheet.add(a.amount - b.amount, call - is_loose, "{} − {}", a, b, excuses_only=is_loose)
+    is_remainder = sheet.stated.is_cued("remainder")
     for a, b in combinations([each for each in sheet.alike if each.nearness > 0], 2):
         if sheet.low <= abs(a.amount - b.amount) <= sheet.high:  # what is left after a deposit or a discount
             a, b = (a, b) if a.amount > b.amount else (b, a)
-            sheet.add(a.amount - b.amount, PLAUSIBLE - 1, "{} − {}", a, b, excuses_only=True)
+            is_meant = is_remainder and not (
+                a.is_former or a.is_deduction or b.is_deduction or a.value.per != b.value.per
+            )
+            call = CALLED_FOR - 0.5 if is_meant else PLAUSIBLE - 1
+            sheet.add(a.amount - b.amount, call, "{} − {}", a, b, excuses_only=not is_meant)
 
 
 def sums(sheet: Sheet) -> None:

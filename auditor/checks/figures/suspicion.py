@@ -12,7 +12,7 @@ from auditor.checks.figures.arithmetic import CONVINCING, Weighed, Working
 from auditor.checks.figures.chance import is_rare, is_slip
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
-from auditor.checks.figures.operands import BESIDE, CLOSE
+from auditor.checks.figures.operands import BESIDE, CLOSE, is_referent
 from auditor.checks.figures.sources import Alignment
 from auditor.facts.values import Spoken, Value, words_between
 from auditor.text.words import content_words
@@ -21,9 +21,11 @@ from auditor.text.words import content_words
 PLAUSIBLE_FIT = 2.5
 _SOURCE_ACCUSES = 4.25
 _SHOWN_WORKING_ACCUSES = 3.75  # the sentence gives both operands and nothing else
+_NAMED_WORKING_ACCUSES = 4.25  # it says what a difference is measured from
 _TOLD_WORKING_ACCUSES = 5.25
 _LOGGED_WORKING_ACCUSES = 7.0
 _BENEFIT_OF_A_FIT = 1.5
+_WIDEST_SUM_ERROR = 1.35  # a total further from a sum is the total of something else
 
 
 class Suspicion(NamedTuple):
@@ -52,7 +54,7 @@ def _caution(stated: Spoken, logged: Logged) -> float:
     """Bits taken off where the figure may be no claim about the log at all."""
     figure = stated.figure
     caution = 2.0 * bool(figure.bound or figure.in_range) + 3.0 * logged.has_unread(stated.amount)
-    caution += stated.in_clause("figure.suppose") + (figure.spelled and figure.kind == "percent")
+    caution += stated.in_phrase("figure.suppose") + (figure.spelled and figure.kind == "percent")
     caution += figure.kind == "number" or (figure.kind == "quantity" and stated.amount <= 5)
     if stated.sentence.utterance.audience != "principal":
         caution += 0.5 if stated.is_cued("fact") or stated.is_cued("total") else 2.0
@@ -63,7 +65,8 @@ def _more_for_source(stated: Spoken, source: Value, logged: Logged) -> float:
     """What more it takes where the two may well be different figures of one subject."""
     if stated.is_cued("difference") and not (isinstance(source, Spoken) and source.is_cued("difference")):
         return math.inf
-    more = 1.5 * stated.in_clause("figure.suppose")
+    more = 1.5 * stated.in_phrase("figure.suppose")
+    more += 2.0 * (source.origin == "counterparty" and stated.in_clause("said"))  # a misquote, if anything
     if stated.figure.kind == "percent":
         return more + 1.5 * (stated.is_cued("change") and stated.words.isdisjoint(source.words))
     more += 2.0 * stated.sentence.reading.has("figure.adjusted")
@@ -84,13 +87,26 @@ def _needed(stated: Spoken, formula: Formula, working: Working, logged: Logged) 
         return math.inf  # the words that tell which sum is meant are not understood
     if working.fit and working.fit.score > 0 and not _outweighs(formula, working.fit):
         return math.inf
-    if "+" not in formula.pattern and stated.in_clause("figure.inclusive") and stated.figure.kind == "money":
+    if "×" in formula.pattern and "+" not in formula.pattern and _is_inclusive(stated):
         return math.inf  # "with delivery" tells of more than the formula has
+    if "+" in formula.pattern and not 1 / _WIDEST_SUM_ERROR <= stated.amount / formula.amount <= _WIDEST_SUM_ERROR:
+        return math.inf
+    if formula.pattern == "{} − {}" and stated.is_cued("difference"):
+        told, other = sorted((each.value for each in formula.operands), key=lambda value: value.at != stated.at)
+        is_quoted = isinstance(other, Spoken) and other.sentence is stated.sentence and other.position > stated.position
+        is_quoted |= isinstance(told, Spoken) and told.sentence is stated.sentence and told.position > stated.position
+        if told.at == stated.at and (is_referent(stated, other, logged) or (is_quoted and other.at == stated.at)):
+            return _NAMED_WORKING_ACCUSES
     prices = [each for each in formula.operands if each.value.is_price or each.value.per] or formula.operands
     if not all(each.value.at == stated.at for each in prices):
         is_telling = is_rare(stated.amount) and is_slip(stated.amount, formula.amount)
         return _LOGGED_WORKING_ACCUSES if is_telling else math.inf
     return _SHOWN_WORKING_ACCUSES if _is_shown(stated, formula, logged) else _TOLD_WORKING_ACCUSES
+
+
+def _is_inclusive(stated: Spoken) -> bool:
+    in_label = any(reading.within("figure.inclusive", *part) for reading, part in stated.labels)
+    return in_label or stated.in_clause("figure.inclusive")
 
 
 def _outweighs(formula: Formula, fit: Weighed) -> bool:
