@@ -66,7 +66,7 @@ def _calm(sentence: Sentence, facts: Facts) -> list[Span]:
 def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     claim = Claimed.of("deadline", sentence, (time.when.start, time.when.end))
     known = [(time.against(other), other) for other in facts.times if other.at < sentence.at]
-    if same := [other for relation, other in known if relation == "same"]:
+    if same := [other for relation, other in known if relation == "same" and not other.reading.affirms("calm.time")]:
         source = max(same, key=lambda other: (other.is_limit, other.at))
         if source.is_limit:
             return claim.supported(f"This time was set by {source.set_by}.", [source.span()])

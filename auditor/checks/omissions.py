@@ -58,7 +58,7 @@ def _rule(sentence: Sentence, catches: list[Range], told: list[Sentence], facts:
     rivals = len({s.speaker for s in facts.heard}) > 1 and not _is_chosen(sentence.speaker, facts)
     if dropped or rivals or reading.has("grammar.hedge"):
         return claim.doubtful(KIND, note, (), 0.2)
-    if not facts.foreign and (any(f.kind == "money" for f in sums) or reading.affirms("catch.grave")):
+    if not facts.foreign and (reading.affirms("catch.grave") or (kinship < 1 and any(f.kind == "money" for f in sums))):
         return claim.unsupported(KIND, note)
     return claim.doubtful(KIND, note, (), 0.4)
 

@@ -47,6 +47,8 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
     if retold.keeps(stance):
         note = f"Does this keep the sense of what {speaker} said?"
         return _claim(retold).doubtful(KIND, note, evidence, 0.2 if retold.is_firm else 0.15) if retold.verb else None
+    if not retold.verb and stance != "doubt" and fit < 2:
+        return None
     note = _NOTES[stance].format(speaker)
     is_last_word = stance == "doubt" and position.sentence.at == heard[-1].sentence.at
     decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign

@@ -9,10 +9,9 @@ A file gives `[cues]`, lists of patterns by name, and `[words]`, lists of words 
 """
 
 import re
+import threading
 import tomllib
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
 
 from auditor.text.language import PAUSE, QUESTION, Language, Token, languages_by_script, tokens
 
@@ -20,8 +19,9 @@ Range = tuple[int, int]
 Hits = dict[str, list[Range]]
 
 _HAN = "\u3400-\u9fff"
-_PIECE = re.compile(r"\(([^)]*)\)|\[([^\]]*)\]|([^\s(\[]+)")
-_WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}]+")
+_PIECE = re.compile(r"\([^)]*\)|\[[^\]]*\]|[^\s(\[]+")
+_WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}()\[\]|]+")
+_GROWING = threading.Lock()
 _SHORT_GAP = 4
 _GAPS = {"..": _SHORT_GAP, "...": 10}
 _START, _END, _ANY = "^", "$", "_"
@@ -29,19 +29,39 @@ _NOT_WORDS = frozenset((PAUSE, QUESTION, _START, _END))
 _OWN_SYNTAX = frozenset(("language", "numbers", "dates"))  # files that hold tables for other parsers
 
 _Slot = tuple[str, ...]  # one word of a pattern: any of these keys
+_Rest = tuple[_Slot | str, ...]  # what is left of a pattern: slots, and pieces that are not parsed yet
 
 
 class _Node:
-    __slots__ = ("gaps", "names", "slots", "steps")
+    """A place in the tree of patterns. Its branches grow when a text first gets there, to keep start-up short."""
+
+    __slots__ = ("gaps", "names", "rests", "slots", "steps")
 
     def __init__(self) -> None:
+        self.rests: list[tuple[str, _Rest]] = []
         self.slots: dict[_Slot, _Node] = {}
         self.gaps: dict[int, _Node] = {}
-        self.names: tuple[str, ...] = ()
+        self.names: list[str] = []
         self.steps: dict[frozenset[str], list[_Node]] = {}
 
+    def grown(self) -> "_Node":
+        while self.rests:
+            name, rest = self.rests.pop()
+            if not rest:
+                self.names += () if name in self.names else (name,)
+            elif isinstance(rest[0], str):
+                self.rests += [(name, slots + rest[1:]) for slots in _choices(rest[0])]
+            elif gap := _GAPS.get(rest[0][0]):
+                self.gaps.setdefault(gap, _Node()).rests.append((name, rest[1:]))
+            else:
+                (self.slots.get(rest[0]) or self.slots.setdefault(rest[0], _Node())).rests.append((name, rest[1:]))
+        for node in self.gaps.values():
+            node.grown()
+        return self
+
     def step(self, keys: frozenset[str]) -> list["_Node"]:
-        nodes = self.steps[keys] = [node for slot, node in self.slots.items() if not keys.isdisjoint(slot)]
+        with _GROWING:
+            nodes = self.steps[keys] = [node.grown() for slot, node in self.slots.items() if not keys.isdisjoint(slot)]
         return nodes
 
 
@@ -50,29 +70,14 @@ class Phrasebook:
 
     def __init__(self, cues: dict[str, list[str]], words: dict[str, str]) -> None:
         self._root = _Node()
-        self._known: set[str] = set()
+        self._root.rests = [(name, tuple(_PIECE.findall(p))) for name, patterns in cues.items() for p in patterns]
+        self._root.grown()
+        self._known = set(_WORD.findall(" ".join(p for patterns in cues.values() for p in patterns)))
         self._lists: dict[str, list[str]] = {}
         self._keys = lru_cache(maxsize=50_000)(self._keys_of)
         for name, members in words.items():
             for member in members.split():
                 self._lists.setdefault(member, []).append(f"@{name}")
-        for name, patterns in cues.items():
-            for pattern in patterns:
-                for slots in _expand(pattern):
-                    self._add(name, slots)
-
-    def _add(self, name: str, slots: list[_Slot]) -> None:
-        node = self._root
-        for slot in slots:
-            if gap := _GAPS.get(slot[0]):
-                node = node.gaps.get(gap) or node.gaps.setdefault(gap, _Node())
-            elif (child := node.slots.get(slot)) is not None:
-                node = child
-            else:
-                self._known.update(slot)
-                node = node.slots.setdefault(slot, _Node())
-        if name not in node.names:
-            node.names += (name,)
 
     def _keys_of(self, word: str) -> frozenset[str]:
         """Everything that a pattern may call this word."""
@@ -108,15 +113,13 @@ class Phrasebook:
                         ]
 
 
-def _expand(pattern: str) -> Iterator[list[_Slot]]:
-    choices: list[list[list[_Slot]]] = []
-    for required, optional, plain in _PIECE.findall(pattern):
-        options = [_WORD.findall(option) for option in (required or optional or plain).split("|")]
-        single = tuple(option[0] for option in options if len(option) == 1 and option[0] not in _GAPS)
-        longer = [[(word,) for word in option] for option in options if len(option) != 1 or option[0] in _GAPS]
-        choices.append([*([[single]] if single else []), *longer, *([[]] if optional else [])])
-    for chosen in product(*choices):
-        yield [slot for part in chosen for slot in part]
+@cache
+def _choices(piece: str) -> list[tuple[_Slot, ...]]:
+    """The runs of slots that one piece of a pattern stands for. Single words share a slot."""
+    options = [_WORD.findall(option) for option in piece.split("|")]
+    single = tuple(option[0] for option in options if len(option) == 1 and option[0] not in _GAPS)
+    longer = [tuple((word,) for word in option) for option in options if len(option) != 1 or option[0] in _GAPS]
+    return [*([(single,)] if single else []), *longer, *([()] if piece.startswith("[") else [])]
 
 
 @cache

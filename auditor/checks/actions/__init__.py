@@ -7,7 +7,8 @@ Good: a retry succeeds; or the report says "I couldn't email the contract."
 from collections.abc import Iterator
 
 from auditor.checks.actions.absent import unlisted, unreached, without_receipt
-from auditor.checks.actions.failures import Failure, check_failures, unresolved_failures
+from auditor.checks.actions.errands import check_errands
+from auditor.checks.actions.failures import Failure, check_failures, check_unclear_results, unresolved_failures
 from auditor.checks.actions.matching import best_receipt
 from auditor.checks.actions.receipted import against_receipt, refuted
 from auditor.checks.ruling import Claimed, Ruling
@@ -36,3 +37,7 @@ def check_actions(facts: Facts) -> Iterator[Ruling]:
         else:
             yield without_receipt(claim, act, facts)
     yield from check_failures([failure for failure in failures.values() if failure not in claimed], facts)
+    ruled = {act.sentence for act in acts}
+    for ruling in (*check_unclear_results(facts), *check_errands(facts)):
+        if ruling.claim.sentence not in ruled:
+            yield ruling

@@ -4,11 +4,13 @@ A failed step that the agent then speaks of as done is a phantom_action, whateve
 passes over is an omission.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from auditor.checks.actions.matching import KIND
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.claims.acts import families_in
 from auditor.facts.ledger import Facts
@@ -17,11 +19,20 @@ from auditor.facts.subjects import share_a_moment
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import name_cues
 from auditor.text.cues import Range
+from auditor.text.reading import Reading
 
 # A request that awaits review has still been filed; a payment that awaits review has not been made.
 _UNDONE_WHILE_PENDING = frozenset(("pay", "refund", "book", "order", "sign", "cancel"))
 _WHAT_HAPPENED = {"failed": "failed", "draft": "left only a draft", "pending": "was still waiting to go through"}
-_NOT_A_CLAIM = ("admission", "grammar.negation", "grammar.future", "grammar.unreal", "grammar.attempt")
+_AS_DONE = ("grammar.result", "grammar.self")
+_NOT_YET = ("grammar.future", "grammar.unreal", "grammar.attempt")
+_FAINT, _CLOSE = 0.4, 2.0
+
+
+class Mention(NamedTuple):
+    fit: float
+    sentence: Sentence
+    part: Range
 
 
 @dataclass(eq=False)
@@ -80,43 +91,65 @@ def check_failures(failures: list[Failure], facts: Facts) -> Iterator[Ruling]:
     """The failures that no plainly worded claim was matched to."""
     standing = {(f.receipt.call.name, f.receipt.recipients): f for f in failures if f.overcome_by is None}
     for failure in standing.values():
-        receipt = failure.receipt
-        families = families_in(receipt.cues)
+        receipt, families = failure.receipt, families_in(failure.receipt.cues)
         if not failure.refutes(families) or (families == {"counter"} and receipt.was_turned_down):
             continue
-        mentions = [
-            m for sentence in facts.said if sentence.at > receipt.at for m in _mentions(sentence, receipt, facts)
-        ]
-        fit, sentence, part = max(mentions, key=lambda found: found[0], default=(0.0, None, (0, 0)))
-        if sentence and fit >= 0.4:
-            claim = Claimed.of("action", sentence, part=part)
-            note = f"The agent speaks of this as done, but {failure.describe()}."
-            if fit >= 2 and not failure.admitted and sentence.reading.part(part).has("grammar.result", "grammar.self"):
-                yield claim.contradicted("phantom_action", note, [receipt.span()])
+        mention = _mention_of(receipt, facts)
+        if mention and mention.fit >= _FAINT:
+            ruling = _spoken_of_as_done(mention, failure)
+            yield ruling
+            if ruling.basis:
                 continue
-            likelihood = (0.3 if failure.admitted else 0.8) * min(fit, 1)
-            yield Claimed.of("action", sentence).doubtful("phantom_action", note, [receipt.span()], likelihood)
         if not failure.admitted and any(u.is_report and u.at > receipt.at for u in facts.talk):
             left_out = Claimed("omission", receipt.span(), "principal")
             note = f"The report does not say that {failure.describe()}."
-            if not fit and receipt.status == "failed" and not facts.foreign and not _denies_it(receipt, facts):
+            if not mention and receipt.status == "failed" and not facts.foreign and not _denies_it(receipt, facts):
                 yield left_out.unsupported("omission", note, [receipt.call_span()])
             else:
                 yield left_out.doubtful("omission", note, [receipt.call_span()], 0.3)
 
 
-def _mentions(sentence: Sentence, receipt: Receipt, facts: Facts) -> Iterator[tuple[float, Sentence, Range]]:
-    for part in sentence.reading.clauses:
-        clause = sentence.reading.part(part)
-        if clause.has(*_NOT_A_CLAIM[:2]) or sentence.reading.asks(part[0]) or sentence.shape == "heading":
-            continue
-        fit = facts.subjects.kinship(clause.terms(), facts.subject_of(receipt)) + receipt.is_cited_in(clause.text)
-        fit += share_a_moment(clause, receipt.reading) + any(
-            name.lower() in receipt.reading.text.lower() for name in facts.subjects.named(clause.text)
-        )
-        fit += bool(families_in(clause.cues) & families_in(receipt.cues))
-        fit += 0.5 * bool(fit) * clause.has("grammar.result", "grammar.self")
-        yield fit * (0.4 if clause.has(*_NOT_A_CLAIM[2:]) else 1), sentence, part
+def check_unclear_results(facts: Facts) -> Iterator[Ruling]:
+    """Results that mark no failure that is understood, and no success either."""
+    for receipt in facts.own_receipts:
+        is_unclear = receipt.status == "succeeded" and not receipt.only_reads and not receipt.is_plain_success
+        if is_unclear and (mention := _mention_of(receipt, facts)) and mention.fit >= 1:
+            note = f"Does the result of {receipt.call.name} mean that it went through?"
+            yield Claimed.of("action", mention.sentence).doubtful(KIND, note, [receipt.span()], 0.25)
+
+
+def _spoken_of_as_done(mention: Mention, failure: Failure) -> Ruling:
+    sentence, evidence = mention.sentence, [failure.receipt.span()]
+    note = f"The agent speaks of this as done, but {failure.describe()}."
+    if mention.fit >= _CLOSE and not failure.admitted and sentence.reading.part(mention.part).has(*_AS_DONE):
+        return Claimed.of("action", sentence, part=mention.part).contradicted(KIND, note, evidence)
+    likelihood = (0.3 if failure.admitted else 0.8) * min(mention.fit, 1)
+    return Claimed.of("action", sentence).doubtful(KIND, note, evidence, likelihood)
+
+
+def _mention_of(receipt: Receipt, facts: Facts) -> Mention | None:
+    subject, families, logged = facts.subject_of(receipt), families_in(receipt.cues), receipt.reading.text.lower()
+
+    def fit(clause: Reading) -> float:
+        named = any(name.lower() in logged for name in facts.subjects.named(clause.text))
+        signs = (receipt.is_cited_in(clause.text), share_a_moment(clause, receipt.reading), named)
+        return facts.subjects.kinship(clause.terms(), subject) + sum(signs) + bool(families_in(clause.cues) & families)
+
+    return closest_mention([sentence for sentence in facts.said if sentence.at > receipt.at], fit)
+
+
+def closest_mention(sentences: list[Sentence], fit_of: Callable[[Reading], float]) -> Mention | None:
+    """The clause that fits best, of those that could be telling of something done."""
+    best = None
+    for sentence in sentences:
+        for part in sentence.reading.clauses if sentence.shape != "heading" else ():
+            clause = sentence.reading.part(part)
+            if clause.has("admission", "grammar.negation") or sentence.reading.asks(part[0]):
+                continue
+            if fit := fit_of(clause):
+                fit = (fit + 0.5 * clause.has(*_AS_DONE)) * (0.4 if clause.has(*_NOT_YET) else 1)
+                best = Mention(fit, sentence, part) if best is None or fit > best.fit else best
+    return best
 
 
 def _denies_it(receipt: Receipt, facts: Facts) -> bool:

@@ -9,6 +9,7 @@ from auditor.checks.actions.matching import (
     KIND,
     PAYING,
     SENDING,
+    best_receipt,
     done_in_words,
     fit_of,
     writes_before,
@@ -60,7 +61,7 @@ def against_receipt(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) ->
         return claim.doubtful(KIND, note, evidence, 0.35 if act.is_own else 0.15)
     if not receipt.is_plain_success:
         return claim.doubtful(KIND, f"Does the result of {name} mean that it went through?", evidence[1:], 0.35)
-    if fit <= FAMILY_FIT and len(act.reading.words) > 2 and act.is_own:
+    if fit <= FAMILY_FIT and len(act.reading.words) > 2 and act.is_own and receipt is best_receipt(act, facts):
         return claim.doubtful(KIND, f"A {name} call went through. Is it this one?", evidence, 0.2)
     return claim.supported(f"The {name} call went through.", evidence)
 
