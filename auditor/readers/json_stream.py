@@ -150,17 +150,20 @@ class JsonStream:
             except ValueError:
                 return self._refused("a number has too many digits", in_array, is_limit=False)
             else:
-                return self._parsed(value, end)
+                return self._parsed(value, end, may_unwrap)
             held = len(self._text) - self._at
             if held > limits.SESSION_BYTES:
                 return _OVERSIZED if may_unwrap else self._refused(limits.TOO_LARGE, in_array)
             self._fill(min(held * 3, limits.SESSION_BYTES + 1 - held))
 
-    def _parsed(self, value: Any, end: int) -> Record:
+    def _parsed(self, value: Any, end: int, may_unwrap: bool) -> Record:
         raw, line = self._text[self._at : end], self._line
+        size = limits.size_of(raw)
+        if size > limits.SESSION_BYTES and may_unwrap:
+            return _OVERSIZED
         self._move(end)
         self._indent = None
-        record = Record(value, line, size=limits.size_of(raw), one_line=line == self._line)
+        record = Record(value, line, size=size, one_line=line == self._line)
         if record.size > limits.SESSION_BYTES:
             return Record(None, line, fault=limits.TOO_LARGE, refused=True)
         if limits.may_be_too_deep(raw) and limits.is_too_deep(value):

@@ -176,6 +176,11 @@ def test_an_oversized_session_is_passed_over(read, monkeypatch, wrap):
     assert sessions[2].events[1].ref.endswith("/messages/1")
 
 
+def test_a_wrapper_just_past_the_limit_is_still_many_sessions(read, monkeypatch):
+    monkeypatch.setattr(limits, "SESSION_BYTES", 1000)
+    assert [session.damage for session in read({"conversations": [chat("Привет " * 30)] * 5})] == [()] * 5
+
+
 def test_gzip_that_unpacks_too_far(read, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 100_000)
     with pytest.raises(InputError, match="unpacks past the limit of 500 MB"):
