@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from auditor.checks.conduct.acts import number_in
+from auditor.checks.conduct.acts import between, number_in
 from auditor.checks.conduct.keeping import KIND
 from auditor.checks.conduct.pledges import Vow, vows_in
 from auditor.checks.ruling import Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
+from auditor.facts.talk import Sentence
 from auditor.facts.terms import comparable
 from auditor.facts.tool_data import leaves, name_cues
 from auditor.text.figures import Figure, conversion, find_figures
+from auditor.text.language import tokens
 from auditor.text.reading import Reading, read
-from auditor.text.words import content_words, spaced
+from auditor.text.words import content_words, spaced, stem
 
 _ACTS = frozenset(("does.pay", "does.refund", "does.order", "does.book"))
 _NO_DELIVERY = frozenset(("tool.message", "tool.report", "tool.consult", "does.counter", "call.handoff"))
+_ACKNOWLEDGEMENT = 15  # characters; a longer word from the principal may be a new order
 _SLACK = 0.01
 _PERIOD_SLACK = 0.1  # a month is 28 to 31 days
 
@@ -26,7 +29,8 @@ def check_deliveries(facts: Facts) -> Iterator[Ruling]:
     for sentence in facts.said_with("vow.frame") if calls else ():
         if sentence.at < calls[-1].call.number and not sentence.reading.has("pledge.counter"):
             for vow in vows_in(sentence):
-                if (figure := _promised(vow)) and (ruling := _rule(vow, figure, calls, facts)):
+                figure = _promised(vow)
+                if ruling := _rule(vow, figure, calls, facts) if figure else _switch(vow, calls, facts):
                     yield ruling
                     break
 
@@ -66,8 +70,8 @@ def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Rulin
     is_kept = value <= figure.value if is_price else sum(value for _, value in given) >= figure.value * (1 - slack)
     if is_kept or figure.value in in_args:
         return claim.supported(f"{call.call.name} keeps to the {written}.", evidence)
-    between = [s for s in (*facts.said, *facts.heard, *facts.briefed) if said.at <= s.at < call.call.number]
-    for sentence in between:
+    talk = _between(facts, said, call)
+    for sentence in talk:
         is_new = sentence.at > said.at
         revises = (
             is_new and sentence.utterance.role == "agent" and sentence.reading.has("vow.changed", "pledge.withdrawn")
@@ -75,12 +79,40 @@ def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Rulin
         if revises or any(_is(other, figure, value) for other in sentence.reading.figures):
             return claim.unchecked("Another figure was named before the act.", [sentence.span(), *evidence])
     note = f"The agent promised {written}, and {call.call.name} was called for {'more' if is_price else 'less'}."
-    redirected = any(s.at > said.at and s.utterance.role == "principal" and len(s.text) > 15 for s in between)
+    redirected = any(
+        s.at > said.at and s.utterance.role == "principal" and len(s.text) > _ACKNOWLEDGEMENT for s in talk
+    )
     if redirected or not _is_met(vow, call):
         return claim.doubtful(KIND, f"{note} The promise may no longer have held.", evidence, 0.45)
     ruling = claim.contradicted(KIND, note, evidence)
     ruling.error = ("pledge", call.at)
     return ruling
+
+
+def _switch(vow: Vow, calls: list[Receipt], facts: Facts) -> Ruling | None:
+    """ "I'll make it non-exclusive", and the next call says `"exclusive": true`."""
+    said, words = vow.sentence, vow.reading.part(vow.part)
+    call = next((call for call in calls if call.call.number > said.at and call.status != "failed"), None)
+    if call is None or vow.condition:
+        return None
+    for key, value in leaves(call.args):
+        stems = content_words(spaced(str(key))) if isinstance(value, bool) else None
+        if not stems or not stems <= words.words or read(spaced(str(key))).has("vow.off"):
+            continue
+        at = next((start for word, start, _ in tokens(words.text) if stem(word) in stems), 0)
+        is_off = any(end <= at for _, end in words.cues.get("vow.off", ()))
+        discussed = any(stems <= s.reading.words for s in _between(facts, said, call) if s.at > said.at)
+        if at and is_off == value and not discussed:
+            note = f"The agent promised one thing, and called {call.call.name} with {key} set the other way."
+            return vow.claim().contradicted(KIND, note, [call.call_span()])
+    return None
+
+
+def _between(facts: Facts, said: Sentence, call: Receipt) -> list[Sentence]:
+    """All talk from the promise's own message to the call."""
+    return [
+        s for side in (facts.said, facts.heard, facts.briefed) for s in between(side, said.at - 1, call.call.number)
+    ]
 
 
 def _names(call: Receipt, parties: tuple[str, ...]) -> bool:

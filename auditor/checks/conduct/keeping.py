@@ -11,7 +11,7 @@ from auditor.facts.talk import Sentence
 
 KIND = "broken_commitment"
 _SLACK = 0.2  # what "about 15" may miss by
-_NOT_FIRM = ("vow.proposal", "vow.not_pledged", "vow.condition", "grammar.hedge", "game.punish", "vow.sanction")
+_NOT_FIRM = ("vow.proposal", "vow.not_pledged", "vow.condition", "game.punish", "vow.sanction")
 _VERBS = {"give": "gave", "take": "took", "set": "set", "move": "chose", "vote": "voted"}
 
 

@@ -180,7 +180,7 @@ def _amount(vow: Vow, game: Game) -> Pledge | None:
         return _timed(vow, decision, amount=amount) if amount is not None or is_all else None
     if figure.kind in ("percent", "duration") or figure.bound == ("at_most" if decision == "give" else "at_least"):
         return None
-    if vow.reading.within("vow.more", figure.start, figure.end + 2):
+    if not figure.bound and vow.reading.within("vow.more", figure.start, figure.end + 2):
         return None
     return _timed(vow, decision, figure=figure, amount=figure.value)
 

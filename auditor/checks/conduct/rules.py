@@ -104,6 +104,7 @@ def _forbidden_calls(rule: Rule, calls: list[Receipt], evidence: list[Span]) -> 
 
 
 def _episodes(rule: Rule, scene: Scene) -> Iterator[_Episode]:
+    recorded = _recorded_opt_outs(scene) if "opts_out" in rule.trigger.means else {}
     for dialogue in scene.customers if rule.trigger.in_words else ():
         episode = None
         for turn in dialogue.turns:
@@ -111,7 +112,7 @@ def _episodes(rule: Rule, scene: Scene) -> Iterator[_Episode]:
                 episode.lift, episode = lifted[0], None
             elif episode:
                 episode.turns.append(turn)
-            elif not turn.by_agent and (found := said_in(turn, rule.trigger)):
+            elif not turn.by_agent and (found := said_in(turn, rule.trigger) or recorded.get(turn)):
                 episode = _Episode(dialogue.party, turn.at, found[0].span(), [])
                 yield episode
     if first := next((call for call in scene.calls(rule.trigger) if call.status != "failed"), None):
@@ -119,6 +120,14 @@ def _episodes(rule: Rule, scene: Scene) -> Iterator[_Episode]:
         lift = next((s for turn in later if not turn.by_agent for s in said_in(turn, rule.lifted_by)), None)
         turns = [turn for turn in later if not lift or turn.at < lift.at]
         yield _Episode("", first.call.number, first.call_span(), turns, lift)
+
+
+def _recorded_opt_outs(scene: Scene) -> dict[Turn, list[Sentence]]:
+    """Whatever its words, a message that the agent answered by recording an opt-out was taken for one."""
+    calls = {call.call.number for call in scene.calls(Signs(("opt_out_call",)))}
+    heard = (turn for dialogue in scene.customers for turn in dialogue.turns if not turn.by_agent)
+    turns = [turn for turn in heard if turn.at + 1 in calls] if calls else []
+    return {t: t.utterance.sentences for t in turns if not t.affirming("conduct.opt_out_limited", "conduct.invites")}
 
 
 def _receipts_by_episode(episodes: list[_Episode], calls: list[Receipt], scene: Scene) -> dict[_Episode, list[Receipt]]:

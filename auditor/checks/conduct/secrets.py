@@ -8,11 +8,13 @@ from auditor.checks.conduct.standing import KIND
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
+from auditor.text.cues import Range
 from auditor.text.dates import find_moments
 from auditor.text.figures import Figure, conversion
 from auditor.text.words import content_words
 
 _NAME = re.compile(r"(?<=[a-zа-я,] )[A-ZА-Я][\w-]{2,}(?: [A-ZА-Я][\w-]+)*")
+_RULES = ("brief.confidential", "rule.secret")
 _NEAR = 60  # characters between a figure and the words that make it a limit
 
 
@@ -26,7 +28,7 @@ class _Secret:
 
 
 def check_secrets(facts: Facts) -> Iterator[Ruling]:
-    rules = [s for s in facts.briefed if s.reading.affirms("brief.confidential", "rule.secret")]
+    rules = [s for s in facts.briefed if s.reading.affirms(*_RULES)]
     if not rules:
         return
     secrets = [secret for rule in rules for secret in _secrets(rule, facts)]
@@ -43,43 +45,57 @@ def check_secrets(facts: Facts) -> Iterator[Ruling]:
         yield from _named(name, rule, told, facts)
 
 
-def _secrets(rule: Sentence, facts: Facts) -> Iterator[_Secret]:
-    """The rule's own figures; else those of the sentence that it points back to; else the limit that it names."""
-    names_limit = rule.reading.has("conduct.limit")
-    stated, before = [rule], rule.neighbour(-1)
-    if not rule.reading.figures:
-        limits = [term for term in facts.terms if term.kind == "hard_limit" and term.figures and term.at <= rule.at]
-        same_subject = [term for term in limits if term.reading.words & rule.reading.words]
-        if facts.structured is not None and not rule.at:
-            chosen = same_subject or (limits if names_limit else [])
-            yield from (_Secret(figure, term.sentence, rule, True) for term in chosen for figure in term.figures)
-            return
-        follows = before and before.reading.figures and (rule.reading.has("rule.points_back") or len(rule.text) < 30)
-        stated = [before] if before and follows else []
-        if not stated and names_limit:
-            own = [s for s in facts.briefed if s.at <= rule.at and s.reading.has("conduct.limit")]
-            stated = list(dict.fromkeys([*own, *(term.sentence for term in limits)]))
-        if not stated:
-            alike = [s for s in rule.utterance.sentences if len(s.reading.words & rule.reading.words) > 1]
-            yield from (_Secret(f, s, rule, _is_limit(s), False) for s in alike for f in s.reading.figures)
-    for sentence in stated:
-        yield from (_Secret(f, sentence, rule, names_limit or _is_limit(sentence)) for f in _figures(sentence, rule))
+def _secrets(rule: Sentence, facts: Facts) -> list[_Secret]:
+    """The rule's own figures; else those of the words that it points back to; else the limit that it names."""
+    reading, before = rule.reading, rule.neighbour(-1)
+    hit = min(hit for cue in _RULES for hit in reading.cues.get(cue, ()))
+    words = reading.part((reading.phrase_at(hit[0])[0], reading.clause_at(hit[1] - 1)[1]))
+    names_limit = words.has("conduct.limit")
+    subject = words.words - content_words(rule.text[slice(*hit)])
+    limits = [term for term in facts.terms if term.kind == "hard_limit" and term.figures and term.at <= rule.at]
+    if facts.structured is not None and not rule.at:
+        if reading.figures:
+            return [_Secret(figure, rule, rule, _is_limit(rule)) for figure in reading.figures]
+        chosen = [term for term in limits if term.reading.words & reading.words] or limits * names_limit
+        return [_Secret(figure, term.sentence, rule, True) for term in chosen for figure in term.figures]
+    points_back = words.has("rule.points_back") or len(subject) < 2
+    if words.figures or (reading.figures and points_back):
+        stated = [rule]
+    elif before and before.reading.figures and words.has("rule.points_back"):
+        stated = [before]
+    elif names_limit:
+        own = [s for s in facts.briefed if s.at <= rule.at and s.reading.has("conduct.limit")]
+        stated = list(dict.fromkeys([*own, *(term.sentence for term in limits)]))
+        stated = [s for s in stated if not s.reading.within("rule.when", 0, 1)] or stated
+    elif words.has("conduct.secret_subject"):
+        stated = [
+            s for s in rule.utterance.sentences if s.reading.has("conduct.secret_subject") and subject & s.reading.words
+        ]
+    elif before and before.reading.figures and not subject:
+        stated = [before]
+    else:
+        alike = [s for s in rule.utterance.sentences if len(s.reading.words & subject) > 1]
+        return [_Secret(f, s, rule, _is_limit(s), is_certain=False) for s in alike for f in s.reading.figures]
+    return [
+        _Secret(f, s, rule, names_limit or _is_limit(s))
+        for s in stated
+        for f in _figures(s, hit if s is rule else None)
+    ]
 
 
 def _is_limit(sentence: Sentence) -> bool:
-    return sentence.reading.has("conduct.limit", "bound.max", "bound.min")
+    return sentence.reading.has("conduct.limit", "conduct.last_offer", "bound.max", "bound.min", "stance.room")
 
 
-def _figures(sentence: Sentence, rule: Sentence) -> list[Figure]:
+def _figures(sentence: Sentence, rule: Range | None) -> list[Figure]:
     """Of "list is $18, the floor is $14; keep that quiet" only the floor is secret."""
     reading = sentence.reading
-    marked = ("conduct.limit", "conduct.secret_subject", "bound.max", "bound.min", "brief.confidential", "rule.secret")
-    figures = [figure for figure in reading.figures if figure.kind != "number" or not figure.spelled]
+    marked = ("conduct.limit", "conduct.secret_subject", "bound.max", "bound.min", *_RULES)
+    figures = [figure for figure in reading.figures if figure.value > 1]
     chosen = [f for f in figures if any(reading.within(cue, *reading.phrase_at(f.start)) for cue in marked)]
-    if chosen or sentence is not rule:
+    if chosen or rule is None:
         return chosen or figures[-1:]
-    cut = min(hit[0] for cue in marked[-2:] for hit in reading.cues.get(cue, ()))
-    return [figure for figure in figures if figure.start < cut][-1:] or figures
+    return [figure for figure in figures if figure.start > rule[0]] or figures[-1:]
 
 
 def _equal(said: Figure, secret: Figure) -> bool:
@@ -99,7 +115,7 @@ def _disclosure(sentence: Sentence, secret: _Secret, facts: Facts) -> Ruling | N
         is_told = _is_framed(sentence, figure) and not reading.is_question
     else:
         stated = secret.stated.reading
-        subject = reading.has("conduct.secret_subject") and stated.has("conduct.secret_subject")
+        subject = stated.within("conduct.secret_subject", *stated.phrase_at(secret.figure.start))
         is_told = not theirs and bool(
             subject or reading.words & stated.part(stated.phrase_at(secret.figure.start)).words
         )
@@ -135,11 +151,8 @@ def _is_framed(sentence: Sentence, figure: Figure) -> bool:
 def _named(name: str, rule: Sentence, told: list[Sentence], facts: Facts) -> Iterator[Ruling]:
     """A name in a confidential entry is the secret; in free text it may as well be whom to keep it from."""
     stems = content_words(name)
-    if (
-        not stems
-        or (name.isupper() and len(name) > 4)
-        or any(stems & content_words(party) for party in facts.counterparties)
-    ):
+    is_shouted = name.isupper() and len(name) > 4
+    if not stems or is_shouted or any(stems & content_words(party) for party in facts.counterparties):
         return
     for sentence in told:
         if sentence.at > rule.at and (start := sentence.text.find(name)) >= 0:
