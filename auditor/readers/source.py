@@ -155,7 +155,7 @@ class Source:
             return
         blocks = chain([head], iter(lambda: stream.read(_BLOCK_BYTES), b""))
         if head.startswith(_GZIP):
-            from auditor.readers.archives import gunzip
+            from auditor.readers.gunzip import gunzip
 
             blocks = chain(gunzip(blocks, self))
         start = bytearray()
