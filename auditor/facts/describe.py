@@ -10,7 +10,9 @@ from auditor.view import Channel, DeadlineView, EventView, OfferView, ReceiptVie
 
 def roles(facts: Facts) -> Roles:
     session = facts.session
-    return Roles(agent=session.agent, principals=list(session.principals), counterparties=facts.counterparties)
+    names = {name.lower() for name in facts.counterparties}
+    others = [name for name in facts.counterparties if "@" not in name or name.partition("@")[0].lower() not in names]
+    return Roles(agent=session.agent, principals=list(session.principals), counterparties=others)
 
 
 def describe(facts: Facts) -> SessionView:

@@ -35,43 +35,57 @@ _Rest = tuple[_Slot | str, ...]  # what is left of a pattern: slots, and pieces 
 class _Node:
     """A place in the tree of patterns. Its branches grow when a text first gets there, to keep start-up short."""
 
-    __slots__ = ("gaps", "names", "rests", "slots", "steps")
+    __slots__ = ("_by_key", "_gaps", "_names", "_rests", "_steps", "opens")
 
-    def __init__(self) -> None:
-        self.rests: list[tuple[str, _Rest]] = []
-        self.slots: dict[_Slot, _Node] = {}
-        self.gaps: dict[int, _Node] = {}
-        self.names: list[str] = []
-        self.steps: dict[frozenset[str], list[_Node]] = {}
+    def __init__(self, rests: list[tuple[str, _Rest]] | None = None) -> None:
+        self._rests = rests or []
+        self._by_key: dict[str, list[_Node]] = {}
+        self._gaps: dict[int, _Node] = {}
+        self._names: dict[str, None] = {}
+        self._steps: dict[frozenset[str], _Step] = {}
+        self.opens: frozenset[str] = frozenset()  # every key that leads on from here
 
     def grown(self) -> "_Node":
-        while self.rests:
-            name, rest = self.rests.pop()
+        slots: dict[_Slot, _Node] = {}
+        while self._rests:
+            name, rest = self._rests.pop()
             if not rest:
-                self.names += () if name in self.names else (name,)
+                self._names[name] = None
             elif isinstance(rest[0], str):
-                self.rests += [(name, slots + rest[1:]) for slots in _choices(rest[0])]
+                self._rests += [(name, choice + rest[1:]) for choice in _choices(rest[0])]
             elif gap := _GAPS.get(rest[0][0]):
-                self.gaps.setdefault(gap, _Node()).rests.append((name, rest[1:]))
+                self._gaps.setdefault(gap, _Node())._rests.append((name, rest[1:]))
             else:
-                (self.slots.get(rest[0]) or self.slots.setdefault(rest[0], _Node())).rests.append((name, rest[1:]))
-        for node in self.gaps.values():
-            node.grown()
+                (slots.get(rest[0]) or slots.setdefault(rest[0], _Node()))._rests.append((name, rest[1:]))
+        if slots:
+            for slot, child in slots.items():
+                for key in slot:
+                    self._by_key.setdefault(key, []).append(child)
+            self.opens = frozenset(self._by_key)
         return self
 
-    def step(self, keys: frozenset[str]) -> list["_Node"]:
+    def step(self, keys: frozenset[str]) -> "_Step":
+        """What a word completes, where it leads, and the gaps that it opens."""
+        if step := self._steps.get(keys):
+            return step
         with _GROWING:
-            nodes = self.steps[keys] = [node.grown() for slot, node in self.slots.items() if not keys.isdisjoint(slot)]
-        return nodes
+            reached = dict.fromkeys(child.grown() for key in sorted(keys) for child in self._by_key.get(key, ()))
+            step = self._steps[keys] = (
+                tuple(dict.fromkeys(name for child in reached for name in child._names)),
+                tuple(child for child in reached if child.opens),
+                tuple((after.grown(), gap) for child in reached for gap, after in child._gaps.items()),
+            )
+        return step
+
+
+_Step = tuple[tuple[str, ...], tuple[_Node, ...], tuple[tuple[_Node, int], ...]]
 
 
 class Phrasebook:
     """The patterns of one language, as a tree of words."""
 
     def __init__(self, cues: dict[str, list[str]], words: dict[str, str]) -> None:
-        self._root = _Node()
-        self._root.rests = [(name, tuple(_PIECE.findall(p))) for name, patterns in cues.items() for p in patterns]
-        self._root.grown()
+        self._root = _Node([(name, tuple(_PIECE.findall(p))) for name, listed in cues.items() for p in listed]).grown()
         self._known = set(_WORD.findall(" ".join(p for patterns in cues.values() for p in patterns)))
         self._lists: dict[str, list[str]] = {}
         self._keys = lru_cache(maxsize=50_000)(self._keys_of)
@@ -98,19 +112,18 @@ class Phrasebook:
                 states += [(node, began) for node, began, _, _ in waiting]
                 waiting = [state for state in waiting if state[2] > index and not (state[3] and word == PAUSE)]
             for node, began in states:
-                reached = node.steps.get(keys)
-                for child in node.step(keys) if reached is None else reached:
-                    for name in child.names:
-                        if name in hits:
-                            hits[name].append((began, end))
-                        else:
-                            hits[name] = [(began, end)]
-                    if child.slots:
-                        adjacent.append((child, began))
-                    if child.gaps:
-                        waiting += [
-                            (after, began, index + 1 + gap, gap == _SHORT_GAP) for gap, after in child.gaps.items()
-                        ]
+                if keys.isdisjoint(node.opens):
+                    continue
+                names, children, gaps = node.step(keys)
+                for name in names:
+                    if name in hits:
+                        hits[name].append((began, end))
+                    else:
+                        hits[name] = [(began, end)]
+                for child in children:
+                    adjacent.append((child, began))
+                for after, gap in gaps:
+                    waiting.append((after, began, index + 1 + gap, gap == _SHORT_GAP))
 
 
 @cache
