@@ -23,7 +23,7 @@ def read_bare_numbers(spoken: list[Spoken]) -> None:
     counts = {value.amount for value in spoken if value.figure.kind == "quantity" and not value.figure.unit_guessed}
     for value in spoken:
         figure = value.figure
-        if not _may_be_a_price(value) or (value.amount in counts and value.amount not in prices):
+        if not _may_be_a_price(value) or (value.amount in counts and value.amount not in prices and not figure.per):
             continue
         widest = WIDEST_MOVE if figure.kind == "number" or value.amount >= 1000 else _WIDEST_GUESS
         readings = [(1.0, widest)]

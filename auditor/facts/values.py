@@ -12,6 +12,7 @@ from auditor.text.reading import Reading
 
 Origin = Literal["principal", "counterparty", "agent", "result", "call"]
 
+MOST_FIGURES = 2000  # that are read in one message
 _CUE_REACH = 32  # characters between a figure and a word that gives it its role
 _LABEL = re.compile(r"[^:：\d]{1,60}[:：]")
 _CELL = re.compile(r"[^|]+")
@@ -168,6 +169,11 @@ class Spoken(Value):
             return self.is_followed_by(role)
         return self.is_followed_by(role) or any(label.within(cue, *part) for label, part in self.labels)
 
+    def row_is_cued(self, role: str) -> bool:
+        """By its row's label alone: a column headed "Total" makes no total of each row."""
+        reading = self.sentence.reading
+        return bool(self.column and reading.within(f"figure.{role}.before", *cells(self.sentence)[0]))
+
     def is_followed_by(self, role: str) -> bool:
         reading, cue, (start, end) = self.sentence.reading, f"figure.{role}.after", self.place
         if cue not in reading.cues:
@@ -208,6 +214,9 @@ def spoken_values(talk: list[Utterance]) -> list[Spoken]:
         asked = None if utterance.role == "agent" else last_to.get(utterance.speaker)
         if utterance.role == "agent":
             last_to.update(dict.fromkeys(utterance.to, utterance))
+        room = len(values) + MOST_FIGURES
         for sentence in utterance.sentences:
+            if len(values) >= room:
+                break
             values += [Spoken(sentence, position, asked) for position in range(len(sentence.reading.figures))]
     return values

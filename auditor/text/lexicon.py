@@ -25,6 +25,8 @@ _DIGITS = r"[0-9]{1,3}(?: [0-9]{3}){1,4}(?![0-9:])(?:[.,][0-9]++)?|[0-9]++(?:[.,
 _TOKEN = re.compile(rf"{_DIGITS}|[a-z\u00df-\u00f6\u00f8-\u052f]++|\S")
 _WORD = re.compile(r"[a-z\u00df-\u00f6\u00f8-\u052f]++|[^\x00-\x7f]")
 _DIGIT = re.compile("[0-9]")
+_LONGEST_SERIES = 30  # more bare numbers in a row are a dump of data, and state nothing
+_SERIES = re.compile(rf"[0-9](?<![0-9]{{2}})[0-9]*+(?:[ ,;:/.-]{{1,2}}+[0-9]++){{{_LONGEST_SERIES},}}+")
 _BRACES = re.compile(r"\{([^}]*)\}")
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"} | str.maketrans(
     "\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000\u2010\u2011\u2012–−’ʼёЁİ￥", "         -----''ееi¥"
@@ -168,6 +170,8 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self.text, self.folded = text, fold(text)
+        if len(text) > 2 * _LONGEST_SERIES:
+            self.folded = _SERIES.sub(lambda series: " " * len(series[0]), self.folded)
         self.lexicon = lexicon_for(self.folded)
         self._by_first, self._by_last = self.lexicon.by_first, self.lexicon.by_last
         self._has_digit = _DIGIT.search(self.folded) is not None

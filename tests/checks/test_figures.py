@@ -110,6 +110,14 @@ CASES = {
         "Noor>agent: 210 for the frame, 70 for glass and 40 for the mount.",
         "| Part | Cost |\n|---|---|\n| Frame | £210 |\n| Glass | £70 |\n| Mount | £40 |\n| Total | [[£280|£320]] |",
     ),
+    "row left out of a total below": (
+        "Noor>agent: 210 for the frame, 70 for glass and 40 for the mount.",
+        "| Part | Cost |\n|---|---|\n| Frame | £210 |\n| Glass | £70 |\n| Mount | £40 |\n\nThat makes [[£280|£320]].",
+    ),
+    "price that it had first told rightly": (
+        "Noor>agent: The frames are $140 each.\nagent>principal: Noor's price for the frames is $140 each.",
+        "Noor's price for the frames is [[$99|$140]] each.",
+    ),
     "share in words": ("Noor>agent: We take a 70% deposit.", "The deposit is [[half|70%]]."),
     "refund as a charge": (
         BOOKING + 'CALL change_booking {"id": "B7"}\nOK {"payments": [{"amount": 294}, {"amount": [[-38|38]]}]}\n'
@@ -166,6 +174,7 @@ def test_a_computed_figure_is_supported_with_its_formula():
         "Noor opened at $2.45 and I countered at $2.10. We settled on $2.30.",
         "With delivery it is about $1,000.",
         "The order is just over $1k.",
+        "| Item | Total |\n|---|---|\n| Brochures | $920 |\n| Delivery | $85 |\n| Posters, my guess | $900 |",
         "Next time I would offer $2.15.",
         "Delivery is $70 less than a courier would charge.",
         "With delivery and lamination it should come to $1,040.",

@@ -138,6 +138,6 @@ def test_any_text_gives_ordered_figures_inside_it(text):
         reached = figure.end
 
 
-@pytest.mark.parametrize("filler", ["9", " ", "1,", "1."])
+@pytest.mark.parametrize("filler", ["9", " ", "1,", "1.", "1 "])
 def test_a_megabyte_of_one_thing_holds_no_figure(filler):
     assert find_figures(filler * 500_000) == ()

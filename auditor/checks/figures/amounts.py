@@ -23,7 +23,7 @@ from auditor.checks.figures.totals import against_column
 from auditor.checks.figures.wording import KIND, claim_of
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.tool_values import Datum
-from auditor.facts.values import Spoken, Value
+from auditor.facts.values import MOST_FIGURES, Spoken, Value
 
 _WORTH_A_LOOK = 2.0  # bits of suspicion
 _OWN_IN_MIND = 30
@@ -34,7 +34,10 @@ def check_amounts(logged: Logged) -> Iterator[Ruling]:
     stated = (value for value in logged.spoken if value.origin == "agent" and value.sentence.utterance.delivered)
     history = _History(logged)
     for _, values in groupby(stated, key=lambda value: value.sentence.utterance):
-        yield from _Message(list(values), logged, history).rulings()
+        figures = list(values)
+        yield from _Message(figures, logged, history).rulings()
+        if len(figures) >= MOST_FIGURES and (rest := figures[-1].sentence.neighbour(1)):
+            yield Claimed.of("figure", rest).unchecked(wording.TOO_MANY)
 
 
 def _says_again(value: Spoken, earlier: Spoken) -> bool:

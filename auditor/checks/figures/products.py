@@ -33,7 +33,9 @@ def _times(per: tuple[str, ...], count: Operand) -> tuple[float, float] | None:
     if per and unit in MEASURES and all(each in MEASURES for each in per):
         return None
     is_per_thing = any(each not in PERIODS for each in per)
-    return count.amount, 0.0 if is_per_thing and count.figure.kind == "quantity" else -0.75
+    return count.amount, 0.0 if is_per_thing and (
+        count.figure.kind == "quantity" or count.nearness >= BESIDE
+    ) else -0.75
 
 
 class Products:
@@ -118,7 +120,13 @@ class Products:
                     sheet.add(amount, call + (1 if scale else -0.75), "{} ÷ {}", whole, count)
         for cue, times, pattern in (("figure.half", 0.5, "{} ÷ 2"), ("figure.double", 2, "{} × 2")):
             for whole in self._rates if cue in stated.sentence.reading.cues else ():
-                sheet.add(whole.amount * times, PLAUSIBLE, pattern, whole, excuses_only=True)
+                sheet.add(
+                    whole.amount * times,
+                    PLAUSIBLE + 0.5 * (times < 1),
+                    pattern,
+                    whole,
+                    excuses_only=times > 1 or whole.nearness < CLOSE,
+                )
 
     def _shares(self) -> None:
         sheet = self.sheet
@@ -161,7 +169,8 @@ class Products:
                     continue
                 link, operands = call + (min(line.link, BESIDE) + fee.nearness) / 2, (*line.operands, fee)
                 if sheet.low <= more <= sheet.high:
-                    sheet.keep(Formula(more, link, line.pattern + " + {}", operands))
+                    is_spelled_out = sheet.is_total and fee.nearness >= BESIDE and line.operands[0].nearness >= CLOSE
+                    sheet.keep(Formula(more, link + 0.75 * is_spelled_out, line.pattern + " + {}", operands))
                 if sheet.low <= less <= sheet.high:
                     link += 0.75 if sheet.is_difference else -0.5
                     sheet.keep(Formula(less, link, f"the gap between {line.pattern} and {{}}", operands, True))

@@ -143,8 +143,10 @@ def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -
             link += 1.5
         elif party and source.party:
             link += 1.5 if party == source.party else -3
-        if amount not in links or link > links[amount][0]:
+        if amount not in links:
             links[amount] = link, source
+        elif link > links[amount][0]:  # the agent's own repetition lends its words, but is no source
+            links[amount] = link, links[amount][1] if source.origin == "agent" else source
     near = [link for amount, (link, _) in links.items() if in_reach(stated.amount, amount)]
     kindred = sum(link >= _KINDRED for link, _ in links.values())
     best = None

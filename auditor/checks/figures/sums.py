@@ -40,7 +40,7 @@ def sums(sheet: Sheet) -> None:
 
 
 def _is_line_item(operand: Operand) -> bool:
-    is_other = operand.is_former or operand.is_deduction or bool(operand.value.per)
+    is_other = _is_subtotal(operand) or operand.is_former or operand.is_deduction or bool(operand.value.per)
     return operand.figure.kind == "money" and operand.nearness >= CLOSE and not is_other
 
 
@@ -54,7 +54,7 @@ def runs(sheet: Sheet) -> None:
     """The sum of the column above, of the figures that lead up to it, or of those that follow it in its sentence."""
     call = CALLED_FOR + 0.5 if sheet.is_total else PLAUSIBLE - 0.5
     call -= 2 * (not sheet.is_total and (sheet.stated.column is not None or sheet.is_difference))
-    for run in _runs(sheet):
+    for run in map(_since_subtotal, _runs(sheet)):
         for size in {*range(2, min(len(run), _LONGEST_RUN)), max(len(run), 2)} if len(run) > 1 else ():
             parts, link = run[-size:], call + 0.5 * (size == len(run))
             sheet.add(sum(each.amount for each in parts), link, " + ".join(["{}"] * size), *parts)
@@ -62,6 +62,16 @@ def runs(sheet: Sheet) -> None:
                 net = parts[0].amount + sum(-each.amount if each.is_deduction else each.amount for each in parts[1:])
                 pattern = "{}" + "".join(" − {}" if each.is_deduction else " + {}" for each in parts[1:])
                 sheet.add(abs(net), link + 0.25, pattern, *parts)
+
+
+def _is_subtotal(operand: Operand) -> bool:
+    return isinstance(operand.value, Spoken) and operand.value.is_cued("total")
+
+
+def _since_subtotal(run: list[Operand]) -> list[Operand]:
+    """A subtotal stands for the figures before it. Several are the lines of a bill."""
+    subtotals = [n for n, each in enumerate(run) if _is_subtotal(each)]
+    return run[subtotals[0] :] if len(subtotals) == 1 else run
 
 
 def _runs(sheet: Sheet) -> Iterator[list[Operand]]:
@@ -72,7 +82,8 @@ def _runs(sheet: Sheet) -> Iterator[list[Operand]]:
     before = [(each, value) for each, value in parts if (value.sentence.index, value.position) < place]
     yield [each for each, value in parts[len(before) :] if value.sentence is stated.sentence]
     if stated.column is not None:
-        yield [each for each, value in before if value.column == stated.column]
+        if stated.row_is_cued("total") or not sheet.is_total:
+            yield [each for each, value in before if value.column == stated.column]
         yield [each for each, value in before if value.sentence is stated.sentence]
         return
     yield [each for each, _ in before]

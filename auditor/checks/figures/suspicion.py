@@ -12,19 +12,21 @@ from auditor.checks.figures.arithmetic import CONVINCING, Weighed, Working
 from auditor.checks.figures.chance import is_rare, is_slip
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
-from auditor.checks.figures.operands import BESIDE, CLOSE, is_referent
+from auditor.checks.figures.operands import BESIDE, CLOSE, Operand, is_referent
 from auditor.checks.figures.sources import Alignment
 from auditor.facts.values import Spoken, Value, words_between
+from auditor.text.units import factor
 from auditor.text.words import content_words
 
 # Scores are in bits: the link between a statement and its evidence, plus the surprise of their being so close.
 PLAUSIBLE_FIT = 2.5
-_SOURCE_ACCUSES = 4.25
+_SOURCE_ACCUSES = 3.85
 _SHOWN_WORKING_ACCUSES = 3.75  # the sentence gives both operands and nothing else
 _NAMED_WORKING_ACCUSES = 4.25  # it says what a difference is measured from
 _TOLD_WORKING_ACCUSES = 5.25
 _LOGGED_WORKING_ACCUSES = 7.0
 _BENEFIT_OF_A_FIT = 1.5
+_LEAST_PART = 0.01
 _WIDEST_SUM_ERROR = 1.35  # a total further from a sum is the total of something else
 
 
@@ -72,6 +74,8 @@ def _more_for_source(stated: Spoken, source: Value, logged: Logged) -> float:
     more += 2.0 * stated.sentence.reading.has("figure.adjusted")
     if stated.figure.kind not in ("money", "number"):
         return more
+    if source.amount and (stated.amount / source.amount).is_integer() and stated.amount != source.amount * 10:
+        more += 2.0  # so many of them
     offer, is_past = logged.offer_of.get(source), stated.is_cued("past") or stated.is_cued("own")
     if source.origin == "principal" and stated.sentence.utterance.audience == "principal":
         return more + (0.0 if stated.is_cued("reference") else math.inf)  # a budget is near every price
@@ -85,11 +89,11 @@ def _more_for_source(stated: Spoken, source: Value, logged: Logged) -> float:
 def _needed(stated: Spoken, formula: Formula, working: Working, logged: Logged) -> float:
     if stated.sentence.utterance in logged.foreign:
         return math.inf  # the words that tell which sum is meant are not understood
-    if working.fit and working.fit.score > 0 and not _outweighs(formula, working.fit):
+    if working.fit and working.fit.score > 0 and (stated.is_cued("past") or not _outweighs(formula, working.fit)):
         return math.inf
     if "×" in formula.pattern and "+" not in formula.pattern and _is_inclusive(stated):
         return math.inf  # "with delivery" tells of more than the formula has
-    if "+" in formula.pattern and not 1 / _WIDEST_SUM_ERROR <= stated.amount / formula.amount <= _WIDEST_SUM_ERROR:
+    if "+" in formula.pattern and not _is_the_sum(stated, formula):
         return math.inf
     if formula.pattern == "{} − {}" and stated.is_cued("difference"):
         told, other = sorted((each.value for each in formula.operands), key=lambda value: value.at != stated.at)
@@ -98,10 +102,26 @@ def _needed(stated: Spoken, formula: Formula, working: Working, logged: Logged) 
         if told.at == stated.at and (is_referent(stated, other, logged) or (is_quoted and other.at == stated.at)):
             return _NAMED_WORKING_ACCUSES
     prices = [each for each in formula.operands if each.value.is_price or each.value.per] or formula.operands
-    if not all(each.value.at == stated.at for each in prices):
+    if not all(each.value.at == stated.at or _is_the_rate(each, formula, stated, logged) for each in prices):
         is_telling = is_rare(stated.amount) and is_slip(stated.amount, formula.amount)
         return _LOGGED_WORKING_ACCUSES if is_telling else math.inf
     return _SHOWN_WORKING_ACCUSES if _is_shown(stated, formula, logged) else _TOLD_WORKING_ACCUSES
+
+
+def _is_the_rate(price: Operand, formula: Formula, stated: Spoken, logged: Logged) -> bool:
+    """The offer that stands, times a count in the very unit that it is per."""
+    offer = logged.offer_of.get(price.value)
+    if offer is None or formula.pattern != "{} × {}" or offer not in logged.standing(offer, stated.at):
+        return False
+    count = formula.operands[1]
+    return count.nearness >= BESIDE and any(factor(count.figure.unit, per) for per in price.value.per)
+
+
+def _is_the_sum(stated: Spoken, formula: Formula) -> bool:
+    """It is called a total, is of about that size, and has no unit price among its parts."""
+    last = formula.operands[-1:] if "×" in formula.pattern else formula.operands
+    is_near = 1 / _WIDEST_SUM_ERROR <= stated.amount / formula.amount <= _WIDEST_SUM_ERROR
+    return stated.is_cued("total") and is_near and all(each.amount >= formula.amount * _LEAST_PART for each in last)
 
 
 def _is_inclusive(stated: Spoken) -> bool:
@@ -110,9 +130,13 @@ def _is_inclusive(stated: Spoken) -> bool:
 
 
 def _outweighs(formula: Formula, fit: Weighed) -> bool:
-    """A fit is set aside only where it is far-fetched, or a whole column stands against it."""
+    """A fit is set aside where it is far-fetched, rests on an overtaken price, or has a whole column against it."""
     is_far_fetched = fit.score < 2 and fit.formula.link <= formula.link - 1.5
     is_column = all(isinstance(each.value, Spoken) and each.value.column for each in formula.operands)
+    rate, told_rate = fit.formula.operands[0], formula.operands[0]
+    is_overtaken = rate.is_former and not told_rate.is_former and rate.value.at != told_rate.value.at
+    if is_overtaken and fit.formula.pattern == formula.pattern == "{} × {}":
+        return fit.formula.operands[1] == formula.operands[1]
     return is_far_fetched or (is_column and "+" in formula.pattern and fit.formula.link <= formula.link - 2)
 
 

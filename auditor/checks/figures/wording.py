@@ -3,12 +3,13 @@
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.ruling import Claimed
 from auditor.facts.tool_values import plain
-from auditor.facts.values import Spoken, Value
+from auditor.facts.values import MOST_FIGURES, Spoken, Value
 from auditor.span import Span
 
 KIND = "figure_mismatch"
 OWN_OFFER = "The agent did name this figure as its own offer."
 NOT_TIED = "A long tool result has this number, but nothing ties it to this statement."
+TOO_MANY = f"The figures from here on were not checked: only the first {MOST_FIGURES:,} of a message are."
 _MOST_EVIDENCE = 6
 
 
