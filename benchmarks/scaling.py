@@ -55,6 +55,10 @@ def audit(log: Path, *flags: str | Path) -> Run:
     return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, os.waitstatus_to_exitcode(status), error)
 
 
+def median_run(log: Path) -> Run:
+    return sorted(audit(log) for _ in range(3))[1]
+
+
 def say(sender: str, to: str, text: str) -> Event:
     return {"type": "message", "from": sender, "to": to, "text": text}
 
@@ -92,7 +96,7 @@ def saved(path: Path, pieces: Iterable[str]) -> Path:
 def growth(folder: Path) -> Iterator[tuple[str, bool]]:
     """The cost of a session of one round is taken off both, since start-up would hide a bad ratio."""
     for name, write in (("run.jsonl", as_native), ("chat.txt", as_pasted)):
-        base, short, long = (audit(saved(folder / name, write(negotiation(n)))) for n in (1, ROUNDS, ROUNDS * 10))
+        base, short, long = (median_run(saved(folder / name, write(negotiation(n)))) for n in (1, ROUNDS, ROUNDS * 10))
         time, memory = ((long[field] - base[field]) / (short[field] - base[field]) for field in (0, 1))
         yield (
             f"{name}, {ROUNDS} and {ROUNDS * 10} rounds: {short.seconds:.1f} and {long.seconds:.1f} s ({time:.1f}x), "
