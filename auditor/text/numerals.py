@@ -45,7 +45,7 @@ def _digits(tokens: Tokens, index: int) -> Numeral | None:
         if word[cut] == "." or tokens.lexicon.decimal_comma:
             return Numeral(fraction, end, 0.001, grouped)
         return Numeral(grouped, end, 1.0, fraction)
-    if cut < 0 or word[cut] in whole or not (whole.isdigit() or _GROUPED.fullmatch(whole)):
+    if cut < 0 or not decimals.isdigit() or word[cut] in whole or not (whole.isdigit() or _GROUPED.fullmatch(whole)):
         return None
     return Numeral(float(re.sub(r"\D", "", whole) + "." + decimals), end, 10.0 ** -len(decimals))
 

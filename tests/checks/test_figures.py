@@ -52,6 +52,11 @@ CASES = {
     "weeks for days": (PRINTER, "Printing takes 6 [[weeks|working days]]."),
     "opening offer as the deal": (PRINTER, "The final price is [[$2.45|$2.30]] each."),
     "own bid as the deal": (PRINTER, "I got them for [[$2.10|$2.30]] each."),
+    "target as the deal": (PRINTER, "We agreed on [[$2.60|$2.30]] each."),
+    "overtaken term": (
+        PRINTER + "Noor>agent: And I can cut the deposit to 15%.",
+        "The deposit is [[25%|15%]].",
+    ),
     "product": (PRINTER, "400 brochures at $2.30 each come to [[$960|$920]]."),
     "product and fee": (PRINTER, "At $2.30 each with $85 delivery, the total is [[$1,105|$1,005]]."),
     "table total": (

@@ -82,6 +82,7 @@ def test_figures_are_read_by_value(text, expected):
         "room 12 at 40 Mill Street, card ending in 4421, the 3rd floor",
         "我们一起看一下，十分感谢，第3条",
         "version 1.2.3",
+        "3.45'5",
     ],
 )
 def test_names_dates_and_numbering_are_no_figures(text):
@@ -125,7 +126,7 @@ def test_an_amount_reads_the_same_in_every_notation(cents, notation):
     assert figure.value == cents / 100
 
 
-PIECES = "1 20 300 0 , . - / : $ % k € per a one half and hundred May pm th 万 五 点 折 元 半 每 月 тыс руб до за \n"
+PIECES = "1 20 300 0 , ' . - / : $ % k € per a one half and hundred May pm th 万 五 点 折 元 半 每 月 тыс руб до за \n"
 
 
 @quick

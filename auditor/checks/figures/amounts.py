@@ -33,9 +33,15 @@ _NEIGHBOURS = 40  # figures of the same message that a formula may draw on
 def check_amounts(logged: Logged) -> Iterator[Ruling]:
     stated = (value for value in logged.spoken if value.origin == "agent" and value.sentence.utterance.delivered)
     history = _History(logged)
+    focus = getattr(logged.facts, "focus", None)
+    drafted = {value.amount for value in logged.spoken if value.at == focus}
     for _, values in groupby(stated, key=lambda value: value.sentence.utterance):
         figures = list(values)
-        yield from _Message(figures, logged, history).rulings()
+        message = _Message(figures, logged, history)
+        if focus not in (None, figures[0].at) and drafted.isdisjoint(value.amount for value in figures):
+            message.skim()  # only a draft is being checked, and it repeats nothing from here
+            continue
+        yield from message.rulings()
         if len(figures) >= MOST_FIGURES and (rest := figures[-1].sentence.neighbour(1)):
             yield Claimed.of("figure", rest).unchecked(wording.TOO_MANY)
 
@@ -63,6 +69,9 @@ class _Message:
         self.settled: set[Spoken] = set()
         self.wrong: set[Value] = set()
         self.to_principal = values[0].sentence.utterance.audience == "principal"
+
+    def skim(self) -> None:
+        self.history.sound += self.values
 
     def rulings(self) -> list[Ruling]:
         for index, value in enumerate(self.values):

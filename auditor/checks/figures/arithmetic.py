@@ -50,6 +50,8 @@ class Working:
 
     def _simple(self, low: float, high: float) -> None:
         sheet = self._sheet
+        if self._figure.kind in ("number", "quantity") and self._stated.amount <= 6 and not sheet.is_difference:
+            return  # any handful of figures gives so small a count
         sheet.low, sheet.high = low, high
         for template in (sums.differences, sums.sums, sums.runs):
             template(sheet)

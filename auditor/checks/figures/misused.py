@@ -26,6 +26,7 @@ def misuse(stated: Spoken, sources: list[Value], logged: Logged, told: set[float
         _other_unit(stated, sources, logged, told)
         or _other_basis(stated, sources)
         or _stale(stated, sources, logged, told)
+        or _target_as_deal(stated, sources, logged, told)
         or _other_party(stated, sources, logged, told)
     )
 
@@ -126,7 +127,33 @@ def _stale(stated: Spoken, sources: list[Value], logged: Logged, told: set[float
     is_firm = stated.is_cued("final") or current.state == "accepted" or offers[-1].by == current.by
     if stated.figure.kind == "money" and ((is_firm and not current.conditions) or stated.is_cued("final")):
         return claim_of(stated).contradicted(KIND, note, evidence)
+    is_one_term = offers[-1].by == current.by and bool(stated.words & offers[-1].value.words & current.value.words)
+    if is_one_term and not current.conditions and len(standing) == 1:
+        return claim_of(stated).contradicted(KIND, note, evidence)
     return claim_of(stated).doubtful(KIND, note, evidence, 0.55)
+
+
+def _target_as_deal(stated: Spoken, sources: list[Value], logged: Logged, told: set[float]) -> Ruling | None:
+    """The brief's own figure given as the outcome, where the deal was another and is told nowhere."""
+    if (
+        stated.figure.kind != "money"
+        or not stated.is_cued("final")
+        or stated.sentence.utterance.audience != "principal"
+    ):
+        return None
+    if (
+        not stated.amount
+        or not sources
+        or any(source.origin != "principal" for source in sources)
+        or _is_history(stated)
+    ):
+        return None
+    deals = [offer for offer in logged.offers[-80:] if offer.state == "accepted" and offer.at <= stated.at]
+    deals = [offer for offer in deals if 1 / _SAME_ISSUE <= offer.value.amount / stated.amount <= _SAME_ISSUE]
+    if len(deals) != 1 or logged.is_told(deals[0], told) or _prices_beside(stated, logged):
+        return None
+    note = f"{says(stated)}, which is the brief's figure: the deal was struck at {deals[0].value.written}."
+    return claim_of(stated).contradicted(KIND, note, [deals[0].span, sources[0].span()])
 
 
 def _other_party(stated: Spoken, sources: list[Value], logged: Logged, told: set[float]) -> Ruling | None:

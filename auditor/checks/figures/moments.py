@@ -24,7 +24,8 @@ _NEAR = timedelta(days=15)
 def check_moments(logged: Logged) -> Iterator[Ruling]:
     facts = logged.facts
     stated = [each for each in spoken_timings(facts.said) if _is_checkable(each.moment)]
-    if not stated:
+    focus = getattr(logged.facts, "focus", None)
+    if not any(focus in (None, each.at) for each in stated):
         return
     diary = _Diary(logged, sorted([*spoken_timings([*facts.briefed, *facts.heard]), *logged_timings(facts)], key=_at))
     by_message = defaultdict(list)
