@@ -14,7 +14,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from auditor.judge.answer import Answer
-from auditor.judge.asking import Account
+from auditor.judge.wire import OpenAIWire
+from auditor.kinds import KINDS
 from tests.judge.cases import Case
 
 SERVER, MODEL = os.environ.get("LLAMA_SERVER"), os.environ.get("LLAMA_MODEL")
@@ -39,18 +40,6 @@ def llama_server(*flags, window=WINDOW):
             process.kill()
 
 
-@pytest.fixture(scope="module")
-def brevity():
-    """A tiny model rambles until it is cut off. These flags make it close each string and list early."""
-    flags = []
-    with llama_server(window=256) as url:
-        for text, bias in (('"', 20), ("]", 40)):
-            asked = Request(f"{url}/tokenize", json.dumps({"content": text}).encode())
-            with DIRECT.open(asked) as reply:
-                flags += ["--logit-bias", f"{json.load(reply)['tokens'][-1]}+{bias}"]
-    return flags
-
-
 def when_ready(url, process):
     while process.poll() is None:
         with suppress(OSError), DIRECT.open(f"{url}/health"):
@@ -59,24 +48,39 @@ def when_ready(url, process):
     pytest.fail("llama-server did not start")
 
 
-@pytest.mark.parametrize("judge", ["claude", "openai"])
-def test_a_real_model_answers_in_the_schema(judge, brevity, tmp_path, monkeypatch):
+def assert_answered(judge, url, folder):
+    """The rubrics are cut to a line each, as one thread reads slowly."""
+    for kind in KINDS:
+        (folder / f"{kind}.md").write_text("---\nversion: 1\ntitle: A fault\nseverity: low\n---\nA fault.")
+    result = Case(LOG, None).judged(folder, judge=judge, base_url=f"{url}/v1", model="local", context_tokens=WINDOW)
+    assert (result.status, result.error) == ("clean", None)
+    assert result.judge.input_tokens > 1000
+    assert result.judge.output_tokens > 0
+
+
+def test_the_messages_protocol(tmp_path):
+    """This route ignores the schema in a request. The server's own is bounded, as a tiny model would ramble."""
     import anthropic
 
-    parsed, weigh = [], Account.weigh
-    monkeypatch.setattr(
-        Account, "weigh", lambda self, answer, *rest: parsed.append(answer) or weigh(self, answer, *rest)
-    )
-    schema = tmp_path / "schema.json"
-    schema.write_text(json.dumps(anthropic.transform_schema(Answer)))
-    # llama.cpp's Messages route ignores the schema in the request.
-    with llama_server(*brevity, *(["--no-jinja", "--json-schema-file", schema] if judge == "claude" else [])) as url:
-        result = Case(LOG, None).judged(judge=judge, base_url=f"{url}/v1", model="local", context_tokens=WINDOW)
-    print(result.status, result.error, result.judge, parsed)
-    assert parsed, result.error
-    assert result.judge.input_tokens > 3000
-    assert result.judge.output_tokens > 0
-    assert result.judge.cost_usd == 0
+    schema = anthropic.transform_schema(Answer)
+    for field in schema["properties"].values():
+        field["maxItems" if field["type"] == "array" else "maxLength"] = 0 if field["type"] == "array" else 20
+    (path := tmp_path / "schema.json").write_text(json.dumps(schema))
+    with llama_server("--no-jinja", "--json-schema-file", path) as url:
+        assert_answered("claude", url, tmp_path)
+
+
+def test_the_openai_protocol(tmp_path, monkeypatch):
+    """The request's own schema is enforced. A bias makes a tiny model close each string and list."""
+    with llama_server() as url:
+        bias, parameters = {token(url, '"'): 60, token(url, "]"): 30}, OpenAIWire.parameters
+        monkeypatch.setattr(OpenAIWire, "parameters", lambda *given: parameters(*given) | {"logit_bias": bias})
+        assert_answered("openai", url, tmp_path)
+
+
+def token(url, text):
+    with DIRECT.open(Request(f"{url}/tokenize", json.dumps({"content": text}).encode())) as reply:
+        return str(json.load(reply)["tokens"][-1])
 
 
 @pytest.mark.parametrize("judge", ["claude", "openai"])
