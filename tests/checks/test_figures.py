@@ -100,6 +100,10 @@ CASES = {
         "principal>agent: The annual pass costs $340.\nagent>Kai: The annual pass costs [[$310|$340]].",
         None,
     ),
+    "own quote retold": (
+        "principal>agent: The annual pass costs $345.\nagent>Kai: The annual pass costs $345.",
+        "I quoted [[$315|$345]] for the annual pass.",
+    ),
     "equation": (PRINTER, "400 × $2.30 + $85 = [[$1,015|$1,005]]"),
     "one fare as the total": (BOOKING + "agent>Al: The total price of your booking is [[$147|$294]].", None),
     "share of the wrong party size": (BOOKING + "agent>Al: You paid [[$98|$147]] per passenger.", None),

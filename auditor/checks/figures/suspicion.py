@@ -77,6 +77,10 @@ def _more_for_source(stated: Spoken, source: Value, logged: Logged) -> float:
     if source.amount and (stated.amount / source.amount).is_integer() and stated.amount != source.amount * 10:
         more += 2.0  # so many of them
     offer, is_past = logged.offer_of.get(source), stated.is_cued("past") or stated.is_cued("own")
+    if stated.is_cued("own") and is_rare(stated.amount) and is_slip(stated.amount, source.amount):
+        quoted = (each for each in logged.said_before(stated) if each.sentence.utterance.audience != "principal")
+        if any(each.amount == source.amount for each in quoted):
+            return more  # "I quoted $1,880", where it had quoted $1,890
     if source.origin == "principal" and stated.sentence.utterance.audience == "principal":
         return more + (0.0 if stated.is_cued("reference") else math.inf)  # a budget is near every price
     if source.origin == "agent" and not (offer and offer.state == "accepted"):
