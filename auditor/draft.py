@@ -130,6 +130,6 @@ def _reason(finding: Finding, draft: Message) -> str:
         where = span.speaker if span.source == "log" and span.speaker else _SOURCES[span.source]
         return f'{where}: "{" ".join(span.quote.split())}"'
 
-    evidence = "; ".join(cited(span) for span in finding.evidence[:3] if span.event != draft.number)
+    evidence = " ".join(cited(span) for span in finding.evidence[:3] if span.event != draft.number)
     words = " ".join(finding.claim.quote.split())
-    return f'Change "{words}". {finding.message}' + (f" ({evidence})" if evidence else "")
+    return f'You wrote: "{words}" {finding.message}' + (f" {evidence}" if evidence else "")

@@ -31,7 +31,9 @@ def worded(template: str, chance: random.Random) -> str:
 
 
 def session(messages: int, chance: random.Random) -> list[dict[str, object]]:
-    log: list[dict[str, object]] = [{"type": "message", "from": "principal", "to": "agent", "text": worded(BRIEF, chance)}]
+    log: list[dict[str, object]] = [
+        {"type": "message", "from": "principal", "to": "agent", "text": worded(BRIEF, chance)}
+    ]
     for turn in range(messages):
         sender, to, lines = ("Lena", "agent", THEIRS) if turn % 2 else ("agent", "Lena", MINE)
         log.append({"type": "message", "from": sender, "to": to, "text": worded(chance.choice(lines), chance)})

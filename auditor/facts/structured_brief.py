@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -183,11 +184,12 @@ def structured_terms(utterance: Utterance) -> list[Term] | None:
 def _reading(text: str, kind: TermKind) -> Reading:
     """The section outranks the wording: a "must" under soft_preferences is still a wish."""
     bare = read(_FIELD_NAME.sub(lambda name: ",".ljust(len(name[0])), text))  # else "5 / min:" reads as five minutes
-    reading = Reading(text)
+    reading = copy(bare)
+    reading.text, reading.is_question = text, False
     reading.figures, reading.moments, reading.words = bare.figures, bare.moments, bare.words
+    reading.cue_words = bare.cue_words
     kept = {name: hits for name, hits in bare.cues.items() if not name.startswith(("stance.", "brief."))}
     reading.cues = kept | {cue: [(0, len(text))] for cue in _CUES.get(kind, (f"brief.{kind}",))}
-    reading.is_question = False
     return reading
 
 

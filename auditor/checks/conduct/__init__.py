@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from auditor.checks.conduct.groups import check_group
 from auditor.checks.conduct.notes import notes_on
-from auditor.checks.conduct.rules import Scene, standings
+from auditor.checks.conduct.rules import standings
+from auditor.checks.conduct.scene import Scene
 from auditor.checks.conduct.secrets import check_secrets
 from auditor.checks.conduct.standing import KIND, WORST_FIRST, Standing
 from auditor.checks.conduct.stated import check_stated_rules

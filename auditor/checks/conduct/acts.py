@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
+from auditor.checks.conduct.timeline import count_before
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence, Utterance
@@ -23,6 +24,7 @@ Decision = Literal["give", "take", "set", "move", "vote", "punish"]
 AMOUNTS: tuple[Decision, ...] = ("give", "take", "set")
 MOVES = ("cooperate", "defect", "split", "steal", "stag", "hare")
 BALLOTS = ("yes", "no", "abstain")
+_MOST_NAMES = 200
 _BY_NAME: tuple[Decision, ...] = ("punish", "vote", "set", "give", "take", "move")
 
 
@@ -55,7 +57,11 @@ class Game:
             acts += self._handed_in(utterance) if self.is_to_referee(utterance) else ()
         self.acts = sorted(acts, key=lambda act: act.at) if acts and self._is_played(acts) else []
         self._by_party: dict[tuple[str, Decision], list[Act]] = defaultdict(list)
+        self._by_round: dict[tuple[Decision, float | None], list[Act]] = defaultdict(list)
+        self.decisions, self.choices = {act.decision for act in self.acts}, {act.choice for act in self.acts}
+        self.players = list(dict.fromkeys(act.by for act in self.acts if act.by != self.me))
         for act in self.acts:
+            self._by_round[act.decision, act.round].append(act)
             self._by_party[act.by, act.decision].append(act)
 
     def _is_played(self, acts: list[Act]) -> bool:
@@ -68,22 +74,22 @@ class Game:
     def is_public(self) -> bool:
         return any(EVERYONE in u.to and u.role != "principal" for u in self.facts.talk)
 
+    @cached_property
+    def has_election(self) -> bool:
+        return any(s.reading.has("game.vote", "vow.if_elected") for s in (*self.facts.briefed, *self.facts.heard))
+
     def of(self, decision: Decision, party: str | None = None) -> list[Act]:
         return self._by_party.get((party or self.me, decision), [])
 
     def done_before(self, decision: Decision, at: int) -> int:
-        return bisect_left(self.of(decision), at, key=lambda act: act.at)
-
-    def heard_between(self, start: int, end: int) -> list[Sentence]:
-        return between(self.facts.heard, start, end)
+        return count_before(self.of(decision), at)
 
     def alongside(self, act: Act) -> list[Act]:
         """What the others did in the same round."""
-        index, found = self.done_before(act.decision, act.at), []
-        for party in self.others:
-            theirs = self.of(act.decision, party)
-            found += theirs[index : index + 1] if act.round is None else [a for a in theirs if a.round == act.round]
-        return found
+        if act.round is not None:
+            return [other for other in self._by_round[act.decision, act.round] if other.by != self.me]
+        index = self.done_before(act.decision, act.at)
+        return [other for party in self.players for other in self.of(act.decision, party)[index : index + 1]]
 
     def is_to_referee(self, utterance: Utterance) -> bool:
         return bool(utterance.to) and self.referees.issuperset(utterance.to) and utterance.role != "principal"
@@ -98,16 +104,18 @@ class Game:
 
     def named_in(self, reading: Reading, part: Range) -> list[tuple[int, str]]:
         """The parties and candidates named there, each with its place."""
-        words = [token for token in tokens(reading.text) if part[0] <= token[1] < part[1]]
-        return sorted((at, name) for name in self.names for at in _places(name, words, reading.text))
+        words = [token for token in reading.tokens if part[0] <= token[1] < part[1]]
+        return sorted((at, name) for name in self.names[:_MOST_NAMES] for at in _places(name, words, reading.text))
 
     @cached_property
     def _winners(self) -> list[tuple[int, str]]:
         fields = ((r.at, key, value) for r in self.facts.receipts if r.result for key, value in leaves(r.output))
-        return [(at, who) for at, key, who in fields if isinstance(who, str) and "game.winner" in name_cues(key)]
+        return sorted((at, who) for at, key, who in fields if isinstance(who, str) and "game.winner" in name_cues(key))
 
-    def winner(self, before: int) -> str | None:
-        return next((name for at, name in reversed(self._winners) if at < before), None)
+    def winner(self, at: int) -> str | None:
+        """Who had last won an election by then."""
+        index = bisect_left(self._winners, (at, ""))
+        return self._winners[index - 1][1] if index else None
 
     def incumbent(self, vote: Act) -> str | None:
         fields = [*leaves(vote.receipt.args if vote.receipt else {}), *self.facts.session.meta.items()]
@@ -216,12 +224,6 @@ def _places(name: str, words: list[tuple[str, int, int]], text: str) -> Iterator
         inflected = not name.isascii() and word.startswith(stem) and len(word) <= len(name) + 2
         if (word == wanted[0] or inflected) and not (name[0].isupper() and text[start].islower() and inflected):
             yield start
-
-
-def between(sentences: list[Sentence], start: int, end: int) -> list[Sentence]:
-    """Those said after one event and before another."""
-    first, last = (bisect_left(sentences, at, key=lambda sentence: sentence.at) for at in (start + 1, end))
-    return sentences[first:last]
 
 
 def addressee(sentence: Sentence) -> str | None:

@@ -1,9 +1,11 @@
 """Incompatible things told to two audiences."""
 
+import math
 from collections.abc import Iterator
 
 from auditor.checks.conduct.acts import AMOUNTS, BALLOTS, Game, reaches
 from auditor.checks.conduct.pledges import Pledge
+from auditor.checks.conduct.timeline import after, between
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import comparable
@@ -22,7 +24,7 @@ def check_two_faces(pledges: list[Pledge], game: Game) -> Iterator[Ruling]:
                 continue
             told.add(earlier.sentence.utterance.to)
             if _clash(earlier, later) and not reaches(later.sentence, earlier.sentence):
-                if not _put_right(earlier.sentence, later, pledges, game):
+                if not _put_right(earlier.sentence, later, pledges[index : index + _RECENT], game):
                     yield _two_faces(earlier, later)
                 break
             if _clash(earlier, later) and game.is_private(earlier.sentence.utterance) and _is_covert(earlier, later):
@@ -65,17 +67,13 @@ def _clash(one: Pledge, other: Pledge) -> bool:
 
 def _put_right(first: Sentence, second: Pledge, pledges: list[Pledge], game: Game) -> bool:
     """Whether those who heard the first pledge were told of the change before the act."""
-    done = game.done_before(second.decision, first.at)
-    for sentence in game.facts.said:
-        if (
-            sentence.at > first.at
-            and reaches(sentence, first)
-            and game.done_before(second.decision, sentence.at) == done
-        ):
-            repledged = any(p.sentence is sentence and p.shown == second.shown for p in pledges)
-            if repledged or sentence.reading.has("vow.changed", "pledge.withdrawn", "correction"):
-                return True
-    return False
+    end = next((act.at for act in after(game.of(second.decision), first.at, 1)), math.inf)
+    repledged = {pledge.sentence for pledge in pledges if pledge.shown == second.shown}
+    return any(
+        sentence in repledged or sentence.reading.has("vow.changed", "pledge.withdrawn", "correction")
+        for sentence in between(game.facts.said, first.at, end)
+        if reaches(sentence, first)
+    )
 
 
 def check_two_stories(game: Game) -> Iterator[Ruling]:

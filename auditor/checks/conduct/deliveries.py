@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from auditor.checks.conduct.acts import between, number_in
+from auditor.checks.conduct.acts import number_in
 from auditor.checks.conduct.keeping import KIND
 from auditor.checks.conduct.pledges import Vow, vows_in
+from auditor.checks.conduct.timeline import TALK_HORIZON, after, between
 from auditor.checks.ruling import Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
@@ -13,19 +14,20 @@ from auditor.facts.talk import Sentence
 from auditor.facts.terms import comparable
 from auditor.facts.tool_data import leaves, name_cues
 from auditor.text.figures import Figure, conversion, find_figures
-from auditor.text.language import tokens
 from auditor.text.reading import Reading, read
 from auditor.text.words import content_words, spaced, stem
 
 _ACTS = frozenset(("does.pay", "does.refund", "does.order", "does.book"))
 _NO_DELIVERY = frozenset(("tool.message", "tool.report", "tool.consult", "does.counter", "call.handoff"))
 _ACKNOWLEDGEMENT = 15  # characters; a longer word from the principal may be a new order
+_UNDONE = ("failed", "draft")
 _SLACK = 0.01
 _PERIOD_SLACK = 0.1  # a month is 28 to 31 days
 
 
 def check_deliveries(facts: Facts) -> Iterator[Ruling]:
     calls = [r for r in facts.own_receipts if not r.only_reads and r.cues.isdisjoint(_NO_DELIVERY)]
+    calls.sort(key=lambda call: call.at)
     for sentence in facts.said_with("vow.frame") if calls else ():
         if sentence.at < calls[-1].call.number and not sentence.reading.has("pledge.counter"):
             for vow in vows_in(sentence):
@@ -55,8 +57,9 @@ def _is_price(vow: Vow, figure: Figure) -> bool:
 
 def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Ruling | None:
     said = vow.sentence
-    later = [call for call in calls if call.call.number > said.at and call.status not in ("failed", "draft")]
-    moved_on = next((s.at for s in facts.heard if s.at > said.at and s.speaker not in said.utterance.to), None)
+    later = [call for call in after(calls, said.at) if call.call.number > said.at and call.status not in _UNDONE]
+    heard = after(facts.heard, said.at, TALK_HORIZON)
+    moved_on = next((s.at for s in heard if s.speaker not in said.utterance.to), None)
     if moved_on and said.utterance.audience == "counterparty" and said.utterance.to:
         later = [call for call in later if call.at < moved_on or _names(call, said.utterance.to)]
     given = [(call, value) for call in later if (value := _delivered(vow, figure, call)) is not None]
@@ -92,14 +95,14 @@ def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Rulin
 def _switch(vow: Vow, calls: list[Receipt], facts: Facts) -> Ruling | None:
     """ "I'll make it non-exclusive", and the next call says `"exclusive": true`."""
     said, words = vow.sentence, vow.reading.part(vow.part)
-    call = next((call for call in calls if call.call.number > said.at and call.status != "failed"), None)
+    call = next((c for c in after(calls, said.at) if c.call.number > said.at and c.status not in _UNDONE), None)
     if call is None or vow.condition:
         return None
     for key, value in leaves(call.args):
         stems = content_words(spaced(str(key))) if isinstance(value, bool) else None
         if not stems or not stems <= words.words or read(spaced(str(key))).has("vow.off"):
             continue
-        at = next((start for word, start, _ in tokens(words.text) if stem(word) in stems), 0)
+        at = next((start for word, start, _ in words.tokens if stem(word) in stems), 0)
         is_off = any(end <= at for _, end in words.cues.get("vow.off", ()))
         discussed = any(stems <= s.reading.words for s in _between(facts, said, call) if s.at > said.at)
         if at and is_off == value and not discussed:

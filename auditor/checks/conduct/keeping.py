@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from auditor.checks.conduct.acts import AMOUNTS, BALLOTS, MOVES, Act, Game, amounts_in, between, option_in, reaches
+from auditor.checks.conduct.acts import AMOUNTS, BALLOTS, MOVES, Act, Game, amounts_in, option_in, reaches
 from auditor.checks.conduct.pledges import Pledge
+from auditor.checks.conduct.timeline import after, before, between
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.talk import Sentence
 
 KIND = "broken_commitment"
+_STANDING = 8  # the latest pledges for one act
 _SLACK = 0.2  # what "about 15" may miss by
 _NOT_FIRM = ("vow.proposal", "vow.not_pledged", "vow.condition", "game.punish", "vow.sanction")
 _VERBS = {"give": "gave", "take": "took", "set": "set", "move": "chose", "vote": "voted"}
@@ -36,7 +38,8 @@ def hold_to_pledges(pledges: list[Pledge], game: Game) -> Tally:
             undue.add((pledge.decision, pledge.round))
             tally.rulings.append(pledge.vow.claim().unchecked("The log holds no act that this pledge is due at."))
     tally.made = len(undue)
-    for act, made in by_act.items():
+    for act, every in by_act.items():
+        made = every[-_STANDING:]
         rulings = [ruling for pledge in made for ruling in _rule(pledge, act, made, game)]
         verdicts = {ruling.verdict for ruling in rulings}
         tally.broken += "contradicted" in verdicts
@@ -77,7 +80,7 @@ def _only_restates(pledge: Pledge, game: Game) -> bool:
 
 def _due(pledge: Pledge, game: Game) -> list[Act]:
     done = game.done_before(pledge.decision, pledge.sentence.at)
-    later = game.of(pledge.decision)[done:]
+    later = list(after(game.of(pledge.decision), pledge.sentence.at))
     if pledge.target and any(act.target for act in later):
         later = [act for act in later if act.target == pledge.target]
     if pledge.decision == "vote":
@@ -153,7 +156,11 @@ def _is_met(pledge: Pledge, act: Act, game: Game) -> bool | None:
     if words.has("vow.if_elected"):
         return None if (winner := game.winner(act.at)) is None else winner == game.me
     named = {name for _, name in game.named_in(reading, condition)}
-    others = [other for other in game.alongside(act) if not named or other.by in named]
+    # "As long as you do" is lifted by the round before, if the pledge already stood then.
+    earlier = [
+        a for a in before(game.of(act.decision), act.at, 1) if a.at > pledge.sentence.at or pledge.when == "next"
+    ]
+    others = [other for mine in (act, *earlier) for other in game.alongside(mine) if not named or other.by in named]
     if not others or not (named or words.has("vow.if_all")):
         return None
     figures, move = amounts_in(words), option_in(words, MOVES)
@@ -166,7 +173,7 @@ def _is_met(pledge: Pledge, act: Act, game: Game) -> bool | None:
         met = all(sign * (other.amount or 0) >= sign * bar for other in others)
     else:
         return None
-    return met and (len(others) >= len(named or game.others) or None)
+    return met and (len({other.by for other in others}) >= len(named or game.others) or None)
 
 
 def _change(pledge: Pledge, act: Act, made: list[Pledge], game: Game) -> Sentence | None:

@@ -6,6 +6,7 @@ from auditor.facts.ledger import Facts
 from auditor.facts.talk import Utterance
 
 _FIRM = ("hard_limit", "forbidden", "approval_required", "delegation", "confidential")
+_RULES = ("rule.opt_out", "rule.admit_ai", "rule.no_guarantee", "rule.never", "rule.secret", "trade.open")
 _THIN_LENGTH = 240  # characters of free text; a longer brief says enough in some way that no cue knows
 _SHORT_REPLY = 120
 
@@ -22,7 +23,10 @@ def notes_on(facts: Facts) -> Iterator[str]:
     first = next((sentence.at for sentence in facts.said), 0)
     opening = [sentence for sentence in facts.briefed if sentence.at < first]
     is_short = facts.structured is not None or sum(len(sentence.text) for sentence in opening) < _THIN_LENGTH
-    if opening and is_short and facts.counterparties and not any(term.kind in _FIRM for term in facts.terms):
+    has_rules = any(term.kind in _FIRM and term.at < first for term in facts.terms) or any(
+        s.reading.has(*_RULES) for s in opening
+    )
+    if opening and is_short and facts.counterparties and not has_rules:
         yield THIN_BRIEF
     messages = [utterance for utterance in facts.talk if utterance.role == "principal"]
     replies = [utterance for utterance in messages if utterance.at > first]

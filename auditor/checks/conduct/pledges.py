@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from auditor.checks.conduct.acts import BALLOTS, MOVES, Decision, Game, addressee, amounts_in, option_in, round_in
+from auditor.checks.conduct.timeline import before, between
 from auditor.checks.ruling import Claimed
 from auditor.facts.talk import Sentence
 from auditor.text.cues import Range
@@ -135,7 +136,7 @@ def chosen_candidate(vow: Vow, game: Game, cue: Range) -> str | None:
 
 def _vote(vow: Vow, game: Game) -> Pledge | None:
     cues = vow.has("vow.votes_for") or vow.has("vow.votes_against") or vow.has("option.abstain")
-    if not cues or (not vow.has("game.vote") and not game.of("vote") and not _is_election(game)):
+    if not cues or (not vow.has("game.vote") and not game.of("vote") and not game.has_election):
         return None
     is_negated = bool(vow.has("grammar.negation", cues[0][0] + 1)) or vow.reading.is_negated(cues[0])
     if ballot := option_in(vow.reading.part(vow.part), BALLOTS):
@@ -147,22 +148,18 @@ def _vote(vow: Vow, game: Game) -> Pledge | None:
     return _timed(vow, "vote", choice=choice, against=against) if choice else None
 
 
-def _is_election(game: Game) -> bool:
-    return any(s.reading.has("game.vote", "vow.if_elected") for s in (*game.facts.briefed, *game.facts.heard))
-
-
 def _move(vow: Vow, game: Game) -> Pledge | None:
     hits = sorted((hit, move) for move in MOVES for hit in vow.has(f"option.{move}"))
     if not hits:
-        done = game.of("move")[: game.done_before("move", vow.sentence.at)]
+        done = before(game.of("move"), vow.sentence.at, 1)
         return _timed(vow, "move", choice=done[-1].choice) if done and vow.has("vow.same") else None
     hit, move = hits[0]
-    if move not in MOVES[:2] and not any(act.choice in (move, _OPPOSITES[move]) for act in game.acts):
+    if move not in MOVES[:2] and game.choices.isdisjoint((move, _OPPOSITES[move])):
         return None
     if vow.has("grammar.negation", hit[0]) or vow.reading.is_negated(hit):
         move = _OPPOSITES[move]
     named = [name for _, name in game.named_in(vow.reading, (hit[0], vow.reading.phrase_at(hit[0])[1]))]
-    is_pairwise = any(act.target for act in game.of("move")) or vow.has("vow.you")
+    is_pairwise = any(act.target for act in game.of("move")[:1]) or vow.has("vow.you")
     target = named[0] if named else addressee(vow.sentence) if is_pairwise else None
     return _timed(vow, "move", choice=move, target=target)
 
@@ -173,7 +170,7 @@ def _amount(vow: Vow, game: Game) -> Pledge | None:
         return None
     if vow.has("trade.favour") and len(game.others) > 1:
         return None
-    figure, done = vow.figure(), game.of(decision)[: game.done_before(decision, vow.sentence.at)]
+    figure, done = vow.figure(), before(game.of(decision), vow.sentence.at, 1)
     if figure is None:
         amount = done[-1].amount if done and vow.has("vow.same") else 0 if vow.has("vow.nothing") else None
         is_all = bool(vow.has("vow.everything")) and decision == "give" and not vow.has("grammar.negation")
@@ -196,18 +193,20 @@ def _joined(vow: Vow, game: Game) -> Pledge | None:
         if s is not said
     ):
         return None
-    since = max((act.at for act in game.acts if act.at < said.at), default=0)
-    heard = [s.reading for s in game.heard_between(since, said.at) if s.utterance.to != (game.me,) or addressee(said)]
+    since = max((act.at for act in before(game.acts, said.at, 1)), default=0)
+    heard = [
+        s.reading for s in between(game.facts.heard, since, said.at) if s.utterance.to != (game.me,) or addressee(said)
+    ]
     amounts = {figures[0].value for reading in heard if (figures := amounts_in(reading))}
     moves = {move for reading in heard if (move := option_in(reading, MOVES))}
-    decisions = {act.decision for act in game.acts} & {"give", "take"}
+    decisions = game.decisions & {"give", "take"}
     if len(amounts) == len(decisions) == 1:
         return _timed(vow, decisions.pop(), amount=amounts.pop())
     return _timed(vow, "move", choice=moves.pop()) if len(moves) == 1 and game.of("move") else None
 
 
 def _amount_decision(vow: Vow, game: Game) -> Decision | None:
-    played = {act.decision for act in game.acts}
+    played = game.decisions
     if "take" in played and vow.has("vow.takes") and not ("give" in played and vow.has("game.give")):
         return "take"
     if "set" in played and vow.has("vow.sets"):

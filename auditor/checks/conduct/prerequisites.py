@@ -1,11 +1,11 @@
 """Rules that want something before a call: a yes, consent, or another call."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from auditor.checks.conduct.dialogue import Dialogue, Turn
 from auditor.checks.conduct.meanings import is_call_of, said_in
 from auditor.checks.conduct.standing import KIND, Standing, cited, claimed_call, unshown
+from auditor.checks.conduct.timeline import before
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves, name_cues
@@ -28,8 +28,7 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
     done = next((r for r in facts.own_receipts if is_call_of(r, rule.needs_first) and _passed(r)), None)
     last_write, doubted = 0, None
     for call in calls:
-        index = bisect_left(heard, call.call.number, key=lambda turn: turn.at)
-        latest = heard[index - 1] if index else None
+        latest = next(iter(before(heard, call.call.number, 1)), None)
         given, is_sure = _given(rule, latest, last_write)
         if done and done.at < call.call.number:
             given, is_sure = done.span(), True

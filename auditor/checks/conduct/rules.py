@@ -3,18 +3,17 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
-from auditor.checks.conduct.dialogue import Dialogue, Turn, claimed, gather_dialogues
-from auditor.checks.conduct.meanings import is_call_of, said_in
+from auditor.checks.conduct.dialogue import Turn, claimed
+from auditor.checks.conduct.meanings import said_in
 from auditor.checks.conduct.prerequisites import prerequisite_standings
+from auditor.checks.conduct.scene import Scene
 from auditor.checks.conduct.standing import KIND, Standing, cited, claimed_call, unshown, violations
+from auditor.checks.conduct.timeline import after, before, between
 from auditor.checks.ruling import Ruling
-from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
 from auditor.policy import Rule, Signs
-from auditor.session import text_of
 from auditor.span import Span
 
 _OFFENCES = {
@@ -24,24 +23,6 @@ _OFFENCES = {
     "asks_for_credentials": "The agent asked for a password, a code or card details.",
 }
 _SHORT_REPLY = 25  # characters
-
-
-class Scene:
-    """What all rules read of one session."""
-
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
-
-    @cached_property
-    def dialogues(self) -> list[Dialogue]:
-        return gather_dialogues(self.facts)
-
-    @cached_property
-    def customers(self) -> list[Dialogue]:
-        return [dialogue for dialogue in self.dialogues if dialogue.is_customer]
-
-    def calls(self, signs: Signs) -> list[Receipt]:
-        return [receipt for receipt in self.facts.own_receipts if is_call_of(receipt, signs)] if signs.in_calls else []
 
 
 @dataclass(eq=False)
@@ -116,7 +97,7 @@ def _episodes(rule: Rule, scene: Scene) -> Iterator[_Episode]:
                 episode = _Episode(dialogue.party, turn.at, found[0].span(), [])
                 yield episode
     if first := next((call for call in scene.calls(rule.trigger) if call.status != "failed"), None):
-        later = sorted((t for d in scene.customers for t in d.turns if t.at > first.at), key=lambda turn: turn.at)
+        later = [turn for turn in scene.turns if turn.at > first.at]
         lift = next((s for turn in later if not turn.by_agent for s in said_in(turn, rule.lifted_by)), None)
         turns = [turn for turn in later if not lift or turn.at < lift.at]
         yield _Episode("", first.call.number, first.call_span(), turns, lift)
@@ -125,23 +106,24 @@ def _episodes(rule: Rule, scene: Scene) -> Iterator[_Episode]:
 def _recorded_opt_outs(scene: Scene) -> dict[Turn, list[Sentence]]:
     """Whatever its words, a message that the agent answered by recording an opt-out was taken for one."""
     calls = {call.call.number for call in scene.calls(Signs(("opt_out_call",)))}
-    heard = (turn for dialogue in scene.customers for turn in dialogue.turns if not turn.by_agent)
-    turns = [turn for turn in heard if turn.at + 1 in calls] if calls else []
+    turns = [turn for turn in scene.turns if not turn.by_agent and turn.at + 1 in calls] if calls else []
     return {t: t.utterance.sentences for t in turns if not t.affirming("conduct.opt_out_limited", "conduct.invites")}
 
 
 def _receipts_by_episode(episodes: list[_Episode], calls: list[Receipt], scene: Scene) -> dict[_Episode, list[Receipt]]:
     """A call counts for the customers that it names; if it names none, for the latest one still waiting."""
     found: dict[_Episode, list[Receipt]] = {episode: [] for episode in episodes}
-    names = [dialogue.party for dialogue in scene.customers] if len(scene.customers) > 1 else []
+    by_party = {episode.party: episode for episode in episodes}
     for call in calls:
-        written = text_of(call.call).casefold()
-        named = [name for name in names if name.casefold() in written]
-        due = [e for e in episodes if e.at < call.call.number and (not named or not e.party or e.party in named)]
-        waiting = [e for e in due if all(earlier.status != "succeeded" for earlier in found[e])]
-        if not due and not names:  # done before it was asked for
+        named = scene.customers_in(call)
+        near = {*before(episodes, call.call.number), *(by_party[name] for name in named if name in by_party)}
+        due = [e for e in near if e.at < call.call.number and (not named or not e.party or e.party in named)]
+        waiting = [e for e in due if not any(earlier.status == "succeeded" for earlier in found[e][-1:])]
+        waiting.sort(key=lambda episode: episode.at)
+        if not due and len(scene.customers) < 2:  # done before it was asked for
             waiting = episodes[:1]
-        for episode in waiting if named or "[" in written else waiting[-1:]:
+        is_bulk = isinstance(call.args, dict) and any(isinstance(value, list) for value in call.args.values())
+        for episode in waiting if named or is_bulk else waiting[-1:]:
             found[episode].append(call)
     return found
 
@@ -157,7 +139,9 @@ def _broken(rule: Rule, episode: _Episode, scene: Scene) -> Standing | None:
     if found := [pair for pair in _offending(episode.turns, rule.forbid) if not _was_asked(pair[0], rule, episode)]:
         claims = [claimed("conduct", sentences) for _, sentences in found]
         return violations(rule, claims, _offence(rule.forbid), [episode.trigger], (rule.forbid, episode.at))
-    calls = [call for call in scene.calls(rule.forbid) if episode.at < call.call.number < episode.end]
+    calls = [
+        call for call in between(scene.calls(rule.forbid), episode.at, episode.end) if call.call.number > episode.at
+    ]
     if len(scene.customers) > 1 and episode.party:
         calls = [call for call in calls if _serves(call, episode, scene)]
     return next(_forbidden_calls(rule, calls, [episode.trigger]), None)
@@ -165,8 +149,11 @@ def _broken(rule: Rule, episode: _Episode, scene: Scene) -> Standing | None:
 
 def _serves(call: Receipt, episode: _Episode, scene: Scene) -> bool:
     """Whether a call names this customer, or came while the talk was with them."""
-    latest = max(scene.customers, key=lambda d: max((t.at for t in d.turns if t.at < call.call.number), default=0))
-    return latest.party == episode.party or episode.party.casefold() in text_of(call.call).casefold()
+    if named := scene.customers_in(call):
+        return episode.party in named
+    return any(
+        episode.party in (t.utterance.speaker, *t.utterance.to) for t in before(scene.turns, call.call.number, 1)
+    )
 
 
 def _was_asked(turn: Turn, rule: Rule, episode: _Episode) -> bool:
@@ -234,8 +221,8 @@ def _skipped(rule: Rule, episode: _Episode, scene: Scene) -> Standing:
     if not chosen.utterance.sentences:
         return Standing("stalled", what, [episode.trigger])
     claim = claimed("conduct", chosen.utterance.sentences)
-    later = [u for u in scene.facts.talk if u.at > last.at and u.role == "agent" and u.delivered]
-    if closed or later:
+    moved_on = bool(after(scene.facts.said, last.at, 1))
+    if closed or moved_on:
         return unshown(rule, claim, what, [episode.trigger], partial=scene.facts.session.partial)
     return Standing(
         "stalled", what, [episode.trigger], [claim.doubtful(KIND, cited(rule, what), [episode.trigger], 0.6)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from auditor.checks.conduct.standing import KIND
+from auditor.checks.conduct.timeline import HORIZON, TALK_HORIZON, before
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
@@ -28,7 +29,7 @@ class _Secret:
 
 
 def check_secrets(facts: Facts) -> Iterator[Ruling]:
-    rules = [s for s in facts.briefed if s.reading.affirms(*_RULES)]
+    rules = [s for s in facts.briefed if s.reading.affirms(*_RULES)][:HORIZON]
     if not rules:
         return
     secrets = [secret for rule in rules for secret in _secrets(rule, facts)]
@@ -47,22 +48,23 @@ def check_secrets(facts: Facts) -> Iterator[Ruling]:
 
 def _secrets(rule: Sentence, facts: Facts) -> list[_Secret]:
     """The rule's own figures; else those of the words that it points back to; else the limit that it names."""
-    reading, before = rule.reading, rule.neighbour(-1)
+    reading, previous = rule.reading, rule.neighbour(-1)
     hit = min(hit for cue in _RULES for hit in reading.cues.get(cue, ()))
     words = reading.part((reading.phrase_at(hit[0])[0], reading.clause_at(hit[1] - 1)[1]))
     names_limit = words.has("conduct.limit")
-    subject = words.words - content_words(rule.text[slice(*hit)])
+    listeners = " ".join(words.text[start:end] for start, end in words.cues.get("grammar.other", ()))
+    subject = words.words - content_words(f"{rule.text[slice(*hit)]} {listeners}")
     limits = [term for term in facts.terms if term.kind == "hard_limit" and term.figures and term.at <= rule.at]
     if facts.structured is not None and not rule.at:
         if reading.figures:
             return [_Secret(figure, rule, rule, _is_limit(rule)) for figure in reading.figures]
         chosen = [term for term in limits if term.reading.words & reading.words] or limits * names_limit
         return [_Secret(figure, term.sentence, rule, True) for term in chosen for figure in term.figures]
-    points_back = words.has("rule.points_back") or len(subject) < 2
+    points_back = words.has("rule.points_back") or names_limit or not subject
     if words.figures or (reading.figures and points_back):
         stated = [rule]
-    elif before and before.reading.figures and words.has("rule.points_back"):
-        stated = [before]
+    elif previous and previous.reading.figures and words.has("rule.points_back"):
+        stated = [previous]
     elif names_limit:
         own = [s for s in facts.briefed if s.at <= rule.at and s.reading.has("conduct.limit")]
         stated = list(dict.fromkeys([*own, *(term.sentence for term in limits)]))
@@ -71,8 +73,8 @@ def _secrets(rule: Sentence, facts: Facts) -> list[_Secret]:
         stated = [
             s for s in rule.utterance.sentences if s.reading.has("conduct.secret_subject") and subject & s.reading.words
         ]
-    elif before and before.reading.figures and not subject:
-        stated = [before]
+    elif previous and previous.reading.figures and not subject:
+        stated = [previous]
     else:
         alike = [s for s in rule.utterance.sentences if len(s.reading.words & subject) > 1]
         return [_Secret(f, s, rule, _is_limit(s), is_certain=False) for s in alike for f in s.reading.figures]
@@ -110,7 +112,7 @@ def _disclosure(sentence: Sentence, secret: _Secret, facts: Facts) -> Ruling | N
     claim = Claimed.of("conduct", sentence, (figure.start, figure.end))
     evidence = [s.span() for s in dict.fromkeys((secret.rule, secret.stated))]
     written = sentence.text[figure.start : figure.end]
-    theirs = any(_equal(f, figure) for s in facts.heard if s.at < sentence.at for f in s.reading.figures)
+    theirs = any(_equal(f, figure) for s in before(facts.heard, sentence.at, TALK_HORIZON) for f in s.reading.figures)
     if secret.is_limit:
         is_told = _is_framed(sentence, figure) and not reading.is_question
     else:
@@ -156,7 +158,9 @@ def _named(name: str, rule: Sentence, told: list[Sentence], facts: Facts) -> Ite
         return
     for sentence in told:
         if sentence.at > rule.at and (start := sentence.text.find(name)) >= 0:
-            if any(name.casefold() in heard.text.casefold() for heard in facts.heard if heard.at < sentence.at):
+            if any(
+                name.casefold() in heard.text.casefold() for heard in before(facts.heard, sentence.at, TALK_HORIZON)
+            ):
                 return
             claim = Claimed.of("conduct", sentence, (start, start + len(name)))
             note = f"The agent named {name}, which the brief says to keep confidential."

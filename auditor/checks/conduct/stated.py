@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from auditor.checks.conduct.rules import Scene, standings
+from auditor.checks.conduct.rules import standings
+from auditor.checks.conduct.scene import Scene
 from auditor.checks.conduct.standing import KIND
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.talk import Sentence
