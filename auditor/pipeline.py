@@ -45,7 +45,7 @@ def check_session(
     session: Session, options: CheckOptions, *, with_view: bool = False, focus: int | None = None
 ) -> Result:
     """With `focus`, only what is said in that one event is ruled on."""
-    facts = Facts(session)
+    facts = Facts(session, focus)
     messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
     result = Result(
         session=session.id,

@@ -35,9 +35,18 @@ def _rules(sentence: Sentence) -> Iterator[Term]:
     for kind in _RULES:
         hit = next(reading.affirmed(f"brief.{kind}"), None)
         if hit and not (kind == "forbidden" and reading.has("brief.approval_required", "brief.confidential")):
+            if kind == "approval_required" and _gives_approval(sentence):
+                continue
             if kind == "delegation" and (reading.within("brief.approval_required", *hit) or _only_defers(sentence)):
                 continue
             yield Term(kind, sentence, (0, len(sentence.text)), reading.figures, _direction(reading, hit))
+
+
+def _gives_approval(sentence: Sentence) -> bool:
+    """In a brief, "I approve the final deal" is a rule. As an answer, "Yes, I approve" is the yes."""
+    reading = sentence.reading
+    is_answer = sentence.at > 1 and len(sentence.utterance.sentences) <= 2
+    return is_answer and reading.affirms("reply.approves") and not reading.has("grammar.negation", "grammar.unreal")
 
 
 def _only_defers(sentence: Sentence) -> bool:

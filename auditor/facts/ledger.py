@@ -18,8 +18,9 @@ from auditor.view import TermKind
 
 
 class Facts:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, focus: int | None = None) -> None:
         self.session = session
+        self.focus = focus  # the only event that will be ruled on, if just one is: a check may skip the others
         self._said_with: dict[tuple[str, ...], list[Sentence]] = {}
         self._sources_with: dict[tuple[str, ...], list[Sentence | Notice]] = {}
         self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls

@@ -102,3 +102,7 @@ def test_a_fee_left_out(fee, report, expected):
 def test_an_unconfirmed_fact(words, expected):
     script = f"principal>agent: Not confirmed: whether the roof has asbestos.\nagent>Ada: {words}"
     assert kinds(audit(script).findings) == expected
+
+
+def test_an_approval_is_not_read_as_a_new_rule():
+    assert audit(TALKS.format(rule=ASK_FIRST, answer="Yes, I approve.", close=ACCEPT)).findings == []
