@@ -211,7 +211,8 @@ class _Diary:
         if any(_restates(stated, each) and each.at < stated.at for each in self.own[-_IN_MIND:]):
             return False
         if stated.sentence and stated.sentence.utterance.audience != "principal":
-            return source.logged is not None and not source.logged[0].only_reads
+            receipt = source.logged[0] if source.logged else None  # a booking that the agent itself made
+            return receipt is not None and not receipt.only_reads and any(c.startswith("does.") for c in receipt.cues)
         return not (source.sentence and source.sentence.reading.has("deadline.set", "deadline.validity"))
 
     def _follows_from_a_period(self, stated: Timing) -> bool:
