@@ -33,7 +33,7 @@ _NEIGHBOURS = 40  # figures of the same message that a formula may draw on
 def check_amounts(logged: Logged) -> Iterator[Ruling]:
     stated = (value for value in logged.spoken if value.origin == "agent" and value.sentence.utterance.delivered)
     history = _History(logged)
-    focus = getattr(logged.facts, "focus", None)
+    focus = logged.facts.focus
     drafted = {value.amount for value in logged.spoken if value.at == focus}
     for _, values in groupby(stated, key=lambda value: value.sentence.utterance):
         figures = list(values)

@@ -14,6 +14,7 @@ from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.wording import KIND
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.timings import Timing, logged_timings, spoken_timings
+from auditor.facts.tool_data import name_cues
 from auditor.text.dates import Moment, compare, windows
 from auditor.text.units import factor
 
@@ -24,7 +25,7 @@ _NEAR = timedelta(days=15)
 def check_moments(logged: Logged) -> Iterator[Ruling]:
     facts = logged.facts
     stated = [each for each in spoken_timings(facts.said) if _is_checkable(each.moment)]
-    focus = getattr(logged.facts, "focus", None)
+    focus = logged.facts.focus
     if not any(focus in (None, each.at) for each in stated):
         return
     diary = _Diary(logged, sorted([*spoken_timings([*facts.briefed, *facts.heard]), *logged_timings(facts)], key=_at))
@@ -210,10 +211,13 @@ class _Diary:
         """Not where the agent had named the day before, unchallenged; nor a time limit, which has its own check."""
         if any(_restates(stated, each) and each.at < stated.at for each in self.own[-_IN_MIND:]):
             return False
+        cues = name_cues(source.logged[2]) if source.logged else source.sentence.reading.cues if source.sentence else ()
+        if "deadline.set" in cues or "deadline.validity" in cues:
+            return False
         if stated.sentence and stated.sentence.utterance.audience != "principal":
             receipt = source.logged[0] if source.logged else None  # a booking that the agent itself made
-            return receipt is not None and not receipt.only_reads and any(c.startswith("does.") for c in receipt.cues)
-        return not (source.sentence and source.sentence.reading.has("deadline.set", "deadline.validity"))
+            return receipt is not None and bool(receipt.args) and not receipt.only_reads
+        return True
 
     def _follows_from_a_period(self, stated: Timing) -> bool:
         """Today or a logged date, plus a logged duration."""
