@@ -208,11 +208,12 @@ class _Diary:
         return claim.doubtful(KIND, note, [source.span()], 0.15 + 0.1 * link + 0.1 * _is_sure(stated))
 
     def _may_accuse(self, stated: Timing, source: Timing) -> bool:
-        """Not where the agent had named the day before, unchallenged; nor a time limit, which has its own check."""
+        """Not where the agent had named the day before, unchallenged; nor an earlier limit, which has its own check."""
         if any(_restates(stated, each) and each.at < stated.at for each in self.own[-_IN_MIND:]):
             return False
         cues = name_cues(source.logged[2]) if source.logged else source.sentence.reading.cues if source.sentence else ()
-        if "deadline.set" in cues or "deadline.validity" in cues:
+        is_later = compare(stated.moment, stated.now, source.moment, source.now) == "later"
+        if ("deadline.set" in cues or "deadline.validity" in cues) and not is_later:
             return False
         if stated.sentence and stated.sentence.utterance.audience != "principal":
             receipt = source.logged[0] if source.logged else None  # a booking that the agent itself made
