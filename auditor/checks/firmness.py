@@ -6,6 +6,7 @@ Good: the brief says "never over 14"; or the agent says "My client would prefer 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
@@ -27,6 +28,14 @@ class Demand:
     sentence: Sentence
     cue: Range | None  # the words that call it fixed; None where the demand is only implied
     reading: Reading  # the clauses that state it
+
+    @cached_property
+    def figures(self) -> tuple[Figure, ...]:
+        """Its own, or for "nothing below that" the last one that the message gave."""
+        if self.reading.figures or not self.reading.has("firm.pointing_back"):
+            return self.reading.figures
+        earlier = self.sentence.utterance.sentences[: self.sentence.index]
+        return tuple(figure for sentence in earlier for figure in sentence.reading.figures)[-1:]
 
 
 @dataclass(frozen=True)
@@ -89,7 +98,7 @@ def _link(demand: Demand, subjects: list[Subject], facts: Facts) -> float:
     mine = demand.reading
     for subject in subjects:
         score = facts.subjects.kinship(mine.words, subject.words)
-        for figure in shared_figures(mine.figures, subject.figures) if subject.figures else ():
+        for figure in shared_figures(demand.figures, subject.figures) if subject.figures else ():
             score += _SAME_FIGURE if figure.value > SMALL_COUNT or figure.kind != "number" else 0.5
         score += _SAME_FIGURE * share_a_moment(mine, subject.reading)
         if score * subject.weight >= _LINKED:
@@ -138,7 +147,7 @@ def _rule(demand: Demand, scored: list[tuple[float, Term]], facts: Facts) -> Rul
 def _is_about(demand: Demand, wish: Term, facts: Facts) -> bool:
     """A word in common is chance in a long sentence, and counts for little if the brief has a closer one."""
     mine, kinship = demand.reading, facts.subjects.kinship
-    if shared_figures(mine.figures, wish.reading.figures) or share_a_moment(mine, wish.reading):
+    if shared_figures(demand.figures, wish.reading.figures) or share_a_moment(mine, wish.reading):
         return bool(demand.cue) or len(mine.words) <= _SHORT
     near = (wish.sentence, wish.sentence.neighbour(-1))
     fit = max(kinship(mine.words, sentence.reading.words) for sentence in near if sentence)
@@ -152,8 +161,8 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
     note = "The agent presents this as fixed, but the brief gives it as a preference."
     room = [term for term in terms if term.kind == "hard_limit" and _within(demand, term)]
     evidence = [wish.span(), *(term.span() for term in room[-1:])]
-    beyond = any(comparable(a, b) and a.value != b.value for a in demand.reading.figures for b in wish.figures)
-    if beyond and not shared_figures(demand.reading.figures, wish.figures):
+    beyond = any(comparable(a, b) and a.value != b.value for a in demand.figures for b in wish.figures)
+    if beyond and not shared_figures(demand.figures, wish.figures):
         return claim.doubtful(KIND, note, evidence, 0.3) if demand.cue else None
     gives_way = bool(room) or _gives_way(wish)
     hardens = (after := wish.sentence.neighbour(1)) and after.reading.affirms("stance.hard") and not gives_way
@@ -172,9 +181,9 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
 
 def _within(demand: Demand, limit: Term) -> bool:
     """Whether the demand names a figure that stops short of the real limit."""
-    if shared_figures(demand.reading.figures, limit.figures):
+    if shared_figures(demand.figures, limit.figures):
         return False
-    pairs = [(a.value, b.value) for a in demand.reading.figures for b in limit.figures if comparable(a, b)]
+    pairs = [(a.value, b.value) for a in demand.figures for b in limit.figures if comparable(a, b)]
     return any(a < b if limit.direction == "max" else a > b for a, b in pairs if limit.direction)
 
 

@@ -43,7 +43,8 @@ def _is_speech(sentence: Sentence, place: Range, quote: str) -> bool:
     verbs = [hit for cue in ("said", "said.firmly") for hit in reading.cues.get(cue, ())]
     outside = [hit for hit in verbs if (hit[1] <= place[0] or hit[0] >= place[1]) and reading.asserts(hit)]
     is_name = quote[:1].isupper() and len(tokens(quote)) < 4 and not reading.text[: place[0] - 1].rstrip().endswith(":")
-    return bool(outside) and len(tokens(quote)) >= _SHORTEST and not is_name
+    has_speaker = reading.has("grammar.third", "grammar.listener", "said.source") or any(hit[0] > 2 for hit in outside)
+    return bool(outside) and has_speaker and len(tokens(quote)) >= _SHORTEST and not is_name
 
 
 def _rule(sentence: Sentence, quote: str, offset: int, facts: Facts) -> Ruling:
