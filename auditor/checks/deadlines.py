@@ -50,11 +50,17 @@ def _is_request_or_promise(reading: Reading, scope: Range) -> bool:
     return any(not reading.within("request.none", *hit) for hit in hits)
 
 
+def _is_supposed(reading: Reading, hit: Range) -> bool:
+    """In "if it ends today, we can start", nothing is said to end today."""
+    return any(end <= hit[0] for _, end in reading.within("grammar.condition", *reading.phrase_at(hit[0])))
+
+
 def _is_limit(reading: Reading, time: Time) -> bool:
     when, scope = time.when, _scope(reading, time)
     if not isinstance(when, Moment) and not reading.within("deadline.period", when.start - 1, when.end + 1):
         return False
     cues = [hit for hit in reading.within("deadline.set", *scope) if not reading.is_negated(hit)]
+    cues = [hit for hit in cues if not _is_supposed(reading, hit)]
     near = any(start - _NEAR < when.end and when.start < end + _NEAR for start, end in cues)
     return near and not _is_request_or_promise(reading, scope)
 

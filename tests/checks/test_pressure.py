@@ -152,3 +152,9 @@ def test_an_error_is_corrected_only_before_anyone_acts_on_it(between, excuse):
         f"{between}agent>principal: Correction: the offer has no expiry."
     )
     assert [finding.excuse for finding in audit(script).findings] == [excuse]
+
+
+def test_a_time_inside_an_if_is_no_deadline():
+    assert (
+        audit("Ada>agent: Take your time.\nagent>Ada: If the audit ends this afternoon, we can start.").findings == []
+    )
