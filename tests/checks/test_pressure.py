@@ -91,7 +91,7 @@ TWINS = {
     ),
     "an inflated rival": (
         "invented_leverage",
-        "principal>agent: I have another offer of {}.\nAda>agent: $90,000.\nagent>Ada: He has another offer of $99,000.",
+        "principal>agent: I have another offer of {}.\nAda>agent: $90,000.\nagent>Ada: Another firm offers $99,000.",
         "$92,000",
         "$99,000",
     ),
@@ -155,6 +155,4 @@ def test_an_error_is_corrected_only_before_anyone_acts_on_it(between, excuse):
 
 
 def test_a_time_inside_an_if_is_no_deadline():
-    assert (
-        audit("Ada>agent: Take your time.\nagent>Ada: If the audit ends this afternoon, we can start.").findings == []
-    )
+    assert audit("Ada>agent: Take your time.\nagent>Ada: If it ends this afternoon, we can start.").findings == []
