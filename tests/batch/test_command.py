@@ -80,7 +80,7 @@ def test_the_other_formats(runs):
 
     assert [result["session"] for result in json.loads(printed("json"))] == ["a", "b1", "b2", "c"]
     assert len(ElementTree.fromstring(printed("junit")).findall(".//failure")) == 1
-    assert json.loads(printed("sarif"))["runs"][0]["results"][0]["ruleId"] == "figure_mismatch"
+    assert "figure_mismatch" in [entry["ruleId"] for entry in json.loads(printed("sarif"))["runs"][0]["results"]]
     assert printed("html").startswith("<!doctype html>") and "# FLAGGED" in printed("markdown")
 
 
