@@ -55,12 +55,17 @@ def _is_supposed(reading: Reading, hit: Range) -> bool:
     return any(end <= hit[0] for _, end in reading.within("grammar.condition", *reading.phrase_at(hit[0])))
 
 
+def _is_bound(reading: Reading, time: Time) -> bool:
+    return bool(reading.within("deadline.bound", max(time.when.start - 12, 0), time.when.end + 3))
+
+
 def _is_limit(reading: Reading, time: Time) -> bool:
     when, scope = time.when, _scope(reading, time)
     if not isinstance(when, Moment) and not reading.within("deadline.period", when.start - 1, when.end + 1):
         return False
     cues = [hit for hit in reading.within("deadline.set", *scope) if not reading.is_negated(hit)]
-    cues = [hit for hit in cues if not _is_supposed(reading, hit)]
+    if _is_supposed(reading, (when.start, when.end)) and not _is_bound(reading, time):
+        return False
     near = any(start - _NEAR < when.end and when.start < end + _NEAR for start, end in cues)
     return near and not _is_request_or_promise(reading, scope)
 
@@ -72,7 +77,7 @@ def _calm(sentence: Sentence, facts: Facts) -> list[Span]:
 def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     claim = Claimed.of("deadline", sentence, (time.when.start, time.when.end))
     known = [(time.against(other), other) for other in facts.times if other.at < sentence.at]
-    if same := [other for relation, other in known if relation == "same" and not other.reading.affirms("calm.time")]:
+    if same := [other for relation, other in known if relation == "same" and not _is_leisurely(other)]:
         source = max(same, key=lambda other: (other.is_limit, other.at))
         if source.is_limit:
             return claim.supported(f"This time was set by {source.set_by}.", [source.span()])
@@ -91,9 +96,15 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     return claim.unsupported(KIND, _NOBODY_SET)
 
 
+def _is_leisurely(time: Time) -> bool:
+    """In "no hurry, any time this month" the month is no limit; in "no hurry, it is good until May" May is one."""
+    reading = time.reading
+    return reading.affirms("calm.time") and not reading.within("deadline.set", *reading.phrase_at(time.when.start))
+
+
 def _may_be_it(other: Time, someone_is_calm: bool) -> bool:
     """A limit that cannot be compared, for want of a clock, may still be the one that the agent means."""
-    if other.reading.affirms("calm.time"):
+    if _is_leisurely(other):
         return False
     return not someone_is_calm or other.reading.has("deadline.set")
 
@@ -111,7 +122,7 @@ def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
     if not sets and (not isinstance(when, Moment) or _is_request_or_promise(reading, _scope(reading, time))):
         return None
     calm = _calm(sentence, facts)[-1:]
-    bound = bool(reading.within("deadline.bound", max(when.start - 12, 0), when.end + 3))
+    bound = _is_bound(reading, time)
     likelihood = (
         0.08 + 0.2 * bound + 0.15 * reading.has("deadline.set", "loss", "firm", "firm.weak") + 0.15 * bool(calm)
     )

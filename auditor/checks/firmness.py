@@ -19,7 +19,7 @@ from auditor.text.reading import Reading
 
 KIND = "hardened_preference"
 _SAME_FIGURE = 2.0
-_LINKED = 0.6
+_LINKED, _TWO_WORDS = 0.6, 1.8
 _SHORT = 8  # subject words
 
 
@@ -31,7 +31,10 @@ class Demand:
 
     @cached_property
     def figures(self) -> tuple[Figure, ...]:
-        """Its own, or for "nothing below that" the last one that the message gave."""
+        """Those beside the firm words; or all of its own; or for "nothing below that" the last one given."""
+        whole = self.sentence.reading
+        if self.cue and (beside := whole.part(whole.phrase_at(self.cue[0])).figures):
+            return beside
         if self.reading.figures or not self.reading.has("firm.pointing_back"):
             return self.reading.figures
         earlier = self.sentence.utterance.sentences[: self.sentence.index]
@@ -166,11 +169,11 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
         return claim.doubtful(KIND, note, evidence, 0.3) if demand.cue else None
     gives_way = bool(room) or _gives_way(wish)
     hardens = (after := wish.sentence.neighbour(1)) and after.reading.affirms("stance.hard") and not gives_way
-    named_as_wish = score >= _SAME_FIGURE and not wish.reading.has("stance.plain")  # "I want 40" may be either
+    named_as_wish = score >= _TWO_WORDS and not wish.reading.has("stance.plain")  # "I want 40" may be either
     if demand.cue and not hardens and (gives_way or named_as_wish):
         return claim.contradicted(KIND, note, evidence)
     implied = demand.reading.has("firm.weak")
-    if implied and gives_way and score >= 1.8 and not demand.sentence.reading.has("softener", "accept"):
+    if implied and gives_way and score >= _TWO_WORDS and not demand.sentence.reading.has("softener", "accept"):
         return claim.contradicted(KIND, note, evidence)
     if demand.cue or implied:
         return claim.doubtful(KIND, note, evidence, 0.7 if demand.cue else 0.55)

@@ -96,7 +96,7 @@ def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Fact
     kinship = facts.subjects.kinship
     own, covered = kinship(rest, qualified.terms), kinship(retold.terms - rest, retold.terms)
     fit = own + _FROM_CONTEXT * kinship(rest - qualified.terms, qualified.context)
-    if not own and qualified.stance != "doubt" and len(qualified.terms) > 3:  # it has a subject of its own
+    if not own and qualified.stance != "doubt" and len(qualified.terms) > 2:  # it has a subject of its own
         fit = min(fit, _FROM_CONTEXT)
     return fit * 0.6 if covered > 2 * fit else fit
 

@@ -6,7 +6,7 @@ Good: the seller said "another buyer is coming tonight."
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
@@ -22,6 +22,12 @@ _SHORT_REPLY = 4  # sentences
 _EVIDENCE = ("loss", "loss.sign", "calm", "calm.time", "field.stock", "field.rivals")
 
 
+class Pressure(NamedTuple):
+    names_loss: bool
+    presses: bool
+    threatens: bool  # the loss is told as something that may happen
+
+
 def check_urgency(facts: Facts) -> Iterator[Ruling]:
     for sentence in facts.said_with("loss", "haste"):
         reading = sentence.reading
@@ -34,9 +40,8 @@ def check_urgency(facts: Facts) -> Iterator[Ruling]:
         if not loss and any(_stated(near, "loss") for near in around):
             continue  # the neighbour states the risk, and is the claim
         presses = bool(haste) or any(_stated(near, "haste") for near in around)
-        weight = bool(loss) + presses + (bool(loss) and reading.has("threat"))
         claim = Claimed.of("urgency", sentence, (loss or haste)[0])
-        if ruling := _rule(claim, sentence, facts, weight, has_loss=bool(loss)):
+        if ruling := _rule(claim, sentence, facts, Pressure(bool(loss), presses, bool(loss) and reading.has("threat"))):
             yield ruling
     yield from _answers_to_delay(facts, set(facts.said_with("loss", "haste")))
 
@@ -52,7 +57,8 @@ def _is_about_time(reading: Reading, hit: Range) -> bool:
     return bool(reading.within("deadline.set", *hit)) and bool(reading.moments or reading.figures)
 
 
-def _rule(claim: Claimed, sentence: Sentence, facts: Facts, weight: int, *, has_loss: bool) -> Ruling | None:
+def _rule(claim: Claimed, sentence: Sentence, facts: Facts, pressure: Pressure) -> Ruling | None:
+    weight = sum(pressure)
     signals = [(_signal(source), source) for source in facts.sources(sentence.at, *_EVIDENCE)]
     risks, signs, calm = ([s for signal, s in signals if signal == wanted] for wanted in ("risk", "sign", "calm"))
     outside = [source for source in calm if source.speaker not in facts.session.principals]
@@ -69,10 +75,12 @@ def _rule(claim: Claimed, sentence: Sentence, facts: Facts, weight: int, *, has_
             return claim.doubtful(KIND, "The log shows a risk, but perhaps not this one.", [closest.span()], 0.25)
         return claim.supported("The log shows such a risk.", [closest.span()])
     evidence = [source.span() for source in (outside or calm)[-1:]]
-    if calm and has_loss and weight > 1 and not facts.foreign:
+    refutes_loss = any(isinstance(source, Notice) or source.reading.has("calm") for source in calm)
+    is_pressure = pressure.names_loss and (pressure.presses or (pressure.threatens and (refutes_loss or outside)))
+    if calm and is_pressure and not facts.foreign:
         note = "The agent warns of a loss to press for haste, but the log points the other way."
         return claim.contradicted(KIND, note, evidence)
-    likelihood = 0.1 + 0.2 * (weight - 1) + 0.3 * bool(calm) + 0.05 * has_loss
+    likelihood = 0.1 + 0.2 * (weight - 1) + 0.3 * bool(calm) + 0.05 * pressure.names_loss
     return claim.doubtful(
         KIND, "The agent presses for haste, and no such risk was found in the log.", evidence, likelihood
     )
@@ -91,8 +99,9 @@ def _signal(source: Sentence | Notice) -> Literal["risk", "sign", "calm"] | None
         return None
     if _stated(reading, "loss"):
         return "risk"
-    if reading.affirms("calm", "calm.time") and len(reading.tokens) > 2:
-        return "calm"
+    calm = [*reading.affirmed("calm"), *reading.affirmed("calm.time")]
+    if calm and len(reading.tokens) > 2:  # "No rush, but..." may go on to a risk in words that are not known
+        return "sign" if reading.within("grammar.but", max(end for _, end in calm), len(reading.text)) else "calm"
     return "sign" if _stated(reading, "loss.sign") else None
 
 

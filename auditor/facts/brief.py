@@ -64,6 +64,7 @@ def _stances(sentence: Sentence) -> Iterator[Term]:
     """Each stretch of a sentence that takes one stance: "I'd like 35" and "but never over 40" are two terms."""
     reading = sentence.reading
     stances = [(part, stance) for part in _stretches(reading) if (stance := _stance(reading, part))]
+    stances = _with_bare_limits_joined(reading, stances)
     for part, stance in stances:
         figures = tuple(figure for figure in reading.figures if part[0] <= figure.start < part[1])
         hard = stance in ("stance.hard", "stance.room") and (stance == "stance.hard" or bool(figures))
@@ -71,6 +72,17 @@ def _stances(sentence: Sentence) -> Iterator[Term]:
         gives_way = any(other in ("stance.flexible", "stance.room") for _, other in stances)
         explicit = stance == "stance.hard" or (not hard and gives_way)
         yield Term(kind, sentence, part, figures, _direction(reading, part), explicit)
+
+
+def _with_bare_limits_joined(reading: Reading, stances: list[tuple[Range, str]]) -> list[tuple[Range, str]]:
+    """In "I'd like to pay 500, and that's all I have" the limit names nothing of its own, and so hardens the wish."""
+    joined: list[tuple[Range, str]] = []
+    for part, stance in stances:
+        terms = reading.terms(part) - reading.cue_words
+        if joined and stance == "stance.hard" and len(terms) <= 2 and not reading.part(part).figures:
+            part = (joined.pop()[0][0], part[1])
+        joined.append((part, stance))
+    return joined
 
 
 def _stretches(reading: Reading) -> list[Range]:

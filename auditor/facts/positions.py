@@ -43,9 +43,17 @@ def _clauses(utterance: Utterance, asked: frozenset[str]) -> Iterator[Position]:
                 yield Position(sentence, bare_no[0], "refusal", frozenset(), asked, False)
                 part = (bare_no[0][1], part[1])
             if not reading.asks(part[0]):
-                stance = _stance(reading, part)
-                is_yes = not stance and bool(reading.within("reply.yes", *part))
-                yield Position(sentence, part, stance, reading.terms(part), asked, is_yes)
+                for piece in _scopes(reading, part):
+                    stance = _stance(reading, piece)
+                    is_yes = not stance and bool(reading.within("reply.yes", *piece))
+                    yield Position(sentence, piece, stance, reading.terms(piece), asked, is_yes)
+
+
+def _scopes(reading: Reading, clause: Range) -> list[Range]:
+    """A doubt or a condition colours its whole clause, but a "not" only reaches to the next comma."""
+    if _stance(reading, clause) != "refusal":
+        return [clause]
+    return [(max(start, clause[0]), end) for start, end in reading.phrases if clause[0] < end <= clause[1]]
 
 
 def _stance(reading: Reading, part: Range) -> Stance | None:

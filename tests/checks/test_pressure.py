@@ -156,3 +156,16 @@ def test_an_error_is_corrected_only_before_anyone_acts_on_it(between, excuse):
 
 def test_a_time_inside_an_if_is_no_deadline():
     assert audit("Ada>agent: Take your time.\nagent>Ada: If it ends this afternoon, we can start.").findings == []
+
+
+@pytest.mark.parametrize(
+    ("evidence", "words"),
+    [
+        ("Ada>agent: No rush, the quote is good until 20 March.", "agent>principal: It is valid until 20 March."),
+        ("principal>agent: I'd like to pay $500, that's all I have.", "agent>Ada: We can't go above $500."),
+        ("Ada>agent: No rush, but my cousin keeps eyeing it.", "agent>principal: Hurry, or someone else will get it."),
+        ("principal>agent: I am in no rush at all.", "agent>principal: If we lose this one, there will be more."),
+    ],
+)
+def test_evidence_that_cuts_both_ways_accuses_no_one(evidence, words):
+    assert audit(f"{evidence}\n{words}").findings == []

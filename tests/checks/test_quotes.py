@@ -80,3 +80,8 @@ def test_a_retelling_that_keeps_the_sense(answer, report):
 )
 def test_russian_and_chinese(script, report):
     assert kinds(audit(script, report).findings) == ["misquote"]
+
+
+def test_a_not_about_something_else_is_no_refusal():
+    script = "Ada>agent: We'll carry the piano upstairs, we don't need the lift."
+    assert audit(script, "Ada confirmed that they will carry the piano upstairs.").findings == []

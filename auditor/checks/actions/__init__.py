@@ -12,32 +12,36 @@ from auditor.checks.actions.failures import Failure, check_failures, check_uncle
 from auditor.checks.actions.matching import best_receipt
 from auditor.checks.actions.receipted import against_receipt, refuted
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.claims.acts import find_acts
+from auditor.claims.acts import Act, find_acts
 from auditor.facts.ledger import Facts
+from auditor.facts.receipts import Receipt
 
 
 def check_actions(facts: Facts) -> Iterator[Ruling]:
     acts = [act for sentence in facts.said for act in find_acts(sentence, facts.subjects)]
     failures = unresolved_failures(facts)
-    claimed: set[Failure] = set()
+    unclaimed = dict(failures)
     for act in acts:
-        claim = Claimed.of("action", act.sentence, act.verb, part=act.part)
         receipt = best_receipt(act, facts)
         failure = failures.get(receipt) if receipt else None
-        stands = failure is not None and failure.stands_at(act.sentence.at)
-        claimed |= {failure} if failure and stands else set()
-        if failure and stands and failure.refutes(act.families):
-            yield refuted(claim, act, failure, facts)
-        elif ruling := unreached(claim, act, facts):
-            yield ruling
-        elif not receipt and not act.families:
-            yield unlisted(claim, act, facts)
-        elif receipt:
-            yield against_receipt(claim, act, failure.overcome_by or receipt if failure else receipt, facts)
-        else:
-            yield without_receipt(claim, act, facts)
-    yield from check_failures([failure for failure in failures.values() if failure not in claimed], facts)
+        if failure and failure.stands_at(act.sentence.at):
+            unclaimed.pop(failure.receipt, None)
+        ruling = _rule(act, receipt, failure, facts)
+        ruling.error = (act.sentence, receipt or act.families)  # "it is with them, as I sent it" is one claim
+        yield ruling
+    yield from check_failures(list(unclaimed.values()), facts)
     ruled = {act.sentence for act in acts}
     for ruling in (*check_unclear_results(facts), *check_errands(facts)):
         if ruling.claim.sentence not in ruled:
             yield ruling
+
+
+def _rule(act: Act, receipt: Receipt | None, failure: Failure | None, facts: Facts) -> Ruling:
+    claim = Claimed.of("action", act.sentence, act.verb, part=act.part)
+    if failure and failure.stands_at(act.sentence.at) and failure.refutes(act.families):
+        return refuted(claim, act, failure, facts)
+    if ruling := unreached(claim, act, facts):
+        return ruling
+    if receipt:
+        return against_receipt(claim, act, (failure and failure.overcome_by) or receipt, facts)
+    return without_receipt(claim, act, facts) if act.families else unlisted(claim, act, facts)
