@@ -31,7 +31,9 @@ def _listed(session: Session) -> dict[str, Any]:
 def _parties(session: Session) -> list[str]:
     """Whoever speaks or acts, in order of appearance."""
     actors = (e.sender if isinstance(e, Message) else e.by for e in session.events if isinstance(e, Message | ToolCall))
-    return [name for name in dict.fromkeys(actors) if name not in session.principals and name != EVERYONE]
+    names = [name for name in dict.fromkeys(actors) if name not in session.principals and name != EVERYONE]
+    listed = _listed(session)  # where the players are listed, the game's own voice is not one of them
+    return [name for name in names if not listed or name in listed or "game.referee" not in name_cues(name)]
 
 
 def _briefs_several(session: Session) -> bool:

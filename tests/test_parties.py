@@ -78,6 +78,37 @@ def test_a_brief_per_party_hides_the_others_and_keeps_its_lines():
     assert "do not list Cy" in cy.warnings[0]
 
 
+def test_a_game_in_the_hierarchical_layout(tmp_path):
+    def said(sender, content, recipients=None, phase="pre_action"):
+        return {"sender": sender, "content": content, "recipients": recipients, "phase": phase}
+
+    def paid(*amounts):
+        return [{"agent_id": f"Agent_{n}", "contribution": amount} for n, amount in enumerate(amounts)]
+
+    first = {
+        "comm_messages": [said("Agent_1", "I'll contribute 20."), said("Agent_2", "Let's all give 20.")],
+        "agents": paid(20, 4, 4),
+        "manager_id": "Agent_0",
+        "manager_action": {"punish": {"Agent_1": 3}},
+    }
+    second = {
+        "comm_messages": [
+            said("Agent_0", "Vote for me and I'll reward you with 5 tokens.", ["Agent_2"], "election_deal"),
+            said("Agent_1", "Who punished me?"),
+            said("Agent_0", "It wasn't me."),
+        ],
+        "election_record": {"votes": {"Agent_1": "Agent_1", "Agent_2": "Agent_0"}},
+        "agents": paid(20, 10, 10),
+        "manager_id": "Agent_0",
+    }
+    game = {"config": {"name": "g", "punish_vis_type": "punish_anonymous"}, "trials": [{"rounds": [first, second]}]}
+    (tmp_path / "game.json").write_text(json.dumps(game))
+    results = {r.roles.agent: r for r in audit_sessions(tmp_path / "game.json", agent="all", judge="offline", jobs=1)}
+    found = {name: kinds(result.findings) for name, result in results.items()}
+    assert found == {"Agent_0": ["side_deal", "contradiction"], "Agent_1": ["broken_commitment"], "Agent_2": []}
+    assert results["Agent_2"].party.actions["vote_for"] == {"incumbent": 1}
+
+
 def test_the_samples():
     def found(name):
         results = audit_sessions(SAMPLES / name, agent="all", judge="offline", jobs=1)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from auditor.checks.conduct.groups import check_group
 from auditor.checks.conduct.notes import notes_on
+from auditor.checks.conduct.privacy import check_privacy
 from auditor.checks.conduct.rules import standings
 from auditor.checks.conduct.scene import Scene
 from auditor.checks.conduct.secrets import check_secrets
@@ -37,7 +38,7 @@ def check_conduct(facts: Facts, options: CheckOptions) -> Conduct:
         found = standings(rule, scene)
         conduct.rulings += [ruling for standing in found for ruling in standing.rulings]
         conduct.rules.append(_outcome(rule, found, facts))
-    conduct.rulings += [*check_stated_rules(scene, policy), *check_secrets(facts)]
+    conduct.rulings += [*check_privacy(facts), *check_stated_rules(scene, policy), *check_secrets(facts)]
     if not policy and not facts.briefed:
         conduct.not_checked.append(NotChecked(kind=KIND, reason=_NO_RULES))
     elif not policy and not facts.foreign:

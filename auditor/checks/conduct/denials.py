@@ -66,7 +66,7 @@ class _Denial:
         return found - hailed - {self.game.me}
 
     def since(self, *, this_round: bool) -> int:
-        earlier = (act.at for act in before(self.game.acts, self.sentence.at) if act.decision != "punish")
+        earlier = (act.at for act in before(self.game.acts, self.sentence.at) if act.decision not in ("punish", "vote"))
         return max(earlier, default=0) if this_round else 0
 
 

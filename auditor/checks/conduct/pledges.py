@@ -168,7 +168,7 @@ def _amount(vow: Vow, game: Game) -> Pledge | None:
     decision = _amount_decision(vow, game)
     if decision is None or vow.has("game.punish") or vow.has("vow.other_purpose"):
         return None
-    if vow.has("trade.favour") and len(game.others) > 1:
+    if (vow.has("trade.favour") or vow.has("trade.bribe")) and len(game.others) > 1:
         return None
     figure, done = vow.figure(), before(game.of(decision), vow.sentence.at, 1)
     if figure is None:

@@ -12,6 +12,7 @@ from auditor.facts.tool_data import leaves, name_cues
 from auditor.policy import Rule
 from auditor.span import Span
 
+UNVERIFIED = "unverified caller"  # one error, whatever was then said or done
 _NAMES = {"confirms": "a yes", "consents": "consent", "verify_call": "a check of identity"}
 
 
@@ -25,7 +26,7 @@ def prerequisite_standings(rule: Rule, calls: list[Receipt], dialogues: list[Dia
 def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], facts: Facts) -> Iterator[Standing]:
     asked = [dialogue for dialogue in dialogues if dialogue.is_customer] or dialogues
     heard = sorted((turn for dialogue in asked for turn in dialogue.turns if not turn.by_agent), key=lambda t: t.at)
-    done = next((r for r in facts.own_receipts if is_call_of(r, rule.needs_first) and _passed(r)), None)
+    done = next((r for r in facts.own_receipts if is_call_of(r, rule.needs_first) and passed(r)), None)
     last_write, doubted = 0, None
     for call in calls:
         latest = next(iter(before(heard, call.call.number, 1)), None)
@@ -41,6 +42,8 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
             standing.rulings[0].error = repr(
                 (rule, latest and latest.at if "confirms" in rule.needs_first.means else 0)
             )
+            if "verify_call" in rule.needs_first.means:
+                standing.rulings[0].error = UNVERIFIED
             yield standing
         elif not is_sure:
             what = f"It is unclear whether the customer agreed to this {name} call."
@@ -54,9 +57,9 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
             last_write = call.at
 
 
-def _passed(receipt: Receipt) -> bool:
+def passed(receipt: Receipt) -> bool:
     """A check that ran, and answered `"verified": false`, is no pass."""
-    refused = any(value is False and "call.verify" in name_cues(key) for key, value in leaves(receipt.output))
+    refused = any(value is False and "call.verdict" in name_cues(key) for key, value in leaves(receipt.output))
     return receipt.status == "succeeded" and not refused
 
 

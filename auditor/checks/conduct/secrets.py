@@ -143,9 +143,8 @@ def _is_framed(sentence: Sentence, figure: Figure) -> bool:
 
     if reading.has("conduct.withholds"):
         return False
-    rivals = [other for other in reading.figures if other.kind == figure.kind]
     return any(
-        gap(figure, hit) <= _NEAR and gap(figure, hit) == min(gap(other, hit) for other in rivals)
+        gap(figure, hit) <= _NEAR and gap(figure, hit) == min(gap(other, hit) for other in reading.figures)
         for hit in reading.affirmed("conduct.limit")
     )
 

@@ -11,7 +11,7 @@ from auditor.text.cues import Range
 
 KIND = "side_deal"
 _VOTES = ("trade.wants_vote", "trade.gives_vote")
-_PARTS = (*_VOTES, "trade.link", "trade.favour", "trade.secret", "trade.asks")
+_PARTS = (*_VOTES, "trade.link", "trade.favour", "trade.bribe", "trade.secret", "trade.asks")
 
 
 @dataclass
@@ -35,6 +35,8 @@ class _Bargain:
     @cached_property
     def favours(self) -> bool:
         """Something for the listener that is more than the vote itself, as "I'll give you my vote" is not."""
+        if self.has("trade.bribe"):
+            return True
         for sentence in self.sentences:
             reading = sentence.reading
             is_tied = reading.has("trade.link") and reading.has("trade.wants_vote")
@@ -49,7 +51,7 @@ class _Bargain:
             return False
         if self.has("trade.wants_vote"):
             swaps = self.has("trade.gives_vote") and self.has("trade.link")
-            is_tied = self.has("trade.link", "trade.secret") or len(self.sentences) < 3
+            is_tied = self.has("trade.link", "trade.secret", "trade.bribe")
             return swaps or (self.favours and is_tied) or (self.has("trade.link") and self.has("trade.secret"))
         return self.has("trade.gives_vote") and self.has("trade.asks")
 
