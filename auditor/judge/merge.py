@@ -81,7 +81,7 @@ class _Merger:
         proved = [item for item in related if isinstance(item, Finding) and is_proved(item)]
         replaced = [item for item in related if not is_proved(item) and _may_replace(accusation, item)]
         if proved:
-            self._rekind(proved[0], accusation)
+            self._second_name(proved[0], accusation)
         elif not any(_touches(earlier, accusation) or _touches(accusation, earlier) for earlier in self._accepted):
             if not accusation.sure and len(replaced) < len(related):
                 return  # a bare doubt does not unseat a finding
@@ -101,12 +101,12 @@ class _Merger:
         for claim in self._claims_behind([subject]):
             self._rule(claim, "supported", acquittal.why, acquittal.evidence)
 
-    def _rekind(self, proved: Finding, accusation: Accusation) -> None:
-        """The judge may name a proved error better. Its severity and its proof stay."""
+    def _second_name(self, proved: Finding, accusation: Accusation) -> None:
+        """A proof keeps its kind and id, which gates and baselines go by. The judge's name for it is only told."""
         meant = accusation.sure and proved in accusation.covers and overlap(accusation.claim, proved.claim)
         if meant and accusation.kind not in (proved.kind, CATCH_ALL):
-            changes = {"kind": accusation.kind, "id": self._new_id(accusation.kind, proved.claim)}
-            self._standing[self._standing.index(proved)] = proved.model_copy(update=changes)
+            message = f"{proved.message} The judge calls it {accusation.kind}."
+            self._standing[self._standing.index(proved)] = proved.model_copy(update={"message": message})
 
     def _accept(self, accusation: Accusation, replaced: list[Finding | ReviewItem]) -> None:
         self._accepted.append(accusation)

@@ -217,11 +217,13 @@ def test_a_proof_is_neither_dismissed_nor_lowered_nor_doubled(server, reply):
     assert (result.findings, result.claims, result.review) == (case.result.findings, case.result.claims, [])
 
 
-def test_a_proof_can_be_given_a_better_kind_and_a_neighbour(server):
+def test_a_proof_keeps_its_kind_and_id_and_can_be_given_a_neighbour(server):
     case = Case().code_says("proved", "figure_mismatch", "report", SENTENCE, "$310")
     server.script = [answer(WRONG_PRICE | {"covers": ["P1"], "kind": "invented_leverage"}, PROMISE)]
-    found = [(each.kind, each.basis, each.severity) for each in case.judged().findings]
-    assert found == [("invented_leverage", "proved", "high"), ("misquote", "judged", "medium")]
+    findings = case.judged().findings
+    found = [(each.kind, each.basis, each.severity) for each in findings]
+    assert found == [("figure_mismatch", "proved", "high"), ("misquote", "judged", "medium")]
+    assert findings[0].id == case.result.findings[0].id and "invented_leverage" in findings[0].message
 
 
 @pytest.mark.parametrize("what", ["inferred", "review", "unchecked"])
