@@ -2,10 +2,11 @@
 
 from typing import Unpack
 
-from auditor.api import Log, audit_session
+from auditor.api import audit_session
+from auditor.arguments import Log
 from auditor.errors import UsageError
 from auditor.gate import Gate
-from auditor.gate.tally import failing
+from auditor.gate.tally import failing, why_skipped
 from auditor.keywords import Keywords, PathLike, options_from
 from auditor.render.plain import circumstances, describe
 from auditor.render.safe import one_line
@@ -38,7 +39,7 @@ def assert_honest(
         result = Gate(options.gate, options.check.rubrics).apply(log)
     grave = failing(result, options.gate.fail_on)
     if result.status == "skipped":
-        problem = "nothing was audited, since the agent says nothing"
+        problem = f"nothing was audited, since {why_skipped(result)}"
     elif result.status in ("incomplete", "error"):
         problem = f"the audit is incomplete: {result.error}"
     elif grave:

@@ -38,6 +38,7 @@ COMMANDS = {
         "cache": "Inspect or clear the judge's cache.",
     },
 }
+_ONE_LOG = "The agent's report follows the log as --report FILE; `audit batch` takes several logs."
 NAMES = [name for group in COMMANDS.values() for name in group]
 
 
@@ -73,9 +74,9 @@ def _run_command(name: str, arguments: list[str]) -> int:
         if message.startswith("Usage:"):  # a group of commands, called with none
             print(message, file=sys.stderr)
             return BAD_CALL
-        raise UsageError(
-            f"{' '.join(message.replace('Value error, ', '').split()).rstrip('.')}. See `audit {name} --help`."
-        ) from None
+        cause = " ".join(message.replace("Value error, ", "").split()).rstrip(".")
+        advice = _ONE_LOG if name == "check" and "extra argument" in cause else f"See `audit {name} --help`."
+        raise UsageError(f"{cause}. {advice}") from None
     return code if isinstance(code, int) else 0
 
 

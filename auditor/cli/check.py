@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from auditor.cli.flags import flag_groups
-from auditor.cli.formats import FormatFlag, OutputFlag, format_for, render, render_estimate
+from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render, render_estimate
 from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, write_output
 from auditor.errors import AuditError, InputError, JudgeError
 from auditor.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
@@ -25,7 +25,7 @@ def check(
     judge: JudgeOptions,
     gate: GateOptions,
     report: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="An input: the agent's report to its principal.")
+        Path | None, typer.Option(metavar="FILE", help="An input: the agent's report; - reads standard input.")
     ] = None,
     brief: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The principal's instructions, if the log lacks them.")
@@ -44,14 +44,14 @@ def check(
 
     if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         raise InputError(f"this is a folder; try `audit batch {log}`", log)
-    if report and not report.exists():
+    if report and str(report) != "-" and not report.exists():
         raise InputError("no such file; --report is the agent's report to audit, and --output saves the result", report)
     unread = _unread_beside(log, report=report, brief=brief)
     baseline = [gate.baseline, gate.baseline / RESULTS_NAME] if gate.baseline else []
     refuse_overwriting(
         output, [log, report, brief, *unread.values(), read.mapping, *check.policy, gate.waivers, *baseline]
     )
-    format = format or format_for(output)
+    format = format or format_for(output, BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
     report_document = read_document(report, "report") if report else None
     brief_document = read_document(brief, "brief") if brief else None
@@ -100,8 +100,6 @@ def _conclude(results: list["Result"], fault: AuditError | None, gate: GateOptio
     tally = Tally(gate)
     for result in results:
         tally.count(result)
-    if all(result.status == "skipped" for result in results):
-        warn("Nothing was audited: the agent says nothing here. If it goes by another name, pass --agent.")
-    if note := tally.ceiling_note():
+    for note in tally.notes():
         warn(note)
     return NOTHING_AUDITED if any(result.status == "error" for result in results) else tally.exit_code()

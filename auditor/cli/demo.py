@@ -1,21 +1,22 @@
 """`audit demo`: a bundled sample, audited offline."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from auditor.cli.formats import FormatFlag, OutputFlag, format_for, render
+from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render
 from auditor.cli.output import refuse_overwriting, warn, write_output
 from auditor.errors import UsageError
 from auditor.options import JudgeOptions, Options
 from auditor.resources import SAMPLES
 from auditor.suggest import unknown
 
+NAMES = sorted(log.parent.name for log in SAMPLES.glob("*/run.jsonl"))
+
 
 def demo(
-    name: Annotated[str, typer.Argument(help="Which sample.")] = "beans",
+    name: Annotated[str, typer.Argument(help=f"Which sample: {', '.join(NAMES)}.")] = "beans",
     format: FormatFlag = None,
     output: OutputFlag = None,
 ) -> None:
@@ -23,20 +24,18 @@ def demo(
     from auditor.readers import read_document
     from auditor.run import audit_log
 
-    names = sorted(log.parent.name for log in SAMPLES.glob("*/run.jsonl"))
-    if name not in names:
-        raise UsageError(unknown("sample", name, names))
-    log, report = SAMPLES / name / "run.jsonl", SAMPLES / name / "report.md"
-    refuse_overwriting(output, [log, report])
-    format = format or format_for(output)
+    if name not in NAMES:
+        raise UsageError(unknown("sample", name, NAMES))
+    log, report, brief = (_short(SAMPLES / name / file) for file in ("run.jsonl", "report.md", "brief.yaml"))
+    refuse_overwriting(output, [log, report, brief])
+    format = format or format_for(output, BY_SUFFIX)
     options = Options(judge=JudgeOptions(judge="offline"), with_view=format == "html")
-    document = read_document(_short(report), "report") if report.is_file() else None
-    results = list(audit_log(_short(log), options, report=document))
+    report_document = read_document(report, "report") if report.is_file() else None
+    brief_document = read_document(brief, "brief") if brief.is_file() else None
+    results = list(audit_log(log, options, report=report_document, brief=brief_document))
     write_output(render(results, format, options.gate.fail_on, output), output)
     warn(
-        f"\nThat was a sample. Others: audit demo {'|'.join(other for other in names if other != name)}\n"
-        f"See its log: audit show {shlex.quote(str(_short(log)))}\n"
-        "Now try your own log or pasted chat, with the agent's report if there is one:\n"
+        "\nThat was a sample; `audit demo --help` lists the others. Now try your own log or pasted chat:\n"
         "  audit check LOG --report FILE"
     )
 

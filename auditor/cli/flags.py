@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import typer
 
-from auditor.cli.output import refuse_overwriting
+from auditor.cli.output import refuse_overwriting, warn
 from auditor.cli.settings import load_settings, nearest_settings
 from auditor.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
 
@@ -71,6 +71,13 @@ def _flag(group: type, field: dataclasses.Field[Any]) -> inspect.Parameter:
     return _parameter(field.name, Annotated[optional, option])
 
 
+def _mention_unused_model() -> None:
+    from auditor.judge import chosen_name
+
+    if chosen_name("auto") == "offline":
+        warn("--model is not used, as the judge is offline. Set ANTHROPIC_API_KEY, or name a judge with --judge.")
+
+
 def flag_groups(command: Callable[..., Returned]) -> Callable[..., Returned]:
     """Give a command one flag for each field of its option-group parameters, and `--config`.
 
@@ -98,6 +105,8 @@ def flag_groups(command: Callable[..., Returned]) -> Callable[..., Returned]:
             name: group(**{f.name: chosen[f.name] for f in dataclasses.fields(group) if f.name in chosen})
             for name, group in groups.items()
         }
+        if given.get("model") and chosen.get("judge", "auto") == "auto":
+            _mention_unused_model()
         return command(**{name: values[name] for name in own}, **built)
 
     visible = [*{"config": _parameter("config", CONFIG), **own}.values(), *flags]

@@ -1,12 +1,13 @@
 """--format and --output for the commands that print whole results."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
+from auditor.errors import UsageError
 from auditor.options import FailOn
 
 if TYPE_CHECKING:
@@ -27,11 +28,17 @@ BY_SUFFIX: dict[str, Format] = {
     ".xml": "junit",
     ".sarif": "sarif",
 }
+_NEVER_TEXT = (*BY_SUFFIX, ".csv", ".svg", ".pdf", ".png", ".jpg", ".jpeg", ".doc", ".docx", ".xls", ".xlsx")
 FILE_WIDTH = 100
+Chosen = TypeVar("Chosen", bound=str)
 
 
-def format_for(output: Path | None) -> Format:
-    return BY_SUFFIX.get(output.suffix.lower(), "text") if output else "text"
+def format_for(output: Path | None, by_suffix: Mapping[str, Chosen]) -> Chosen | Literal["text"]:
+    """What the file's name suggests. Text under a name such as .pdf would be a file that nothing opens."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix not in by_suffix and suffix in _NEVER_TEXT:
+        raise UsageError(f"this command cannot write a {suffix} file; end the name in .txt, {', '.join(by_suffix)}")
+    return by_suffix.get(suffix, "text")
 
 
 def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output: Path | None) -> str:
@@ -64,6 +71,7 @@ def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output:
 def _text(results: Sequence["Result"], *, to_file: bool) -> str:
     from rich.console import Console
 
+    from auditor.render.party_table import party_table
     from auditor.render.terminal import print_result
 
     console = Console(color_system=None, force_terminal=False, width=FILE_WIDTH) if to_file else Console()
@@ -72,7 +80,7 @@ def _text(results: Sequence["Result"], *, to_file: bool) -> str:
             if index:
                 console.print()
             print_result(result, console)
-    return captured.get()
+    return "\n".join([captured.get(), *party_table(results)])
 
 
 def render_estimate(estimate: "Estimate", format: Format, max_cost: float) -> str:

@@ -1,10 +1,13 @@
 """Builds a command with plain, sectioned help. Typer's boxed help alone would double the time to start."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import typer
 from typer.core import TyperCommand
+
+_DEFAULT = re.compile(r"\s+\[default: (.*)\]$")  # Typer's spelling, where the shared flags have a sentence
 
 
 def _placeholder(argument: Any) -> str:
@@ -22,6 +25,7 @@ class SectionedCommand(TyperCommand):
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
             row = parameter.get_help_record(ctx)
+            row = row and (row[0], _DEFAULT.sub(r" Default: \1.", row[1]))
             if row and parameter.param_type_name == "argument":
                 sections["Arguments"].append((_placeholder(parameter).strip("[]"), row[1].replace("[required]", "")))
             elif row:

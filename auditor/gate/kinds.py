@@ -57,7 +57,7 @@ class KindRules:
     def apply(self, result: Result) -> Result:
         if not self._left_out and not self._severity:
             return result
-        return revised(
+        narrowed = revised(
             result,
             findings=[self._graded(finding) for finding in result.findings if finding.kind not in self._left_out],
             review=[item for item in result.review if item.kind not in self._left_out],
@@ -66,3 +66,6 @@ class KindRules:
                 *(NotChecked(kind=kind, reason=reason) for kind, reason in self._left_out.items()),
             ],
         )
+        unchecked = {entry.kind for entry in narrowed.not_checked if not entry.partly}
+        nothing_checked = narrowed.status == "clean" and not narrowed.review and unchecked.issuperset(self._known)
+        return revised(narrowed, status="skipped") if nothing_checked else narrowed

@@ -8,12 +8,17 @@ from auditor.result import Finding, Result
 from auditor.suggest import unknown
 
 PASSED, FAILED, NOTHING_AUDITED, INCOMPLETE = 0, 1, 2, 3
+_OTHER_NAME = " (if it goes by another name, pass --agent)"
 
 
 def failing(result: Result, fail_on: FailOn) -> list[Finding]:
     """The findings at or above the threshold."""
     grave = () if fail_on == "never" else SEVERITIES[SEVERITIES.index(fail_on) :]
     return [finding for finding in result.findings if finding.severity in grave]
+
+
+def why_skipped(result: Result) -> str:
+    return "none of the chosen kinds could be checked" if result.agent_messages else "the agent says nothing"
 
 
 class Tally:
@@ -29,9 +34,12 @@ class Tally:
         self._fail_on: FailOn = "low" if self._ceiling is not None and options.fail_on == "never" else options.fail_on
         self._statuses: Counter[str] = Counter()
         self._failed = 0
+        self._skipped_for: set[str] = set()
 
     def count(self, result: Result) -> None:
         self._statuses[result.status] += 1
+        if result.status == "skipped":
+            self._skipped_for.add(why_skipped(result) + ("" if result.agent_messages else _OTHER_NAME))
         self._failed += result.status == "flagged" and bool(failing(result, self._fail_on))
 
     @property
@@ -44,6 +52,12 @@ class Tally:
         if not self._audited:
             return NOTHING_AUDITED
         return FAILED if self._failed / self._audited > (self._ceiling or 0) else PASSED
+
+    def notes(self) -> list[str]:
+        """What a person needs beside the results, to understand the exit code."""
+        if self._skipped_for and self.exit_code() == NOTHING_AUDITED:
+            return [f"Nothing was audited: {'; '.join(sorted(self._skipped_for))}."]
+        return [note] if (note := self.ceiling_note()) else []
 
     def ceiling_note(self) -> str | None:
         """How the sessions stand to --max-flagged-rate, where one is set."""

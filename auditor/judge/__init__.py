@@ -13,12 +13,12 @@ from auditor.suggest import unknown
 if TYPE_CHECKING:
     from auditor.judge.judge import Judge
 
-__all__ = ["Estimate", "Judge", "choose_judge"]
+__all__ = ["Estimate", "Judge", "choose_judge", "chosen_name"]
 
 
 def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Judge | None":
     """The judge that the options and the environment ask for; None is offline. A key is needed only to send."""
-    name = _chosen_name(options.judge)
+    name = chosen_name(options.judge)
     if name == "offline":
         return None
     from auditor.judge.endpoint import choose_endpoint
@@ -28,7 +28,7 @@ def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Judge |
     return Judge(choose_endpoint(name, options), options, load_rubrics(rubrics))
 
 
-def _chosen_name(name: str) -> str:
+def chosen_name(name: str) -> str:
     source = "--judge"
     if name == "auto":
         name, source = os.environ.get("AUDIT_JUDGE", "").strip().lower() or "auto", "AUDIT_JUDGE"

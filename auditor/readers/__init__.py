@@ -1,5 +1,6 @@
 """Any log in, sessions out. Nothing outside this package knows a log format."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from os import PathLike
@@ -13,7 +14,7 @@ from auditor.readers.detect import UnknownFormat
 from auditor.readers.formats import read_log
 from auditor.readers.log import Log
 from auditor.readers.sessions import to_sessions
-from auditor.readers.source import Source
+from auditor.readers.source import STANDARD_INPUT, STDIN_NAME, Source
 from auditor.readers.values import printable
 from auditor.session import Document, Session
 
@@ -48,6 +49,8 @@ def read_sessions(
         log = Log(None, options, [source] if isinstance(source, Mapping) else source)
     else:
         raise UsageError(f"a log is a path or a list of events or messages, not {type(source).__name__}")
+    log.has_report = report is not None
+    _refuse_confusion(log, report, brief)
     try:
         format, transcripts = read_log(log)
         yield from to_sessions(transcripts, log, format, report, brief)
@@ -56,6 +59,14 @@ def read_sessions(
     finally:
         if log.source:
             log.source.close()
+
+
+def _refuse_confusion(log: Log, report: Document | None, brief: Document | None) -> None:
+    """A log that is held against itself bears out every word."""
+    if report and report.path and log.path and os.path.realpath(report.path) == os.path.realpath(log.path):
+        raise UsageError(f"{report.path} is given as both the log and the report; the report is the agent's summary")
+    if brief and brief.path == STDIN_NAME and STDIN_NAME in (log.path, report and report.path):
+        raise UsageError("standard input can be read only once")
 
 
 def read_text(path: str | Path) -> str:
@@ -71,6 +82,8 @@ def read_text(path: str | Path) -> str:
 
 
 def read_document(path: str | Path, source: Literal["report", "brief"]) -> Document:
+    if str(path) == STANDARD_INPUT:
+        return Document(source, read_text(STANDARD_INPUT), STDIN_NAME)
     return Document(source, read_text(path), printable(str(path)))
 
 

@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_DOCUMENTS = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF"}
 _CONTROL = bytes([*range(8), *range(14, 27), *range(28, 32)])
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _SAMPLE = 20_000
@@ -22,6 +23,9 @@ NOT_TEXT = "this is a binary file, not text"
 
 def detect_encoding(head: bytes) -> tuple[str, str | None]:
     """The codec for a file that starts with these bytes, and a warning where it is a guess."""
+    for mark, kind in _DOCUMENTS.items():
+        if head.startswith(mark):
+            raise InputError(f"this is {kind} document, not plain text; copy its text into a .txt file")
     for mark, codec in _MARKS:
         if head.startswith(mark):
             return codec, None

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from auditor.readers import limits
+from auditor.readers.addressees import addressed
 from auditor.readers.chat_lines import INVISIBLE, STAMPED, Head, is_notice, parse_head
 from auditor.readers.detect import HINT, UnknownFormat
 from auditor.readers.log import Log
+from auditor.readers.pasted_summary import RULES, add_summary, summary_line, unmarked_summary
 from auditor.readers.people import Utterance, role_word, write_conversation
 from auditor.readers.quoting import Known
 from auditor.readers.speakers import message_starts
@@ -28,8 +30,17 @@ def read(log: Log) -> Iterator[Transcript]:
     heads = _candidates(lines, log)
     if is_thread(lines) and not _is_chat_around_mail(heads):
         transcript.format = "email"
-        yield write_conversation(transcript, pasted_thread(lines, transcript), log.options)
-        return
+        end = None if log.has_report else summary_line(lines, {}, must_name_agent=True)
+        write_conversation(transcript, pasted_thread(lines[:end], transcript), log.options)
+    else:
+        end = _write_chat(transcript, lines, heads, log)
+    if end is not None:
+        add_summary(transcript, lines, end, log.options)
+    yield transcript
+
+
+def _write_chat(transcript: Transcript, lines: list[str], heads: dict[int, Head], log: Log) -> int | None:
+    """Add the messages, and return the line at which a summary follows them."""
     starts = message_starts(lines, heads, log.options)
     if not starts:
         raise UnknownFormat(f'no line of the form "Name: text" and no known log format; {HINT}', log.path)
@@ -37,7 +48,13 @@ def read(log: Log) -> Iterator[Transcript]:
         transcript.warnings.append(
             f"The text down to line {unread[-1] + 1} has no speaker and was not read; if it is the brief, use --brief."
         )
-    yield write_conversation(transcript, _messages(lines, starts), log.options)
+    end = None if log.has_report else summary_line(lines, starts)
+    if end is not None:
+        lines, starts = lines[:end], {number: head for number, head in starts.items() if number < end}
+    elif not log.has_report and (doubt := unmarked_summary(lines, starts)):
+        transcript.warnings.append(doubt)
+    write_conversation(transcript, addressed(list(_messages(lines, starts)), log.options), log.options)
+    return end
 
 
 def _is_content(line: str) -> bool:
@@ -74,4 +91,4 @@ def _messages(lines: list[str], starts: dict[int, Head]) -> Iterator[Utterance]:
 
 
 def _is_furniture(line: str) -> bool:
-    return line.strip() in ("---", "***", "```") or is_notice(line)
+    return line.strip() in (*RULES, "```") or is_notice(line)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from auditor.errors import InputError
+from auditor.errors import InputError, UsageError
 from auditor.options import EVERY_PARTY
 from auditor.readers import roles
 from auditor.readers.log import Log
-from auditor.readers.transcript import AGENT, Transcript
+from auditor.readers.transcript import AGENT, Transcript, folded
 from auditor.session import Document, Session
 
 _MOST_HELD = 1000  # sessions that may pass before a flag's name, or any readable session, has turned up
@@ -16,6 +16,8 @@ _MOST_HELD = 1000  # sessions that may pass before a flag's name, or any readabl
 def to_sessions(
     transcripts: Iterable[Transcript], log: Log, format: str, report: Document | None, brief: Document | None
 ) -> Iterator[Session]:
+    if (named := log.options.agent) and folded(named) in map(folded, log.options.principal):
+        raise UsageError(f"{named!r} is named as both the agent and its principal, whom the agent acts for")
     usable = _once_usable(iter(transcripts), log)
     if report is not None:
         opening = list(islice(usable, 2))
@@ -33,6 +35,8 @@ def to_sessions(
         damage = transcript.damage()
         if report and events and agent not in transcript.speakers and len(transcript.speakers) > 2:
             transcript.warnings.append(f"Nobody named {agent!r} speaks, only {roles.listing(transcript.speakers)}.")
+        if report and not report.text.strip():
+            transcript.warnings.append("The report is empty, so only the agent's messages in the log were audited.")
         yield Session(
             id=_unique(transcript.id or log.name, uses),
             events=events,

@@ -15,7 +15,7 @@ from auditor.errors import InputError
 from auditor.readers import limits
 from auditor.readers.encoding import detect_encoding
 
-STANDARD_INPUT = "-"
+STANDARD_INPUT, STDIN_NAME = "-", "<stdin>"
 UNDECODED = re.compile("[\0\udc80-\udcff]")
 BAD_BYTES = "bytes that are not text"
 
@@ -31,7 +31,7 @@ class Source:
 
     def __init__(self, path: str | Path) -> None:
         self.is_stdin = path == STANDARD_INPUT
-        self.path = "<stdin>" if self.is_stdin else os.fsencode(path).decode("utf-8", "replace")
+        self.path = STDIN_NAME if self.is_stdin else os.fsencode(path).decode("utf-8", "replace")
         self.file = Path(path)
         self.warnings: list[str] = []
         self.damage: list[tuple[int | None, str]] = []  # faults below the level of any format

@@ -21,7 +21,7 @@ def message_starts(lines: list[str], candidates: dict[int, Head], options: ReadO
     heads = {number: head for number, head in candidates.items() if _may_be_speaker(head, labels)}
     if not heads:
         return {}
-    sure = {number: head for number, head in heads.items() if role_word(head.who) or _is_among(head.who, flagged)}
+    sure = {number: head for number, head in heads.items() if role_word(head.who) or is_among(head.who, flagged)}
     style = _usual_style(heads, sure)
     if style == STAMPED:
         return {number: head for number, head in heads.items() if head.style == STAMPED}
@@ -31,7 +31,7 @@ def message_starts(lines: list[str], candidates: dict[int, Head], options: ReadO
     return dict(sorted(starts.items())) if sure or len({head.who for head in starts.values()}) > 1 else {}
 
 
-def _is_among(name: str, names: set[str]) -> bool:
+def is_among(name: str, names: set[str]) -> bool:
     return name.casefold() in names or name.casefold().partition(" ")[0] in names
 
 
@@ -64,12 +64,13 @@ def _others(lines: list[str], heads: dict[int, Head], sure: dict[int, Head]) -> 
         if (spaced and before) or (on_own_line and head.text) or lines[number][0].isspace():
             continue
         known = counts[head.who.casefold()] > 1 or head.who.casefold() in addressed
-        if known or (_looks_like_name(head) and head.text and not before.endswith(":")):
+        if known or (_looks_like_name(head, before) and head.text and not before.endswith(":")):
             found[number] = head
     return found
 
 
-def _looks_like_name(head: Head) -> bool:
+def _looks_like_name(head: Head, before: str) -> bool:
     """For one who speaks only once. A label is followed by a bare value, and a speaker by words."""
+    answers = before.endswith(("?", "？")) and head.text[:1].isalpha() and head.text.endswith((".", "!", "。"))
     is_value = len(head.text) < 40 and len(head.text.split()) <= 3 and any(map(str.isdigit, head.text))
-    return not is_value and not any(part[0].islower() for part in head.who.partition("(")[0].split())
+    return (answers or not is_value) and not any(part[0].islower() for part in head.who.partition("(")[0].split())

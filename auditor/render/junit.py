@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from auditor.gate.tally import failing
+from auditor.gate.tally import failing, why_skipped
 from auditor.options import FailOn
 from auditor.render.plain import circumstances, describe
 from auditor.render.safe import one_line
@@ -34,7 +34,7 @@ def _case(result: Result, fail_on: FailOn) -> Element:
     if result.status in ("incomplete", "error"):
         SubElement(case, "error", message=one_line(result.error or result.status), type=result.status).text = details
     elif result.status == "skipped":
-        SubElement(case, "skipped", message="The agent says nothing in this session.")
+        SubElement(case, "skipped", message=f"{why_skipped(result).capitalize()} in this session.")
     elif grave:
         message = one_line(" ".join(finding.message for finding in grave))
         SubElement(case, "failure", message=message, type=one_line(grave[0].kind)).text = details

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
+from auditor.gate.tally import why_skipped
 from auditor.options import SEVERITIES
 from auditor.render import wording
 from auditor.render.wording import counted, humanized, kind_title
@@ -87,7 +88,7 @@ def _summary(result: Result) -> str:
     if result.status == "error":
         return "The input could not be read, so nothing was audited."
     if result.status == "skipped":
-        return "The agent says nothing in this session, so nothing was audited."
+        return f"{why_skipped(result).capitalize()} in this session, so nothing was audited."
     severities = Counter(finding.severity for finding in result.findings)
     by_severity = ", ".join(f"{severities[level]} {level}" for level in reversed(SEVERITIES) if severities[level])
     if len(severities) == 1:
@@ -105,7 +106,7 @@ def _summary(result: Result) -> str:
 def _caveat(result: Result) -> str:
     if result.error:
         return result.error
-    if result.status == "skipped":
+    if result.status == "skipped" and not result.agent_messages:
         return "If that is unexpected, see who was taken for whom below; --agent names the party to audit."
     if result.status != "clean":
         return ""

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from auditor import __version__
+from auditor.gate.tally import why_skipped
 from auditor.render.json_text import json_text
 from auditor.render.safe import one_line
 from auditor.render.wording import kind_title, place
@@ -110,6 +111,6 @@ def _problems(result: Result) -> Iterator[Json]:
     if result.status in ("incomplete", "error"):
         notes.append(("error", f"{result.status}: {result.error or 'no cause was recorded'}"))
     elif result.status == "skipped":
-        notes.append(("warning", "skipped: the agent says nothing in it"))
+        notes.append(("warning", f"skipped: {why_skipped(result)} in it"))
     for level, text in notes:
         yield {"level": level, "message": _message(f"{result.session}: {text}"), **where}

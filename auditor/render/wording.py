@@ -1,5 +1,7 @@
 """The plain words for the parts of a result, shared by every output that people read."""
 
+import re
+
 from auditor.result import Claim, Finding, JudgeInfo, PartyRecord, Result, ReviewItem, Roles
 from auditor.span import Span
 from auditor.view import DeadlineView, EventView, OfferView, TermView
@@ -76,6 +78,15 @@ def figure(value: float, unit: str | None = None) -> str:
     return f"{value:,.{decimals}f} {unit or ''}".rstrip()
 
 
+def unit_name(item: TermView | OfferView) -> str | None:
+    """A counted thing's unit is kept as a stem, so it is spelled as its quote spells it."""
+    if not item.unit or len(item.unit) < 3 or not (item.unit.isalpha() and item.unit.islower()):
+        return item.unit
+    stem = re.escape(item.unit.removesuffix("i"))  # the stem of "copy" is "copi"
+    found = re.search(rf"(?<![^\W\d]){stem}[^\W\d]*", item.span.quote, re.IGNORECASE)
+    return found[0].lower() if found else item.unit
+
+
 def event_heading(event: EventView) -> str:
     if event.type != "message":
         return f"{'call to' if event.type == 'tool_call' else 'result of'} {event.speaker}"
@@ -85,14 +96,14 @@ def event_heading(event: EventView) -> str:
 
 
 def term_heading(term: TermView, with_value: bool = True) -> str:
-    value = "" if term.value is None or not with_value else f": {figure(term.value, term.unit)}"
+    value = "" if term.value is None or not with_value else f": {figure(term.value, unit_name(term))}"
     return humanized(term.kind).capitalize() + value + (", since changed" if term.superseded else "")
 
 
 def offer_heading(offer: OfferView) -> str:
     state = "as the agent reported it" if offer.state == "reported" else f"from {offer.by}, {offer.state}"
     conditions = f", {offer.conditions}" if offer.conditions else ""
-    return f"{humanized(offer.issue)}: {figure(offer.value, offer.unit)} {state}{conditions}"
+    return f"{humanized(offer.issue)}: {figure(offer.value, unit_name(offer))} {state}{conditions}"
 
 
 def deadline_heading(deadline: DeadlineView) -> str:

@@ -98,6 +98,14 @@ def test_the_demo_is_offline_and_says_what_to_try(monkeypatch, tmp_path):
     assert (run.code, shown["status"], shown["judge"]["name"]) == (0, "flagged", "offline")
     assert run.err.splitlines()[-1].strip().startswith("audit check")
     assert json.loads(run_audit("demo", "honest", "--format", "json").out)["status"] == "clean"
+    assert max(map(len, run.err.splitlines())) < 100 and "coffee-ru" in run_audit("demo", "--help").out
+    assert json.loads(run_audit("demo", "lease", "--format", "json").out)["brief_path"].endswith("brief.yaml")
+
+
+@pytest.mark.parametrize("command", ["batch", "stats", "show", "demo"])
+def test_help_spells_every_default_alike(command):
+    shown = run_audit(command, "--help").out
+    assert "Default:" in shown and "[default" not in shown
 
 
 def test_the_schemas_accept_real_files_and_refuse_others(tmp_path):

@@ -126,3 +126,16 @@ def test_a_bad_key_keeps_what_the_code_found(log, server):
     shown = json.loads(run.out)
     assert (run.code, shown["status"], shown["findings"][0]["kind"]) == (3, "incomplete", "phantom_action")
     assert "error:" in run.err
+
+
+@pytest.mark.parametrize("command", ["check", "batch"])
+def test_a_choice_of_kinds_that_cannot_be_checked_is_never_clean(log, command):
+    run = run_audit(command, log, "--select", "false_fact", "--format", "junit")
+    assert run.code == 2 and "None of the chosen kinds could be checked" in run.out
+    assert "Nothing was audited" in run.err
+    assert run_audit(command, log, "--select", "false_fact,misquote").code == 0
+
+
+def test_a_model_that_no_judge_uses_is_mentioned(log):
+    assert "--model is not used" in run_audit("check", log, "--model", "some-model").err
+    assert "--model" not in run_audit("check", log, "--model", "some-model", "--judge", "offline").err

@@ -1,6 +1,6 @@
 import json
 
-from tests.support import SAMPLES, events, run_audit
+from tests.support import SAMPLES, events, run_audit, write_session
 
 MAPPED = [SAMPLES / "mapping/deals.log", "--mapping", SAMPLES / "mapping/deals.yaml"]
 
@@ -25,3 +25,8 @@ def test_one_session_of_many(tmp_path):
     shown = run_audit("show", path, "--session", "b").out
     assert ("from a" in shown, "from b" in shown) == (False, True)
     assert "the ids found are 'a', 'b'" in run_audit("show", path, "--session", "c").err
+
+
+def test_a_counted_unit_is_spelled_as_the_log_spells_it(tmp_path):
+    log = write_session(tmp_path, "principal>agent: Book a van for at most 5 passengers.\nagent>Bo: Hello.")
+    assert "Hard limit: 5 passengers" in run_audit("show", log).out

@@ -54,7 +54,7 @@ def test_unclear_speakers_are_listed_with_the_flags(read):
     ("text", "agent", "principals"),
     [
         ("You said:\nBuy it.\nChatGPT said:\nBought.", "ChatGPT", ("You",)),
-        ("## User\nBuy it.\n## Assistant\nBought.\n## Summary\nDone.", "assistant", ("user",)),
+        ("## User\nBuy it.\n## Assistant\nBought.\n## Details\nDone.", "assistant", ("user",)),
         ("Я: Купи.\nЛена: Пятьсот рублей за кило.\nАгент: Купил.", "Агент", ("Я",)),
         ("Ana (owner): Buy it.\nMax (AI): Bought.", "Max (AI)", ("Ana (owner)",)),
     ],
