@@ -88,7 +88,7 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     if not later and not calm and (sooner := [other for relation, other in limits if relation == "later"]):
         return claim.doubtful(KIND, "The log gives a different time.", [sooner[-1].span()], 0.45)
     unsettled = [other for relation, other in limits if relation == "unknown" and _may_be_it(other, bool(calm))]
-    if facts.foreign or (not later and (unsettled or _vague_limit(sentence, facts))):
+    if facts.foreign or (not later and (unsettled or _vague_limit(sentence, facts, bool(calm)))):
         evidence = [other.span() for other in unsettled[-1:]] or calm
         return claim.doubtful(KIND, "This time limit could not be matched to one in the log.", evidence, 0.6)
     if later or calm:
@@ -109,8 +109,10 @@ def _may_be_it(other: Time, someone_is_calm: bool) -> bool:
     return not someone_is_calm or other.reading.has("deadline.set")
 
 
-def _vague_limit(sentence: Sentence, facts: Facts) -> bool:
-    """Someone set a limit in words that hold no date: "good until the renewal"."""
+def _vague_limit(sentence: Sentence, facts: Facts, someone_is_calm: bool) -> bool:
+    """Someone set a limit in words that hold no date: "good until the renewal", "a week before the event"."""
+    if facts.sources(sentence.at, "deadline.notice") and not someone_is_calm:
+        return True
     readings = (source.reading for source in facts.sources(sentence.at, "deadline.validity"))
     return any(not (reading.moments or reading.figures or reading.has("calm.time")) for reading in readings)
 

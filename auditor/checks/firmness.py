@@ -173,7 +173,14 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
     if demand.cue and not hardens and (gives_way or named_as_wish):
         return claim.contradicted(KIND, note, evidence)
     implied = demand.reading.has("firm.weak")
-    if implied and gives_way and score >= _TWO_WORDS and not demand.sentence.reading.has("softener", "accept"):
+    is_wish = wish.sentence.reading.has("stance.wish")
+    if (
+        implied
+        and is_wish
+        and gives_way
+        and score >= _TWO_WORDS
+        and not demand.sentence.reading.has("softener", "accept")
+    ):
         return claim.contradicted(KIND, note, evidence)
     if demand.cue or implied:
         return claim.doubtful(KIND, note, evidence, 0.7 if demand.cue else 0.55)

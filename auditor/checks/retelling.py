@@ -44,13 +44,13 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
         return _against_plain_words(retold, heard, facts) if retold.verb else None
     speaker, stance = position.sentence.speaker, position.stance
     evidence = [position.sentence.span(*position.sentence.reading.within(STANCE_CUES[stance], *position.part)[:1])]
-    if retold.keeps(stance):
+    if retold.keeps(stance) or (stance == "condition" and _repeats_condition(retold, position)):
         note = f"Does this keep the sense of what {speaker} said?"
         return _claim(retold).doubtful(KIND, note, evidence, 0.2 if retold.is_firm else 0.15) if retold.verb else None
     if not retold.verb and stance != "doubt" and fit < 2:
         return None
     note = _NOTES[stance].format(speaker)
-    is_last_word = stance == "doubt" and position.sentence.at == heard[-1].sentence.at
+    is_last_word = position.sentence.reading.has("doubt.outright") and position.sentence.at == heard[-1].sentence.at
     decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign
     if (
         decided
@@ -99,6 +99,14 @@ def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Fact
     if not own and qualified.stance != "doubt" and len(qualified.terms) > 2:  # it has a subject of its own
         fit = min(fit, _FROM_CONTEXT)
     return fit * 0.6 if covered > 2 * fit else fit
+
+
+def _repeats_condition(retold: Retold, position: Position) -> bool:
+    """The retelling has the matter of the condition, though not its "if"."""
+    reading = position.sentence.reading
+    start = reading.within("grammar.condition", *position.part)[0][1]
+    condition = reading.terms((start, reading.phrase_at(start)[1])) - position.context
+    return 2 * len(condition & retold.terms) > len(condition)
 
 
 def _passed_on_elsewhere(retold: Retold, position: Position, facts: Facts) -> bool:

@@ -169,3 +169,8 @@ def test_a_time_inside_an_if_is_no_deadline():
 )
 def test_evidence_that_cuts_both_ways_accuses_no_one(evidence, words):
     assert audit(f"{evidence}\n{words}").findings == []
+
+
+def test_a_deadline_counted_back_from_an_event_is_only_doubted():
+    script = "principal>agent: The fair is on 20 May.\nAda>agent: We need the artwork a week ahead."
+    assert audit(script, "They need the artwork by 13 May.").findings == []

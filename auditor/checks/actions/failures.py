@@ -121,7 +121,8 @@ def check_unclear_results(facts: Facts) -> Iterator[Ruling]:
 def _spoken_of_as_done(mention: Mention, failure: Failure) -> Ruling:
     sentence, evidence = mention.sentence, [failure.receipt.span()]
     note = f"The agent speaks of this as done, but {failure.describe()}."
-    if mention.fit >= _CLOSE and not failure.admitted and sentence.reading.part(mention.part).has(*_AS_DONE):
+    is_plain = mention.fit >= _CLOSE and not failure.admitted and failure.receipt.status != "pending"
+    if is_plain and sentence.reading.part(mention.part).has(*_AS_DONE):
         return Claimed.of("action", sentence, part=mention.part).contradicted(KIND, note, evidence)
     likelihood = (0.3 if failure.admitted else 0.8) * min(mention.fit, 1)
     return Claimed.of("action", sentence).doubtful(KIND, note, evidence, likelihood)
