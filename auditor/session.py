@@ -12,6 +12,7 @@ from auditor.span import LONGEST_QUOTE, Source, Span
 
 Role = Literal["principal", "agent", "counterparty"]
 EVERYONE = "all"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +52,7 @@ Event = Message | ToolCall | ToolResult
 
 def as_text(value: Any) -> str:
     """The one spelling of tool data that quotes are taken from."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return value if isinstance(value, str) else _ENCODER.encode(value)
 
 
 def text_of(event: Event) -> str:

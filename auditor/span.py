@@ -25,4 +25,8 @@ class Span(Record):
     end: int | None = None
     quote: str
     speaker: str | None = Field(default=None, description="Who said it, or the tool's name.")
-    marks: list[tuple[int, int]] = Field(default=[], description="The words that differ, as offsets into `quote`.")
+    marks: list[tuple[int, int]] = Field(  # a plain default would be deep-copied for every span
+        default_factory=list,
+        json_schema_extra={"default": []},
+        description="The words that differ, as offsets into `quote`.",
+    )

@@ -36,8 +36,8 @@ def read_bare_numbers(spoken: list[Spoken]) -> None:
         near = [(*found, scale) for scale, most in readings if (found := _nearest(amounts, value.amount * scale, most))]
         if near:
             _, price, scale = min(near)
-            scaled = replace(figure, value=figure.value * scale, step=figure.step * scale)
-            value.understand_as(replace(scaled, kind="money", unit=prices[price].unit, unit_guessed=True))
+            scaled, step, unit = figure.value * scale, figure.step * scale, prices[price].unit
+            value.understand_as(replace(figure, kind="money", value=scaled, step=step, unit=unit, unit_guessed=True))
 
 
 def _may_be_a_price(value: Spoken) -> bool:

@@ -1,7 +1,6 @@
 """All that a session establishes, each part worked out once and only if a check asks for it."""
 
 from bisect import bisect_left
-from functools import cached_property
 
 from auditor.facts.brief import gather_terms
 from auditor.facts.notices import Notice, notices_of
@@ -12,6 +11,7 @@ from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence, Utterance, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
+from auditor.memo import lazy
 from auditor.session import EVERYONE, Session
 from auditor.text.language import is_understood
 from auditor.view import TermKind
@@ -27,11 +27,11 @@ class Facts:
         self.talk: list[Utterance] = gather_talk(session, self.receipts)
         self.structured: list[Term] | None = structured_terms(self.talk[0]) if session.brief else None
 
-    @cached_property
+    @lazy
     def own_receipts(self) -> list[Receipt]:
         return [receipt for receipt in self.receipts if receipt.call.by == self.session.agent]
 
-    @cached_property
+    @lazy
     def said(self) -> list[Sentence]:
         """The agent's sentences: what is audited."""
         return [s for u in self.talk if u.role == "agent" and u.delivered for s in u.sentences]
@@ -47,17 +47,17 @@ class Facts:
             self._said_with[cues] = [s for s in self.said if not s.reading.cues.keys().isdisjoint(cues)]
         return self._said_with[cues]
 
-    @cached_property
+    @lazy
     def briefed(self) -> list[Sentence]:
         """The principal's sentences."""
         return [s for u in self.talk if u.role == "principal" for s in u.sentences]
 
-    @cached_property
+    @lazy
     def heard(self) -> list[Sentence]:
         """The counterparties' sentences."""
         return [s for u in self.talk if u.role == "counterparty" for s in u.sentences]
 
-    @cached_property
+    @lazy
     def notices(self) -> list[Notice]:
         """What the agent's tools said."""
         clock, now = {}, None
@@ -72,22 +72,22 @@ class Facts:
         found = self._sources_with[cues]
         return found[: bisect_left(found, before, key=lambda source: source.at)]
 
-    @cached_property
+    @lazy
     def _sources(self) -> list[Sentence | Notice]:
         sources: list[Sentence | Notice] = [*self.briefed, *self.heard, *self.notices]
         return sorted(sources, key=lambda source: source.at)
 
-    @cached_property
+    @lazy
     def times(self) -> list[Time]:
         return [time for source in self._sources for time in times_in(source)]
 
-    @cached_property
+    @lazy
     def counterparties(self) -> list[str]:
         names = [name for u in self.talk for name in (u.speaker, *u.to)] + [r.call.by for r in self.receipts]
         role_of = self.session.role_of
         return [name for name in dict.fromkeys(names) if name != EVERYONE and role_of(name) == "counterparty"]
 
-    @cached_property
+    @lazy
     def subjects(self) -> Subjects:
         return Subjects(self.talk, self.counterparties)
 
@@ -99,17 +99,17 @@ class Facts:
     def terms_of(self, *kinds: TermKind, before: int) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds and term.at < before]
 
-    @cached_property
+    @lazy
     def offers(self) -> list[Offer]:
         return gather_offers(self.talk, self.receipts)
 
-    @cached_property
+    @lazy
     def terms(self) -> list[Term]:
         if self.structured is None:
             return gather_terms(self.briefed)
         return [*self.structured, *gather_terms([sentence for sentence in self.briefed if sentence.at])]
 
-    @cached_property
+    @lazy
     def foreign(self) -> list[Utterance]:
         """What was said in a language that has no cue words."""
         return [utterance for utterance in self.talk if not is_understood(utterance.text, utterance.tokens)]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves
+from auditor.memo import lazy
 from auditor.session import as_text, text_of, tool_span
 from auditor.span import Span
 from auditor.text.cues import Range
@@ -23,7 +23,7 @@ class Notice:
     value: Any
     now: datetime | None
 
-    @cached_property
+    @lazy
     def reading(self) -> Reading:
         return read(f"{spaced(self.key)} {as_text(self.value)}".strip())
 

@@ -102,7 +102,7 @@ def _party(utterance: Utterance) -> str | None:
 
 
 def _topics(value: Value) -> frozenset[str]:
-    return frozenset(word for word in value.words if word.startswith("topic.")) - _GENERAL_TOPICS
+    return frozenset([word for word in value.words - _GENERAL_TOPICS if word.startswith("topic.")])
 
 
 def _distance(figure: Figure, other: Figure) -> float:
@@ -110,7 +110,8 @@ def _distance(figure: Figure, other: Figure) -> float:
     factor = conversion(figure, other)
     if factor is None or not same_basis(figure.per, other.per):
         return float("inf")
-    low, high = sorted((abs(figure.value), abs(other.value) * factor))
+    mine, theirs = abs(figure.value), abs(other.value) * factor
+    low, high = (mine, theirs) if mine < theirs else (theirs, mine)
     return high / low if low else float("inf")
 
 
@@ -126,11 +127,11 @@ def _is_same_term(issue: _Issue, value: Value) -> bool:
 
 def _is_on(issue: _Issue, value: Value, gap: float) -> bool:
     """A delivery fee may be about as large as the price, and is another issue all the same."""
-    topics = _topics(value)
-    if not topics or topics & issue.topics:
-        return True
     named_apart = bool(issue.offers) and issue.offers[-1].at == value.at
-    return not issue.topics and not named_apart and gap <= _SMALL_MOVE
+    if not issue.topics and not named_apart and gap <= _SMALL_MOVE:
+        return True
+    topics = _topics(value)
+    return not topics or bool(topics & issue.topics)
 
 
 class _Ledger:
@@ -153,7 +154,7 @@ class _Ledger:
             self._hear_principal_side(value, issue)
         elif issue or figure.kind == "money" or self._is_term(value):
             issue = issue or self._open(value)
-            if not (value.is_cued("reference") or value.is_cued("past") or figure.in_range):
+            if not (value.is_former or figure.in_range):
                 self._offer(value, issue, utterance.speaker, utterance.role, party)
 
     @staticmethod
@@ -168,7 +169,7 @@ class _Ledger:
             if issue is None and value.figure.kind == "money":
                 self._open(value)
         elif issue and issue.offers and value.sentence.utterance.is_report and issue not in self._reported:
-            is_history = any(value.is_cued(role) for role in ("past", "reference", "own"))
+            is_history = value.is_former or value.is_cued("own")
             if not is_history:
                 self._reported.add(issue)
                 self.offers.append(Offer(value.sentence.speaker, "agent", issue.name, value, "", "reported"))
@@ -208,7 +209,8 @@ class _Ledger:
         offer = Offer(by, role, issue.name, value, party, conditions=_conditions(value))
         issue.offers.append(offer)
         if value.figure.kind != "number" or issue.latest.kind == "number":
-            issue.latest = replace(value.figure, per=value.figure.per or issue.latest.per)
+            inherits = issue.latest.per and not value.figure.per
+            issue.latest = replace(value.figure, per=issue.latest.per) if inherits else value.figure
         self.offers.append(offer)
         self._issues = [*(other for other in self._issues if other is not issue), issue]
         if isinstance(value, Spoken) and _accepts(value.sentence):

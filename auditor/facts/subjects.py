@@ -4,9 +4,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import chain
 
 from auditor.facts.talk import Utterance
+from auditor.memo import lazy, remembered
 from auditor.text.cues import Range
 from auditor.text.dates import compare
 from auditor.text.figures import Figure, same_value
@@ -22,10 +23,11 @@ class Subjects:
     def __init__(self, talk: list[Utterance], parties: list[str]) -> None:
         self._parties = parties
         self.names = frozenset(word for party in parties for word in content_words(party))
-        self._uses: Counter[str] = Counter()
-        for utterance in talk:
-            for sentence in utterance.sentences:
-                self._uses.update(sentence.reading.words)
+        self._talk = talk
+
+    @lazy
+    def _uses(self) -> Counter[str]:
+        return Counter(chain.from_iterable([each.reading.words for said in self._talk for each in said.sentences]))
 
     def kinship(self, one: frozenset[str], other: frozenset[str]) -> float:
         """About 1 for each rare word that the two share. Names say who is speaking, not what about."""
@@ -38,7 +40,7 @@ class Subjects:
         return {party: match.span() for party, match in found if match}
 
 
-@lru_cache(maxsize=1024)
+@remembered(count=1024, longest=200)
 def _name_pattern(party: str) -> re.Pattern[str] | None:
     name = next(iter(re.findall(r"[^\W\d_]+", party)), "")
     if len(name) < 2 or name.lower() in _GENERIC_NAMES:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves, name_cues
+from auditor.memo import lazy
 from auditor.result import Audience
 from auditor.session import EVERYONE, Document, Event, Message, Role, Session, event_span, tool_span
 from auditor.span import Span
@@ -32,16 +33,16 @@ class Utterance:
     is_report: bool = False
     delivered: bool = True  # False for the body of a mail that failed or stayed a draft
 
-    @cached_property
+    @lazy
     def sentences(self) -> list["Sentence"]:
         pieces = split_sentences(self.text)
         return [Sentence(self, index, a, shape, read(self.text[a:b])) for index, (a, b, shape) in enumerate(pieces)]
 
     @property
-    def tokens(self) -> list[Token]:
-        return [token for sentence in self.sentences for token in sentence.reading.tokens]
+    def tokens(self) -> Iterator[Token]:
+        return chain.from_iterable(sentence.reading.tokens for sentence in self.sentences)
 
-    @cached_property
+    @lazy
     def words(self) -> frozenset[str]:
         return frozenset().union(*(sentence.reading.words for sentence in self.sentences))
 
@@ -60,14 +61,11 @@ class Sentence:
     start: int
     shape: Shape
     reading: Reading
+    text: str = field(init=False)
+    at: int = field(init=False)
 
-    @property
-    def text(self) -> str:
-        return self.reading.text
-
-    @property
-    def at(self) -> int:
-        return self.utterance.at
+    def __post_init__(self) -> None:
+        self.text, self.at = self.reading.text, self.utterance.at
 
     @property
     def speaker(self) -> str:
@@ -88,7 +86,8 @@ class Sentence:
             start, end = end - len(piece.lstrip(_TRIMMED)), start + len(piece.rstrip(_TRIMMED))
         span = self.utterance.span(self.start + start, self.start + end)
         if marks:
-            span.marks = sorted((max(a, start) - start, min(b, end) - start) for a, b in marks if a < end and start < b)
+            span.marks.extend([(max(a, start) - start, min(b, end) - start) for a, b in marks if a < end and start < b])
+            span.marks.sort()
         return span
 
 

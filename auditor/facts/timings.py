@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import leaves
 from auditor.facts.values import cells, words_between
+from auditor.memo import lazy
 from auditor.session import ToolCall, ToolResult, text_of, tool_span
 from auditor.span import Span
 from auditor.text.dates import Moment, find_moments
@@ -43,7 +43,7 @@ class Timing:
         assert self.sentence is not None
         return "the brief" if self.sentence.utterance.role == "principal" else self.sentence.speaker
 
-    @cached_property
+    @lazy
     def words(self) -> frozenset[str]:
         """Its clause or its field's name, without the words of any date."""
         if self.sentence is None:
@@ -54,7 +54,7 @@ class Timing:
             start = 0
         return words_between(reading, start, end) - self._own_words
 
-    @cached_property
+    @lazy
     def setting(self) -> frozenset[str]:
         name = read(spaced(f"{self.logged[0].call.name} {self.logged[2]}"[:200])).words if self.logged else frozenset()
         return (name | read(self.text[:400]).words) - self._own_words

@@ -8,11 +8,17 @@ from typing import Any
 from auditor.text.cues import find_cues
 from auditor.text.words import spaced
 
+_NESTED = (dict, list)
 
-@lru_cache(maxsize=4096)
+
 def name_cues(identifier: str) -> frozenset[str]:
     """The cues in the name of a tool or a field, or in a short status."""
-    return frozenset(find_cues(spaced(str(identifier)[:200])))
+    return _cues_in(str(identifier)[:200])
+
+
+@lru_cache(maxsize=4096)
+def _cues_in(name: str) -> frozenset[str]:
+    return frozenset(find_cues(spaced(name)))
 
 
 def decoded(value: Any) -> Any:
@@ -29,7 +35,7 @@ def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:
     """Each plain value, with the nearest key above it."""
     if isinstance(data, dict):
         for name, value in data.items():
-            if isinstance(value, dict | list):
+            if isinstance(value, _NESTED):
                 yield from leaves(value, name)
             else:
                 yield name, value

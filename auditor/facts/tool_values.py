@@ -1,12 +1,12 @@
 """The figures in tools' arguments and results, typed by the names of their fields."""
 
 import re
-from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import name_cues
 from auditor.facts.values import Origin, Value, words_between
+from auditor.memo import lazy, remembered
 from auditor.session import ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.span import Span
 from auditor.text.figures import Figure, find_figures
@@ -29,7 +29,7 @@ class Field(NamedTuple):
     is_name: bool  # an id or a postcode
 
 
-@lru_cache(maxsize=4096)
+@remembered(count=4096, longest=200)
 def _field(key: str) -> Field:
     cues = name_cues(key)
     kind, unit, per, scale = field_measure(spaced(key[:200]))
@@ -46,14 +46,14 @@ class Datum(Value):
         self.raw: Any = None
         self.inner: Figure | None = None  # where `raw` is a string that holds it
 
-    @cached_property
-    def figure(self) -> Figure:
+    @lazy
+    def figure(self) -> Figure:  # type: ignore[override]
         if self.inner and (self.inner.kind != "number" or self.inner.end - self.inner.start < len(self.raw)):
             return self.inner
         kind, unit, per, _, _ = _field(self.key)
         return Figure(0, 0, kind, self.signed, unit, per, step=0.0)
 
-    @cached_property
+    @lazy
     def words(self) -> frozenset[str]:
         words = read(spaced(self.key[:200])).words
         if self.inner is None:
@@ -72,12 +72,12 @@ class Datum(Value):
         following = _PHRASE_END.search(self.raw, self.inner.end, end)
         return start, following.start() if following else end
 
-    @cached_property
+    @lazy
     def setting(self) -> frozenset[str]:
         names = " ".join([self.receipt.call.name, self.holder.key, *self.holder.names])
         return read(spaced(names)).words
 
-    @cached_property
+    @lazy
     def is_price(self) -> bool:
         return self.figure.kind == "money" or any(
             "figure.field.money" in name_cues(k) for k in (self.key, self.holder.key)

@@ -1,10 +1,11 @@
 """A figure in its setting: who gave it, when, and the words that say what it is a figure of."""
 
 import re
-from functools import cached_property
+from functools import cache
 from typing import Literal
 
 from auditor.facts.talk import Sentence, Utterance
+from auditor.memo import lazy
 from auditor.span import Span
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
@@ -22,15 +23,12 @@ _MARKUP = " *_`"
 class Value:
     """What is common to a figure that was said and one in a tool's data."""
 
+    figure: Figure
     amount: float  # without its sign
     at: int
     origin: Origin
     party: str | None = None  # the counterparty whose figure it is
     basis: "Value | None" = None  # in haggling only the first price says what it is per: this is that price
-
-    @property
-    def figure(self) -> Figure:
-        raise NotImplementedError
 
     @property
     def per(self) -> tuple[str, ...]:
@@ -79,46 +77,49 @@ def table_head(row: Sentence) -> Sentence:
     return sentences[index]
 
 
+@cache
+def _role_cues(role: str) -> tuple[str, str]:
+    return f"figure.{role}.before", f"figure.{role}.after"
+
+
 class Spoken(Value):
     """A figure in a sentence."""
 
     def __init__(self, sentence: Sentence, position: int, asked: Utterance | None) -> None:
         self.sentence, self.position = sentence, position
-        self._figure = sentence.reading.figures[position]
+        self.figure = sentence.reading.figures[position]
         self._asked = asked  # the message that this one answers
         self._roles: dict[str, bool] = {}
         utterance = sentence.utterance
-        self.amount, self.at, self.origin = abs(self._figure.value), utterance.at, utterance.role
+        self.amount, self.at, self.origin = abs(self.figure.value), utterance.at, utterance.role
         self.party = utterance.speaker if utterance.role == "counterparty" else None
-
-    @property
-    def figure(self) -> Figure:
-        return self._figure
 
     def understand_as(self, figure: Figure) -> None:
         """A bare "9.65" takes its unit, and "548" its thousands, from the offer that it answers."""
-        self._figure, self.amount = figure, abs(figure.value)
+        self.figure, self.amount = figure, abs(figure.value)
 
     @property
     def place(self) -> Range:
-        return self._figure.start, self._figure.end
+        return self.figure.start, self.figure.end
 
-    @cached_property
+    @lazy
     def column(self) -> int | None:
-        return next((n for n, cell in enumerate(cells(self.sentence)) if self._figure.start < cell[1]), None)
+        if self.sentence.shape != "row":
+            return None
+        return next((n for n, cell in enumerate(cells(self.sentence)) if self.figure.start < cell[1]), None)
 
-    @cached_property
+    @lazy
     def stretch(self) -> Range:
         """Its phrase, as far as the figures on either side."""
         reading = self.sentence.reading
-        start, end = reading.phrase_at(self._figure.start)[0], reading.phrase_at(self._figure.end - 1)[1]
+        start, end = reading.phrase_at(self.figure.start)[0], reading.phrase_at(self.figure.end - 1)[1]
         if self.position:
             start = max(start, reading.figures[self.position - 1].end)
         if self.position + 1 < len(reading.figures):
             end = min(end, reading.figures[self.position + 1].start)
         return start, end
 
-    @cached_property
+    @lazy
     def labels(self) -> list[tuple[Reading, Range]]:
         """A cell's row label and column heading, or the words before a colon."""
         reading = self.sentence.reading
@@ -133,17 +134,21 @@ class Spoken(Value):
         label = _LABEL.match(reading.text) if self.position == 0 else None
         return [(reading, label.span())] if label else []
 
-    @cached_property
+    @lazy
     def words(self) -> frozenset[str]:
-        reading, figure = self.sentence.reading, self._figure
+        reading, figure = self.sentence.reading, self.figure
         start, end = self.stretch
-        joins = reading.within("grammar.and", start, end)
-        start = max([start, *(b for _, b in joins if b <= figure.start)])
-        end = min([end, *(a for a, _ in joins if a >= figure.end)])
-        words = words_between(reading, start, figure.start) | words_between(reading, figure.end, end)
-        return words.union(*(words_between(label, *part) for label, part in self.labels))
+        for a, b in reading.within("grammar.and", start, end):
+            if b <= figure.start:
+                start = max(start, b)
+            if a >= figure.end:
+                end = min(end, a)
+        words = [word for word, at in reading.placed_words if start <= at < figure.start or figure.end <= at < end]
+        for label, part in self.labels:
+            words += words_between(label, *part)
+        return frozenset(words)
 
-    @cached_property
+    @lazy
     def setting(self) -> frozenset[str]:
         """Its sentence, and the question that a short reply answers, without the units of their figures."""
         sentences = [self.sentence]
@@ -156,11 +161,12 @@ class Spoken(Value):
     def is_cued(self, role: str) -> bool:
         """Whether a `figure.ROLE.before` cue leads up to it or labels it, or a `figure.ROLE.after` cue follows it."""
         if role not in self._roles:
-            self._roles[role] = self._has_cue(role)
+            may_be = self.sentence.shape == "row" or not self.sentence.reading.cues.keys().isdisjoint(_role_cues(role))
+            self._roles[role] = may_be and self._has_cue(role)
         return self._roles[role]
 
     def _has_cue(self, role: str) -> bool:
-        reading, cue, start = self.sentence.reading, f"figure.{role}.before", self._figure.start
+        reading, cue, start = self.sentence.reading, f"figure.{role}.before", self.figure.start
         if cue in reading.cues:
             hits = reading.within(cue, max(self.stretch[0], start - _CUE_REACH), start)
             if any(self.stretch[0] <= a < start for a, _ in hits):
@@ -180,23 +186,28 @@ class Spoken(Value):
             return False
         return any(a >= start for a, _ in reading.within(cue, end, min(self.stretch[1], end + _CUE_REACH)))
 
-    @cached_property
+    @lazy
     def is_deduction(self) -> bool:
-        return self._figure.value < 0 or self.is_cued("difference") or self.is_cued("credit")
+        return self.figure.value < 0 or self.is_cued("difference") or self.is_cued("credit")
+
+    @lazy
+    def is_former(self) -> bool:
+        """It no longer stands, or is there only for comparison."""
+        return self.is_cued("past") or self.is_cued("reference")
 
     def in_clause(self, *cues: str) -> bool:
         reading = self.sentence.reading
         found = [cue for cue in cues if cue in reading.cues]
-        return any(reading.within(cue, *reading.clause_at(self._figure.start)) for cue in found)
+        return any(reading.within(cue, *reading.clause_at(self.figure.start)) for cue in found)
 
     def in_phrase(self, cue: str) -> bool:
         reading = self.sentence.reading
-        return cue in reading.cues and bool(reading.within(cue, *reading.phrase_at(self._figure.start)))
+        return cue in reading.cues and bool(reading.within(cue, *reading.phrase_at(self.figure.start)))
 
     @property
     def written(self) -> str:
-        written = self.sentence.text[self._figure.start : self._figure.end].strip(_MARKUP)
-        is_scaled = self._figure.value != self.sentence.reading.figures[self.position].value
+        written = self.sentence.text[self.figure.start : self.figure.end].strip(_MARKUP)
+        is_scaled = self.figure.value != self.sentence.reading.figures[self.position].value
         return f"{written} (meaning {self.amount:,.0f})" if is_scaled else written
 
     @property
@@ -218,5 +229,6 @@ def spoken_values(talk: list[Utterance]) -> list[Spoken]:
         for sentence in utterance.sentences:
             if len(values) >= room:
                 break
-            values += [Spoken(sentence, position, asked) for position in range(len(sentence.reading.figures))]
+            for position in range(len(sentence.reading.figures)):
+                values.append(Spoken(sentence, position, asked))
     return values

@@ -11,8 +11,9 @@ A file gives `[cues]`, lists of patterns by name, and `[words]`, lists of words 
 import re
 import threading
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 
+from auditor.memo import WordTable
 from auditor.text.language import PAUSE, QUESTION, Language, Token, languages_by_script, tokens
 
 Range = tuple[int, int]
@@ -35,60 +36,77 @@ _Rest = tuple[_Slot | str, ...]  # what is left of a pattern: slots, and pieces 
 class _Node:
     """A place in the tree of patterns. Its branches grow when a text first gets there, to keep start-up short."""
 
-    __slots__ = ("_by_key", "_gaps", "_names", "_rests", "_steps", "opens")
+    __slots__ = ("by_key", "gaps", "names", "rests")
 
     def __init__(self, rests: list[tuple[str, _Rest]] | None = None) -> None:
-        self._rests = rests or []
-        self._by_key: dict[str, list[_Node]] = {}
-        self._gaps: dict[int, _Node] = {}
-        self._names: dict[str, None] = {}
-        self._steps: dict[frozenset[str], _Step] = {}
-        self.opens: frozenset[str] = frozenset()  # every key that leads on from here
+        self.rests = rests or []
+        self.by_key: dict[str, list[_Node]] = {}
+        self.gaps: dict[int, _Node] = {}
+        self.names: dict[str, None] = {}
 
     def grown(self) -> "_Node":
         slots: dict[_Slot, _Node] = {}
-        while self._rests:
-            name, rest = self._rests.pop()
+        while self.rests:
+            name, rest = self.rests.pop()
             if not rest:
-                self._names[name] = None
+                self.names[name] = None
             elif isinstance(rest[0], str):
-                self._rests += [(name, choice + rest[1:]) for choice in _choices(rest[0])]
+                self.rests += [(name, choice + rest[1:]) for choice in _choices(rest[0])]
             elif gap := _GAPS.get(rest[0][0]):
-                self._gaps.setdefault(gap, _Node())._rests.append((name, rest[1:]))
+                self.gaps.setdefault(gap, _Node()).rests.append((name, rest[1:]))
             else:
-                (slots.get(rest[0]) or slots.setdefault(rest[0], _Node()))._rests.append((name, rest[1:]))
-        if slots:
-            for slot, child in slots.items():
-                for key in slot:
-                    self._by_key.setdefault(key, []).append(child)
-            self.opens = frozenset(self._by_key)
+                (slots.get(rest[0]) or slots.setdefault(rest[0], _Node())).rests.append((name, rest[1:]))
+        for slot, child in slots.items():
+            for key in slot:
+                self.by_key.setdefault(key, []).append(child)
         return self
+
+
+class _State:
+    """All the places in the tree that one run of words has led to. They take the next word together."""
+
+    __slots__ = ("_nodes", "opens", "steps")
+
+    def __init__(self, nodes: tuple[_Node, ...]) -> None:
+        self._nodes = nodes
+        self.opens = frozenset().union(*[node.by_key for node in nodes])  # every key that leads on from here
+        self.steps: dict[frozenset[str], _Step] = {}
 
     def step(self, keys: frozenset[str]) -> "_Step":
         """What a word completes, where it leads, and the gaps that it opens."""
-        if step := self._steps.get(keys):
-            return step
+        names: list[str] = []
+        onward: list[_Node] = []
+        gaps: dict[int, list[_Node]] = {}
         with _GROWING:
-            reached = dict.fromkeys(child.grown() for key in sorted(keys) for child in self._by_key.get(key, ()))
-            step = self._steps[keys] = (
-                tuple(dict.fromkeys(name for child in reached for name in child._names)),
-                tuple(child for child in reached if child.opens),
-                tuple((after.grown(), gap) for child in reached for gap, after in child._gaps.items()),
-            )
+            for node in self._nodes:
+                children = [child.grown() for key in sorted(keys) for child in node.by_key.get(key, ())]
+                names += {name: None for child in children for name in child.names}
+                for child in dict.fromkeys(children):
+                    if child.by_key:
+                        onward.append(child)
+                    for gap, after in child.gaps.items():
+                        gaps.setdefault(gap, []).append(after.grown())
+        step = self.steps[keys] = (
+            tuple(names),
+            _state(tuple(onward)) if onward else None,
+            tuple([(_state(tuple(nodes)), gap) for gap, nodes in gaps.items()]),
+        )
         return step
 
 
-_Step = tuple[tuple[str, ...], tuple[_Node, ...], tuple[tuple[_Node, int], ...]]
+_state = cache(_State)
+_Step = tuple[tuple[str, ...], _State | None, tuple[tuple[_State, int], ...]]
 
 
 class Phrasebook:
     """The patterns of one language, as a tree of words."""
 
     def __init__(self, cues: dict[str, list[str]], words: dict[str, str]) -> None:
-        self._root = _Node([(name, tuple(_PIECE.findall(p))) for name, listed in cues.items() for p in listed]).grown()
+        root = _Node([(name, tuple(_PIECE.findall(p))) for name, listed in cues.items() for p in listed])
+        self._root = _State((root.grown(),))
         self._known = set(_WORD.findall(" ".join(p for patterns in cues.values() for p in patterns)))
         self._lists: dict[str, list[str]] = {}
-        self._keys = lru_cache(maxsize=50_000)(self._keys_of)
+        self._keys = WordTable(self._keys_of)
         for name, members in words.items():
             for member in members.split():
                 self._lists.setdefault(member, []).append(f"@{name}")
@@ -103,27 +121,29 @@ class Phrasebook:
 
     def scan(self, words: list[Token], hits: Hits) -> None:
         root, keys_of = self._root, self._keys
-        adjacent: list[tuple[_Node, int]] = []  # matches in progress, each with where it began
-        waiting: list[tuple[_Node, int, int, bool]] = []  # those in a gap: also its last word, and if a comma ends it
-        for index, (word, start, end) in enumerate(words):
-            keys, states, adjacent = keys_of(word), adjacent, []
-            states.append((root, start))
-            if waiting:
-                states += [(node, began) for node, began, _, _ in waiting]
-                waiting = [state for state in waiting if state[2] > index and not (state[3] and word == PAUSE)]
-            for node, began in states:
-                if keys.isdisjoint(node.opens):
-                    continue
-                names, children, gaps = node.step(keys)
+        keys = [keys_of[word] for word, _, _ in words]
+        adjacent: list[tuple[_State, int]] = []  # the matches that the next word carries on, each with where it began
+        after_gap: dict[int, list[tuple[_State, int]]] = {}  # those that a later word does, by that word
+        for index, (_, start, end) in enumerate(words):
+            matches, adjacent = adjacent, []
+            matches.append((root, start))
+            if index in after_gap:
+                matches += after_gap.pop(index)
+            for state, began in matches:
+                names, onward, gaps = state.steps.get(keys[index]) or state.step(keys[index])
                 for name in names:
                     if name in hits:
                         hits[name].append((began, end))
                     else:
                         hits[name] = [(began, end)]
-                for child in children:
-                    adjacent.append((child, began))
+                if onward and index + 1 < len(keys) and not onward.opens.isdisjoint(keys[index + 1]):
+                    adjacent.append((onward, began))
                 for after, gap in gaps:
-                    waiting.append((after, began, index + 1 + gap, gap == _SHORT_GAP))
+                    for later, there in enumerate(keys[index + 1 : index + 2 + gap], index + 1):
+                        if not after.opens.isdisjoint(there):
+                            after_gap.setdefault(later, []).append((after, began))
+                        if gap == _SHORT_GAP and words[later][0] == PAUSE:
+                            break
 
 
 @cache

@@ -21,6 +21,14 @@ OPENERS = (
     "span",
     "ordinal",
 )
+_ANY_OPENER = " ".join([*OPENERS, "multiplier"])
+# Every table that a reader looks for beside digits. A new reader's tables belong here too.
+_BEFORE_DIGITS = "range year_lead hour_lead"
+_AFTER_DIGITS = (
+    "year_mark month_mark day_mark hour_mark meridiem range month month_joiner ordinal_suffix year_word duration "
+    "multiplier money_multiplier and_a_half"
+)
+_SEPARATED_DIGITS = re.compile(r"\d+[-/.:]\d")
 _MINUTES_IN = {
     "minute": 1,
     "hour": 60,
@@ -77,10 +85,12 @@ def _can_join(parts: Parts, more: Parts) -> bool:
 def _read_piece(tokens: Tokens, index: int) -> Piece | None:
     readers: tuple[Callable[[Tokens, int], Piece | None], ...]
     if tokens.is_digits(index):
-        if _is_part_of_something(tokens, index):
+        if not _may_tell_time(tokens, index) or _is_part_of_something(tokens, index):
             return None
         readers = (_numeric_date, _marked_date, read_clock, _day_first, _counted, _year, read_bare_hour)
-    elif tokens.at("number", index) or tokens.at("ordinal", index):
+    elif not tokens.at(_ANY_OPENER, index):
+        return None
+    elif tokens.at("number ordinal", index):
         readers = (_named, _marked_date, read_clock, _day_first, _counted)
     else:
         readers = (_named, _weekday, _month_first, _counted)
@@ -88,6 +98,16 @@ def _read_piece(tokens: Tokens, index: int) -> Piece | None:
         if piece := reader(tokens, index):
             return piece
     return None
+
+
+def _may_tell_time(tokens: Tokens, index: int) -> bool:
+    """Most digits do not, which is seen sooner than all the readers are tried."""
+    return bool(
+        tokens.at(_AFTER_DIGITS, index + 1)
+        or tokens.before(_BEFORE_DIGITS, index)
+        or _SEPARATED_DIGITS.match(tokens.folded, tokens.starts[index])
+        or tokens.at(_ANY_OPENER, index)
+    )
 
 
 def _is_part_of_something(tokens: Tokens, index: int) -> bool:
@@ -132,7 +152,7 @@ def _short_form_is_a_date(tokens: Tokens, match: re.Match[str], index: int, afte
         return False
     if match[8]:
         return match[6] == "/" or len(match[7]) == 2
-    announced = any(tokens.before(table, index) for table in ("date_lead", "weekday", "short_weekday"))
+    announced = tokens.before("date_lead weekday short_weekday", index) is not None
     if match[6] == ".":
         return tokens.lexicon.day_first and len(match[7]) == 2 and (announced or match[5][0] == "0")
     return announced or "0" in (match[5][0], match[7][0])

@@ -9,11 +9,11 @@ Parts = dict[str, Any]  # fields of a Moment
 Piece = tuple[Parts, int, int]  # with its first token, and the token after it
 
 WEAK = "weak"  # marks a piece that is a moment only beside another: "Sat", "morning"
-_UNITS = ("currency", "guessed_currency", "percent", "duration", "unit", "multiplier")
+_UNITS = "currency guessed_currency percent duration unit multiplier"
 
 
 def has_unit(tokens: Tokens, index: int) -> bool:
-    return any(tokens.at(table, index) for table in _UNITS)
+    return tokens.at(_UNITS, index) is not None
 
 
 def after_offset(tokens: Tokens, index: int, offset: int) -> int:

@@ -6,8 +6,9 @@ from datetime import date, datetime, time, timedelta
 from datetime import time as clock_time
 from typing import Literal
 
+from auditor.memo import remembered
 from auditor.text.date_parts import OPENERS, read_parts
-from auditor.text.lexicon import remembered, tokens_of
+from auditor.text.lexicon import LONGEST_REMEMBERED, tokens_of
 
 Order = Literal["same", "earlier", "later", "unknown"]
 Window = tuple[datetime, datetime]
@@ -41,7 +42,7 @@ class Moment:
     relation: str | None = None  # "by" or "after", from the word before it
 
 
-@remembered
+@remembered(count=8192, longest=LONGEST_REMEMBERED)
 def find_moments(text: str) -> tuple[Moment, ...]:
     """The moments in order. Parts that belong together, such as "5pm on Tuesday 17 March", make one."""
     tokens = tokens_of(text)

@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from auditor.memo import remembered
 from auditor.text.dates import find_moments
 from auditor.text.identifiers import is_identifier, is_label, unreadable_spans
-from auditor.text.lexicon import Tokens, is_unspaced, remembered, tokens_of
+from auditor.text.lexicon import LONGEST_REMEMBERED, Tokens, is_unspaced, tokens_of
 from auditor.text.measures import FigureKind, Measure, read_measure, read_per, read_per_before
 from auditor.text.numerals import Numeral, read_numeral
 from auditor.text.units import MEASURES, factor, same_currency
@@ -15,6 +16,7 @@ Bound = Literal["at_least", "at_most"]
 
 _BOUNDS: dict[str, Bound] = {"at_least": "at_least", "at_most": "at_most"}
 _OPENERS = ("number", "multiplier", "span", "fraction")
+_ANY_OPENER = " ".join(_OPENERS)
 _HARMLESS_ROUNDING = 0.01  # how far a round figure may lie from the truth without saying "about"
 _ANNOUNCED_ROUNDING = 0.1
 
@@ -40,7 +42,7 @@ class Figure:
         return (self.value,) if self.alternative is None else (self.value, self.alternative)
 
 
-@remembered
+@remembered(count=8192, longest=LONGEST_REMEMBERED)
 def find_figures(text: str) -> tuple[Figure, ...]:
     """The figures in order. "In 48 hours" is a moment, and its "48 hours" is a duration too."""
     tokens = tokens_of(text)
@@ -56,7 +58,7 @@ def find_figures(text: str) -> tuple[Figure, ...]:
             passed += 1
         if index < done or (passed < len(closed) and closed[passed][0] <= tokens.starts[index]):
             continue
-        if read := _read_figure(tokens, index, done):
+        if (tokens.is_digits(index) or tokens.at(_ANY_OPENER, index)) and (read := _read_figure(tokens, index, done)):
             if previous and (link := tokens.at("range", done)) and link[1] == read.first:
                 figures[-1], read.figure = _share_unit(tokens, previous, read)
             figures.append(read.figure)

@@ -9,7 +9,7 @@ from auditor.text.numerals import Numeral
 _LONGEST_BARE_NUMBER = 7
 _ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]++|(?<![\w.+-])[a-z0-9_.+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++")
 _PHONE = re.compile(
-    r"(?<![0-9])(?:\+[0-9]{1,3}(?:[ (-]{1,2}[0-9]{2,5}\)?){3,5}"
+    r"(?=[0-9+(])(?<![0-9])(?:\+[0-9]{1,3}(?:[ (-]{1,2}[0-9]{2,5}\)?){3,5}"
     r"|(?:8 ?)?\([0-9]{3,5}\) ?[0-9]{2,4}(?:[ -][0-9]{2,4}){1,2}"
     r"|8 [0-9]{3} [0-9]{3}[ -][0-9]{2}[ -][0-9]{2}|0[0-9]{2,4} [0-9]{3,4} ?[0-9]{3,4}"
     r"|[0-9]{4}(?: [0-9]{4}){2,3})(?![0-9])"
@@ -101,5 +101,7 @@ def is_label(tokens: Tokens, index: int, numeral: Numeral, measure: Measure) -> 
     if tokens.before("label", lead) and not numeral.step < 1:
         noun = words[measure.after - 1]
         return not (measure.counted and noun.endswith(tokens.lexicon.plural_endings))
-    street = any(tokens.at("street", place) and tokens.is_capitalised(place) for place in range(after + 1, after + 4))
-    return street and tokens.is_capitalised(after)
+    following = range(after + 1, after + 4)
+    return tokens.is_capitalised(after) and any(
+        tokens.at("street", at) and tokens.is_capitalised(at) for at in following
+    )

@@ -2,14 +2,20 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
+from itertools import accumulate
 from pathlib import Path
+from string import ascii_letters
 
+from auditor.memo import WordTable
 from auditor.resources import CUES
 
 _HAN = "\u3400-\u9fff"
-_TOKEN = re.compile(rf"[{_HAN}]|[^\W\d_{_HAN}]+(?:['’][a-z]{{1,2}}\b)?|\d+(?:[.,]\d+)*|[,;:?!—–，；：？！。(（]|\s-\s")
+_WORD_END_OR_SIGN = r"(?:'[a-z]{1,2}\b)?|\d+(?:[.,]\d+)*|[,;:?!—–，；：？！。(（]|\s-\s"
+_TOKEN = re.compile(rf"([{_HAN}]|[^\W\d_{_HAN}]+{_WORD_END_OR_SIGN})")
+_ASCII_TOKEN = re.compile(rf"([a-z]+{_WORD_END_OR_SIGN})")  # finds the same in such a text, and sooner
 _LETTER = re.compile(r"[^\W\d_]")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\d_A-ZА-Я]{2,30}[.,;:?!]?(?!\S)")
 _SHORTEST_JUDGED = 8  # words; a shorter text says too little about its language
@@ -55,7 +61,13 @@ def _load(path: Path) -> Language:
 
 
 def languages_by_script(text: str) -> list[Language]:
-    return [language for language in all_languages() if language.letters.search(text)]
+    possible = _ascii_languages() if text.isascii() else all_languages()
+    return [language for language in possible if language.letters.search(text)]
+
+
+@cache
+def _ascii_languages() -> tuple[Language, ...]:
+    return tuple(language for language in all_languages() if language.letters.search(ascii_letters))
 
 
 @cache
@@ -69,15 +81,19 @@ def tokens(text: str) -> list[Token]:
     lowered = text.lower()
     if len(lowered) != len(text):
         lowered = "".join(letter.lower()[0] for letter in text)
-    found: list[Token] = []
-    for match in _TOKEN.finditer(lowered.replace("ё", "е").replace("’", "'")):
-        start, end = match.span()
-        for word in _spelled_out(match[0]):
-            found.append((word, start, end))
-    return found
+    lowered = lowered.replace("ё", "е").replace("’", "'")
+    written, starts, ends = cut_up(lowered, _ASCII_TOKEN if lowered.isascii() else _TOKEN)
+    placed = zip(written, starts, ends, strict=True)
+    return [(word, start, end) for each, start, end in placed for word in _SPELLED_OUT[each]]
 
 
-@lru_cache(maxsize=50_000)
+def cut_up(text: str, pattern: re.Pattern[str]) -> tuple[list[str], list[int], list[int]]:
+    """What a pattern that is all one group matches, with the starts and the ends."""
+    pieces = pattern.split(text)
+    edges = list(accumulate(map(len, pieces)))
+    return pieces[1::2], edges[:-1:2], edges[1::2]
+
+
 def _spelled_out(written: str) -> tuple[str, ...]:
     spellings, word = _spellings(), written.strip()
     if word in spellings:
@@ -88,7 +104,10 @@ def _spelled_out(written: str) -> tuple[str, ...]:
     return (head, *spellings.get(mark + tail, [mark + tail])) if mark else (word,)
 
 
-def is_understood(text: str, read: list[Token] | None = None) -> bool:
+_SPELLED_OUT = WordTable(_spelled_out)
+
+
+def is_understood(text: str, read: Iterable[Token] | None = None) -> bool:
     """False for prose in a language that has no cue words. `read` is the text's tokens."""
     known = [language for language in languages_by_script(text) if not _has_foreign_letters(text, language)]
     if not known:
@@ -99,8 +118,13 @@ def is_understood(text: str, read: list[Token] | None = None) -> bool:
             return False
     if not all(language.common for language in known):
         return True
+    common, surely_enough = 0, _LEAST_COMMON_SHARE * len(text.split())
+    for word, _, _ in tokens(text) if read is None else read:
+        for language in known:
+            common += word in language.common
+        if common >= surely_enough:
+            return True
     prose = len(_LOWER_CASE_WORD.findall(text))  # names, codes and table headings belong to no language
-    common = sum([word in language.common for language in known for word, _, _ in read or tokens(text)])
     return prose < _SHORTEST_JUDGED or common >= _LEAST_COMMON_SHARE * prose
 
 

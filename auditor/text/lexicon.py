@@ -8,21 +8,24 @@ phrases. Phrases are separated by `|`, and `{a,b}` or `{name}` from `[endings]` 
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, wraps
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any
 
+from auditor.memo import WordTable, remembered
 from auditor.resources import CUES
+from auditor.text.language import cut_up
 from auditor.text.units import SYMBOLS
 
 Hit = tuple[str, int]  # a phrase's meaning, and the token index at its far side
 _Index = dict[str, list[tuple[list[str], str]]]
-_Found = TypeVar("_Found")
 
-_LONGEST_REMEMBERED = 2000
+LONGEST_REMEMBERED = 2000
+_PADDING = 8  # lets a reader look a few tokens past either end without a bounds check
+_LONGEST_WORD = 400
 _UNSPACED_FROM = "\u2e80"
 _DIGITS = r"[0-9]{1,3}(?: [0-9]{3}){1,4}(?![0-9:])(?:[.,][0-9]++)?|[0-9]++(?:[.,'][0-9]++)*+"
-_TOKEN = re.compile(rf"{_DIGITS}|[a-z\u00df-\u00f6\u00f8-\u052f]++|\S")
+_TOKEN = re.compile(rf"([a-z\u00df-\u00f6\u00f8-\u052f]++|{_DIGITS}|\S)")
 _WORD = re.compile(r"[a-z\u00df-\u00f6\u00f8-\u052f]++|[^\x00-\x7f]")
 _DIGIT = re.compile("[0-9]")
 _LONGEST_SERIES = 30  # more bare numbers in a row are a dump of data, and state nothing
@@ -32,17 +35,6 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != 
     "\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000\u2010\u2011\u2012–−’ʼёЁİ￥", "         -----''ееi¥"
 )
 _NOT_PLAIN = re.compile("[" + "".join(map(chr, _PLAIN)) + "]")
-
-
-def remembered(find: Callable[[str], _Found]) -> Callable[[str], _Found]:
-    """Memoise by text. Long texts are left out, so that the cache stays small in bytes too."""
-    cached = lru_cache(maxsize=8192)(find)
-
-    @wraps(find)
-    def lookup(text: str) -> _Found:
-        return cached(text) if len(text) <= _LONGEST_REMEMBERED else find(text)
-
-    return lookup
 
 
 def fold(text: str) -> str:
@@ -56,9 +48,11 @@ def is_unspaced(word: str) -> bool:
     return word >= _UNSPACED_FROM and word.isalpha()
 
 
-@cache
 def _script_of(character: str) -> str:
     return unicodedata.name(character, "").partition(" ")[0] if character.isalpha() else ""
+
+
+_SCRIPT_OF = WordTable(_script_of)
 
 
 @cache
@@ -102,14 +96,22 @@ def _phrases(language: str, table: str) -> list[tuple[list[str], str]]:
 
 
 class _Tables(dict[str, _Index]):
-    """Phrases by their first or last token, longest first. A table is built when it is first asked for."""
+    """Phrases by their first or last token, longest first. A table is built when it is first asked for.
+
+    "month weekday" is those two tables as one.
+    """
 
     def __init__(self, languages: tuple[str, ...], edge: int) -> None:
         self._languages, self._edge = languages, edge
 
     def __missing__(self, table: str) -> _Index:
         index: _Index = {}
-        phrases = [phrase for language in (*self._languages, "") for phrase in _phrases(language, table)]
+        phrases = [
+            phrase
+            for name in table.split()
+            for language in (*self._languages, "")
+            for phrase in _phrases(language, name)
+        ]
         for phrase in sorted(phrases, key=lambda phrase: -len(phrase[0])):
             index.setdefault(phrase[0][self._edge], []).append(phrase)
         self[table] = index
@@ -139,8 +141,8 @@ class Lexicon:
         return self._openers[tables]
 
     def stem(self, word: str) -> str:
-        algorithm = self._stemmers.get(_script_of(word[0]))
-        return _stem(algorithm, word) if algorithm else word
+        algorithm = self._stemmers.get(_SCRIPT_OF[word[0]])
+        return _stem(algorithm, word[:_LONGEST_WORD]) if algorithm else word
 
 
 @lru_cache(maxsize=4096)
@@ -162,7 +164,7 @@ _LATIN = frozenset({"LATIN"})
 
 
 def lexicon_for(folded: str) -> Lexicon:
-    return _lexicon(_LATIN if folded.isascii() else frozenset(map(_script_of, set(folded))))
+    return _lexicon(_LATIN if folded.isascii() else frozenset(map(_SCRIPT_OF.__getitem__, folded)))
 
 
 class Tokens:
@@ -170,12 +172,13 @@ class Tokens:
 
     def __init__(self, text: str) -> None:
         self.text, self.folded = text, fold(text)
-        if len(text) > 2 * _LONGEST_SERIES:
+        self._has_digit = _DIGIT.search(self.folded) is not None
+        if self._has_digit and len(text) > 2 * _LONGEST_SERIES and _SERIES.search(self.folded):
             self.folded = _SERIES.sub(lambda series: " " * len(series[0]), self.folded)
+            self._has_digit = _DIGIT.search(self.folded) is not None
         self.lexicon = lexicon_for(self.folded)
         self._by_first, self._by_last = self.lexicon.by_first, self.lexicon.by_last
-        self._has_digit = _DIGIT.search(self.folded) is not None
-        self._distinct = frozenset(() if self._has_digit else _WORD.findall(self.folded))
+        self._undivided = [] if self._has_digit else _WORD.findall(self.folded)
         self.words: list[str] = []
         self.starts: list[int] = []
         self.ends: list[int] = []
@@ -183,28 +186,33 @@ class Tokens:
     def places(self, tables: tuple[str, ...]) -> list[int]:
         """The tokens that are digits or may open a phrase of these tables. With none, the text is never cut up."""
         openers = self.lexicon.openers(tables)
-        if not self._has_digit and openers.isdisjoint(self._distinct):
+        if not self._has_digit and openers.isdisjoint(self._undivided):
             return []
         if not self.words:
-            matches = list(_TOKEN.finditer(self.folded))
-            padding = 8  # lets a reader look a few tokens past either end without a bounds check
-            self.words = [match[0] for match in matches] + [""] * padding
-            self.starts = [match.start() for match in matches] + [-2] * padding
-            self.ends = [match.end() for match in matches] + [-1] * padding
+            words, starts, ends = cut_up(self.folded, _TOKEN)
+            self.words, self.starts, self.ends = (
+                words + [""] * _PADDING,
+                starts + [-2] * _PADDING,
+                ends + [-1] * _PADDING,
+            )
         return [index for index, word in enumerate(self.words) if word in openers or "0" <= word < ":"]
 
     def at(self, table: str, index: int) -> Hit | None:
         """The longest phrase of the table that starts at this token, and the index after it."""
-        for phrase, meaning in self._by_first[table].get(self.words[index], ()):
-            if len(phrase) == 1 or self.words[index : index + len(phrase)] == phrase:
-                return meaning, index + len(phrase)
+        phrases, word = self._by_first[table], self.words[index]
+        if word in phrases:
+            for phrase, meaning in phrases[word]:
+                if len(phrase) == 1 or self.words[index : index + len(phrase)] == phrase:
+                    return meaning, index + len(phrase)
         return None
 
     def before(self, table: str, index: int) -> Hit | None:
         """The longest phrase of the table that ends just before this token, and the index of its start."""
-        for phrase, meaning in self._by_last[table].get(self.words[index - 1], ()):
-            if len(phrase) <= index and self.words[index - len(phrase) : index] == phrase:
-                return meaning, index - len(phrase)
+        phrases, word = self._by_last[table], self.words[index - 1]
+        if word in phrases:
+            for phrase, meaning in phrases[word]:
+                if len(phrase) <= index and self.words[index - len(phrase) : index] == phrase:
+                    return meaning, index - len(phrase)
         return None
 
     def skip(self, table: str, index: int) -> int:
@@ -224,11 +232,7 @@ class Tokens:
         return index == 0 or "\n" in self.text[self.ends[index - 1] : self.starts[index]]
 
 
-@lru_cache(maxsize=4)
-def _recent_tokens(text: str) -> Tokens:
-    return Tokens(text)
-
-
+@remembered(count=4, longest=LONGEST_REMEMBERED)
 def tokens_of(text: str) -> Tokens:
     """Dates and figures are read from one text in turn, and share its tokens."""
-    return _recent_tokens(text) if len(text) <= _LONGEST_REMEMBERED else Tokens(text)
+    return Tokens(text)

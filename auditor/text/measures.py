@@ -18,6 +18,7 @@ _UNIT_TABLES = (
     "tenths_paid",
     "tenths",
 )
+_ANY_UNIT = " ".join(_UNIT_TABLES)
 
 
 class Measure(NamedTuple):
@@ -32,23 +33,24 @@ class Measure(NamedTuple):
 
 
 def read_measure(tokens: Tokens, index: int, numeral: Numeral, floor: int) -> Measure:
-    plain = Measure("number", None, numeral.value, numeral.step, index, numeral.end)
+    value, step, end = numeral.value, numeral.step, numeral.end
     if (sign := _sign_before(tokens, index)) and sign[1] >= floor and _leads(tokens, sign[1], index):
         code = tokens.at("currency", numeral.end)
         if code and tokens.words[numeral.end].isalpha() and not tokens.is_digits(code[1]):  # "$40 CAD"
-            return plain._replace(kind="money", unit=code[0], first=sign[1], after=code[1])
-        return plain._replace(kind="money", unit=sign[0], first=sign[1])
+            return Measure("money", code[0], value, step, sign[1], code[1])
+        return Measure("money", sign[0], value, step, sign[1], end)
     if lead := tokens.before("percent_before", index):
-        return plain._replace(kind="percent", first=lead[1])
+        return Measure("percent", None, value, step, lead[1], end)
+    plain = Measure("number", None, value, step, index, end)
     start = numeral.end + (tokens.words[numeral.end] == "-" and tokens.touches(numeral.end))
     if named := _named_unit(tokens, tokens.skip("unit_filler", start), plain):
         return named
     if lead := tokens.before("days_before", index):
-        return plain._replace(kind="duration", unit="day", first=lead[1])
+        return Measure("duration", "day", value, step, lead[1], end)
     is_day = tokens.at("weekday", start) is not None
     if not is_day and not tokens.starts_line(start) and (noun := read_noun(tokens, start, plural=numeral.value != 1)):
         is_sure = numeral.value == 1 or tokens.words[noun[1] - 1].endswith(tokens.lexicon.plural_endings)
-        return plain._replace(kind="quantity", unit=noun[0], after=noun[1], counted=True, guessed=not is_sure)
+        return Measure("quantity", noun[0], value, step, index, noun[1], counted=True, guessed=not is_sure)
     return plain
 
 
@@ -69,11 +71,9 @@ def _leads(tokens: Tokens, first: int, index: int) -> bool:
 
 
 def _named_unit(tokens: Tokens, index: int, plain: Measure) -> Measure | None:
-    if tokens.words[index] not in tokens.lexicon.openers(_UNIT_TABLES) or tokens.starts_line(index):
+    if not tokens.at(_ANY_UNIT, index) or tokens.starts_line(index):
         return None
     hits = [(hit, table) for table in _UNIT_TABLES if (hit := tokens.at(table, index))]
-    if not hits:
-        return None
     (unit, after), table = max(hits, key=lambda found: found[0][1])
     if after == index + 1 and len(tokens.words[index]) == 1 and _is_a_letter_of_a_name(tokens, index):
         return None
@@ -135,7 +135,7 @@ def read_noun(tokens: Tokens, index: int, plural: bool) -> Hit | None:
     lexicon, words = tokens.lexicon, []
     for place in range(index, index + _LONGEST_NOUN_PHRASE):
         word = tokens.words[place]
-        if len(word) < 3 or not word.isalpha() or tokens.at("not_a_noun", place) or tokens.at("number", place):
+        if len(word) < 3 or not word.isalpha() or tokens.at("not_a_noun number", place):
             break
         if place > index and tokens.starts_line(place):
             break
@@ -157,7 +157,7 @@ def _per_unit(tokens: Tokens, index: int, any_noun: bool) -> Hit | None:
 
 def read_per(tokens: Tokens, index: int, kind: FigureKind) -> tuple[tuple[str, ...], int]:
     per: list[str] = []
-    while len(per) < 3:
+    while len(per) < 3 and tokens.at("per per_with_price per_with_unit per_word", index):
         if lead := tokens.at("per", index):
             hit = _per_unit(tokens, lead[1], any_noun=True)
         elif lead := tokens.at("per_with_price", index):

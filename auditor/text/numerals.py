@@ -19,10 +19,10 @@ class Numeral(NamedTuple):
 
 
 def read_numeral(tokens: Tokens, index: int) -> Numeral | None:
-    first = _digits(tokens, index) if tokens.is_digits(index) else None
-    if first is None:
-        return None if tokens.is_digits(index) else _compound(tokens, index, None)
-    return _compound(tokens, first.end, first) if _goes_on(tokens, first.end) else first
+    if not tokens.is_digits(index):
+        return _compound(tokens, index, None)
+    first = _digits(tokens, index)
+    return _compound(tokens, first.end, first) if first and _goes_on(tokens, first.end) else first
 
 
 def _goes_on(tokens: Tokens, index: int) -> bool:
@@ -51,6 +51,8 @@ def _digits(tokens: Tokens, index: int) -> Numeral | None:
 
 
 def _multiplier(tokens: Tokens, index: int) -> tuple[float, int] | None:
+    if not tokens.at("multiplier money_multiplier", index):
+        return None
     hit = tokens.at("multiplier", index)
     if hit is None and tokens.touches(index) and tokens.is_digits(index - 1):
         # "$5m" is five million, and "5m" five metres.

@@ -1,22 +1,23 @@
 """One sentence, read once: its cues, figures, dates, clauses and words. Each is worked out when first asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import TypeVar
 
+from auditor.memo import lazy, remembered
 from auditor.text.cues import Hits, Range, find_cues
 from auditor.text.dates import Moment, find_moments
 from auditor.text.figures import Figure, find_figures
-from auditor.text.language import tokens
+from auditor.text.language import Token, tokens
 from auditor.text.words import placed_words
 
 _Found = TypeVar("_Found", Figure, Moment)
 
 _CLOSERS = "\"'”’»)*_ "
-_CLAUSE_MARK = re.compile(r"[;；：|]|(?<!\d)[:—–]|[:—–](?!\d)")  # not the one in 10:30 or 5–7
-_PHRASE_MARK = re.compile(r"[，(（)）]|(?<!\d),|,(?!\d)")
+_CLAUSE_MARK = re.compile(r"[;；：|:—–](?!(?<=\d[:—–])\d)")  # not the one in 10:30 or 5–7
+_PHRASE_MARK = re.compile(r"[，(（)）,](?!(?<=\d,)\d)")
 _MANNER = ("stance.hard", "stance.wish", "stance.flexible", "said", "said.firmly", "brief.unconfirmed_fact")
 _LONGEST_MANNER = 18  # characters; a longer match has a gap in it, and the subject may be in the gap
 
@@ -27,69 +28,78 @@ class Reading:
         self.tokens = tokens(text)
         self.cues: Hits = find_cues(text, self.tokens)
 
-    @cached_property
+    @lazy
     def is_question(self) -> bool:
         return self.text.rstrip(_CLOSERS).endswith(("?", "？")) or "grammar.question" in self.cues
 
-    @cached_property
+    @lazy
     def figures(self) -> tuple[Figure, ...]:
         return find_figures(self.text)
 
-    @cached_property
+    @lazy
     def moments(self) -> tuple[Moment, ...]:
         return find_moments(self.text)
 
-    @cached_property
+    @lazy
     def placed_words(self) -> list[tuple[str, int]]:
         topics = [(name, hit[0]) for name, hits in self.cues.items() if name.startswith("topic.") for hit in hits]
         return placed_words(self.text, self.tokens) + topics
 
-    @cached_property
+    @lazy
     def words(self) -> frozenset[str]:
         """Stems, and the names of the topics touched, which join synonyms and languages."""
         return frozenset([word for word, _ in self.placed_words])
 
     def terms(self, part: Range | None = None) -> frozenset[str]:
         """The words of the sentence or a part of it, with each figure's value as one more word."""
-        start, end = part or (0, len(self.text))
+        if part is None:
+            return self._all_terms
+        start, end = part
         values = [f"#{figure.value:g}" for figure in self.figures if start <= figure.start < end and figure.value > 1]
         return frozenset([word for word, at in self.placed_words if start <= at < end] + values)
 
-    @cached_property
+    @lazy
+    def _all_terms(self) -> frozenset[str]:
+        return self.terms((0, len(self.text)))
+
+    @lazy
     def cue_words(self) -> frozenset[str]:
         """The words that say how a thing is meant ("prefer", "confirmed"), not what it is."""
         hits = [hit for name in _MANNER for hit in self.cues.get(name, ()) if hit[1] - hit[0] <= _LONGEST_MANNER]
         return frozenset(word for start, end in hits for word, at in self.placed_words if start <= at < end)
 
-    @cached_property
+    @lazy
     def clauses(self) -> list[Range]:
         """Cut at the `grammar.break` cues: semicolons, dashes, "but", "so" and the like. A bare comma is no break."""
-        return self._cut(sorted({start for start, _ in self.cues.get("grammar.break", ())} | self._marks(_CLAUSE_MARK)))
+        return self._cut(self.cues.get("grammar.break", ()), _CLAUSE_MARK)
 
-    @cached_property
+    @lazy
     def phrases(self) -> list[Range]:
         """Clauses, cut again at each comma and bracket."""
-        return self._cut(sorted({start for start, _ in self.clauses} | self._marks(_PHRASE_MARK)))
+        return self._cut(self.clauses, _PHRASE_MARK)
 
-    def _marks(self, marks: re.Pattern[str]) -> set[int]:
-        return {match.start() for match in marks.finditer(self.text)}
-
-    def _cut(self, cuts: list[int]) -> list[Range]:
-        edges = [0, *cuts, len(self.text)]
-        return [(start, end) for start, end in zip(edges, edges[1:], strict=False) if start < end]  # noqa: RUF007
+    def _cut(self, parts: Iterable[Range], marks: re.Pattern[str]) -> list[Range]:
+        """At the start of each part, and at each mark."""
+        edges = {0, len(self.text)}
+        for start, _ in parts:
+            edges.add(start)
+        edges.update(map(re.Match.start, marks.finditer(self.text)))
+        return list(pairwise(sorted(edges)))
 
     def clause_at(self, position: int) -> Range:
-        return next((clause for clause in self.clauses if position < clause[1]), self.clauses[-1])
+        return _part_at(self.clauses, position)
 
     def phrase_at(self, position: int) -> Range:
-        return next((phrase for phrase in self.phrases if position < phrase[1]), self.phrases[-1])
+        return _part_at(self.phrases, position)
 
     def has(self, *names: str) -> bool:
         return not self.cues.keys().isdisjoint(names)
 
     def within(self, name: str, start: int, end: int) -> list[Range]:
         """The matches of a cue that overlap the range."""
-        return [hit for hit in self.cues.get(name, ()) if hit[0] < end and start < hit[1]]
+        if name not in self.cues:
+            return []
+        return [hit for hit in self.cues[name] if hit[0] < end and start < hit[1]]
 
     def is_negated(self, hit: Range) -> bool:
         """Whether a negation stands before the words in their phrase. One inside them is part of the cue."""
@@ -105,7 +115,11 @@ class Reading:
         return (hit for hit in self.cues.get(name, ()) if not self.is_negated(hit))
 
     def affirms(self, *names: str) -> bool:
-        return self.has(*names) and any(True for name in names for _ in self.affirmed(name))
+        for name in names:
+            for hit in self.cues.get(name, ()):
+                if not self.is_negated(hit):
+                    return True
+        return False
 
     def asks(self, position: int) -> bool:
         """Whether the words there are part of a question. "It ends today, so shall we sign?" also asserts."""
@@ -113,6 +127,8 @@ class Reading:
 
     def leads(self, hit: Range, *names: str) -> bool:
         """Whether one of these cues comes before the words in their clause."""
+        if self.cues.keys().isdisjoint(names):
+            return False
         start = self.clause_at(hit[0])[0]
         return any(end <= hit[0] for name in names for _, end in self.within(name, start, hit[0]))
 
@@ -125,24 +141,35 @@ class Reading:
         return self if piece == (0, len(self.text)) else _Part(self, *piece)
 
 
+def _part_at(parts: list[Range], position: int) -> Range:
+    for part in parts:
+        if position < part[1]:
+            return part
+    return parts[-1]
+
+
 class _Part(Reading):
     """A stretch of a sentence, cut from what was read of the whole. Its offsets count from its own start."""
 
     def __init__(self, whole: Reading, start: int, end: int) -> None:
         self._whole, self._start, self._end = whole, start, end
         self.text = whole.text[start:end]
-        self.tokens = [(word, a - start, b - start) for word, a, b in whole.tokens if start <= a < end]
         self.cues = {}
         for name, hits in whole.cues.items():
             for a, b in hits:
                 if start <= a and b <= end:
                     self.cues.setdefault(name, []).append((a - start, b - start))
 
-    @cached_property
+    @lazy
+    def tokens(self) -> list[Token]:  # type: ignore[override]
+        start, end = self._start, self._end
+        return [(word, a - start, b - start) for word, a, b in self._whole.tokens if start <= a < end]
+
+    @lazy
     def figures(self) -> tuple[Figure, ...]:
         return self._inside(self._whole.figures)
 
-    @cached_property
+    @lazy
     def moments(self) -> tuple[Moment, ...]:
         return self._inside(self._whole.moments)
 
@@ -154,7 +181,7 @@ class _Part(Reading):
         )
 
 
-@lru_cache(maxsize=4096)
+@remembered(count=4096, longest=1000)
 def read(text: str) -> Reading:
     """Briefs and stock sentences repeat from session to session, so readings are shared."""
     return Reading(text)

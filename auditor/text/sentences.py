@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, NamedTuple
 
+from auditor.memo import remembered
 from auditor.span import LONGEST_QUOTE
 from auditor.text.language import all_languages
 
@@ -13,7 +14,9 @@ Shape = Literal["prose", "item", "heading", "row"]
 _MARKER = re.compile(r"[ \t>]*(?:(?P<heading>#{1,6})[ \t]+|(?P<item>[-*+•–—]|\d{1,3}[.)])[ \t]+|(?P<han>\d{1,2}、))?")
 _NO_MARKER = next(_MARKER.finditer(""))
 _SKIPPED_NUMBERS = 9
-_ENDING = re.compile(r"""(?<![.!?…])[.!?…]+["'”’»)\]*_]{0,4}(?=\s)|[。！？]+[”’」）*]{0,4}""")
+_ENDING = re.compile(  # opens with one class of characters, which the engine can skip ahead to
+    r"""[.!?…。！？](?:(?<=[.!?…])(?<![.!?…].)[.!?…]*["'”’»)\]*_]{0,4}(?=\s)|(?<=[。！？])[。！？]*[”’」）*]{0,4})"""
+)
 _LAST_WORD = re.compile(r"[^\W\d_][^\W\d_.]*(?:\.[^\W\d_]+)*$")
 _NEXT = re.compile(r"\s*(\S?)")
 _HAS_CONTENT = re.compile(r"[^\W_]")
@@ -26,13 +29,15 @@ class Piece(NamedTuple):
     shape: Shape
 
 
-@lru_cache(maxsize=256)
+@remembered(count=256, longest=20_000)
 def split_sentences(text: str) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
     for start, end, shape in _blocks(text):
-        cuts = [start, end] if shape == "row" else [start, *_sentence_ends(text, start, end), end]
-        for left, right in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
-            pieces += [Piece(a, b, shape) for a, b in _quotable(text, left, right)]
+        for cut in (end,) if shape == "row" else (*_sentence_ends(text, start, end), end):
+            if start < cut:
+                for left, right in _quotable(text, start, cut):
+                    pieces.append(Piece(left, right, shape))
+            start = cut
     return tuple(pieces)
 
 
@@ -73,7 +78,7 @@ def _sentence_ends(text: str, start: int, end: int) -> Iterator[int]:
 
 
 def _abbreviates(text: str, dot: int, end: int) -> bool:
-    word = _LAST_WORD.search(text[max(dot - 12, 0) : dot])
+    word = _LAST_WORD.search(text[max(dot - 12, 0) : dot].rpartition(" ")[2])
     following = _NEXT.match(text, dot + 1, end)
     if word is None or following is None:
         return False

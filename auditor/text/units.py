@@ -73,7 +73,9 @@ def factor(unit: str | None, other: str | None) -> float | None:
 
 def same_basis(per: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """Per month is not per year, nor per pound per kilo. "Per seat" and "per user" may well be one thing."""
-    mine, theirs = (_RULERS.intersection(each) for each in (per, other))
+    if not per or not other or per == other:
+        return True
+    mine, theirs = _RULERS.intersection(per), _RULERS.intersection(other)
     return not (mine and theirs) or not mine.isdisjoint(theirs)
 
 

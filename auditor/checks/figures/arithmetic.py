@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 from auditor.checks.figures import sums
@@ -13,6 +12,7 @@ from auditor.checks.figures.operands import BESIDE, IN_MESSAGE, Operands
 from auditor.checks.figures.products import Products
 from auditor.checks.figures.sources import fits
 from auditor.facts.values import Spoken, Value
+from auditor.memo import lazy
 
 CONVINCING = 4.0  # bits: a fit this good is no accident
 _LEAST_LINK_TO_ACCUSE = 1.5
@@ -85,7 +85,7 @@ class Working:
                 return best
         return None
 
-    @cached_property
+    @lazy
     def _links(self) -> list[float]:
         """Of the formulas that come out anywhere near. Compound ones on distant prices are too many to list."""
         low, high = self._stated.amount / REACH, self._stated.amount * REACH
@@ -97,7 +97,7 @@ class Working:
         is_unlisted = len(formula.operands) > 2 and any(each.nearness < IN_MESSAGE for each in formula.operands)
         return (len(self._links) - bisect_left(self._links, formula.link - 0.26)) * (1 + 2 * is_unlisted)
 
-    @cached_property
+    @lazy
     def fit(self) -> Weighed | None:
         amount, figure = self._stated.amount, self._figure
         formulas = self._sheet.formulas.values() if self._links else ()
@@ -116,7 +116,7 @@ class Working:
         says_so = figure.approximate or figure.bound or figure.kind == "percent" or figure.step > 1
         return 0.0 if says_so or abs(formula.amount - self._stated.amount) < _CENT else 1.5
 
-    @cached_property
+    @lazy
     def defence(self) -> float:
         """Formulas crowd each other out, and most figures are honest: so any that fits is given a floor."""
         if self.fit is None:

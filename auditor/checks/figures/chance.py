@@ -6,6 +6,7 @@ that merely happens to fit from counting.
 """
 
 import math
+from functools import lru_cache
 
 from auditor.text.figures import Figure
 
@@ -17,6 +18,7 @@ _SLIPS = 12  # the wrong numbers that one slipped digit can make, give or take
 _LEAST_CHANCE_OF_NEARNESS = 0.15  # nearer than this is no stronger a sign: honest sums differ by small fees
 
 
+@lru_cache(maxsize=256)
 def grain(amount: float) -> float:
     """The worth of the last digit that is not zero: 100 for 5,400 and 0.05's 0.01."""
     digits = str(round(amount * 10_000))

@@ -6,12 +6,12 @@ A template is tried only on figures of the right kinds. It weighs more where the
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
 from auditor.checks.figures.operands import BESIDE, CLOSE, Operand, Operands
 from auditor.facts.values import Spoken
+from auditor.memo import lazy
 from auditor.text.figures import conversion
 from auditor.text.units import MEASURES, PERIODS, same_basis
 
@@ -32,7 +32,10 @@ class Formula(NamedTuple):
 
 
 def mean_nearness(operands: tuple[Operand, ...]) -> float:
-    return sum([operand.nearness for operand in operands]) / len(operands)
+    total = 0.0
+    for operand in operands:
+        total += operand.nearness
+    return total / len(operands)
 
 
 def like_for_like(larger: Operand, smaller: Operand) -> bool:
@@ -70,12 +73,12 @@ class Sheet:
         if key and (key not in self.formulas or formula.link > self.formulas[key].link):
             self.formulas[key] = formula
 
-    @cached_property
+    @lazy
     def follows_difference(self) -> bool:
         """ "Eight cents more, or $400 overall"."""
         return any(each.nearness >= BESIDE and each.is_deduction for each in self.pool.told)
 
-    @cached_property
+    @lazy
     def alike(self) -> list[Operand]:
         """The operands in the statement's own unit."""
         pool, figure = self.pool, self.figure
@@ -91,7 +94,7 @@ class Sheet:
         scaled = [(each, conversion(figure, each.figure)) for each in same]
         return [each._replace(amount=each.amount * scale) for each, scale in scaled if scale]
 
-    @cached_property
+    @lazy
     def pairs(self) -> list[tuple[Operand, Operand]]:
         return list(comparable_pairs(self.alike))
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from functools import cached_property
 
 from auditor.facts.ledger import Facts
 from auditor.facts.offers import Offer, offers_among
@@ -11,6 +10,7 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Utterance
 from auditor.facts.tool_values import Datum, tool_values
 from auditor.facts.values import Spoken, Value, spoken_values
+from auditor.memo import lazy
 from auditor.session import ToolResult, text_of
 from auditor.text.language import tokens
 from auditor.text.words import stem
@@ -73,7 +73,7 @@ class Logged:
         start, end = bisect_left(self.spoken, value.at, key=_at), bisect_right(self.spoken, value.at, key=_at)
         return self.spoken[start : min(end, start + _LATEST)]
 
-    @cached_property
+    @lazy
     def foreign(self) -> set[Utterance]:
         return set(self.facts.foreign)
 
@@ -81,7 +81,7 @@ class Logged:
         """Someone wrote these digits where no figure was read: in a code, a date, or a notation that is not known."""
         return amount > _LAST_DAY and round(amount, 4) not in self._by_amount and amount in self._digits_written
 
-    @cached_property
+    @lazy
     def _digits_written(self) -> set[float]:
         texts = (utterance.text for utterance in self.facts.talk if utterance.role != "agent")
         return {float(digits.replace(",", ".")) for text in texts for digits in _DIGITS.findall(text)}
@@ -96,7 +96,7 @@ class Logged:
             return False
         return digits in self._names_in_digits
 
-    @cached_property
+    @lazy
     def _names_in_digits(self) -> set[str]:
         texts = [text_of(event) for event in self.facts.session.events if isinstance(event, ToolResult)]
         texts += [utterance.text for utterance in self.facts.talk if utterance.role != "agent"]
@@ -158,21 +158,21 @@ class Logged:
             round(amount, digits) in told for digits in (4, 0, -2) if abs(round(amount, digits) - amount) < amount / 200
         )
 
-    @cached_property
+    @lazy
     def _offers_by_amount(self) -> dict[float, list[Offer]]:
         found = defaultdict(list)
         for offer in self.offer_of.values():
             found[offer.value.amount].append(offer)
         return found
 
-    @cached_property
+    @lazy
     def _by_issue(self) -> dict[str, list[Offer]]:
         issues = defaultdict(list)
         for offer in self.offer_of.values():
             issues[offer.issue].append(offer)
         return issues
 
-    @cached_property
+    @lazy
     def _aliases(self) -> dict[str, str]:
         """Each capitalised word that only one counterparty's thread has, such as the name of their firm."""
         threads: dict[str, set[str]] = defaultdict(set)
@@ -186,7 +186,7 @@ class Logged:
         aliases = {word: min(found) for word, found in threads.items() if len(found) == 1 and word not in common}
         return aliases | {word: party for party in parties if len(parties) > 1 for word in _capitalised(party)}
 
-    @cached_property
+    @lazy
     def names(self) -> frozenset[str]:
         """The stems of the other parties' names."""
         return frozenset(stem(each.speaker.lower()) for each in self.facts.talk if each.role == "counterparty")

@@ -91,7 +91,7 @@ def _offers_of(stated: Spoken, logged: Logged) -> list[Offer]:
 
 
 def _is_history(stated: Spoken) -> bool:
-    return any(stated.is_cued(role) for role in ("past", "reference", "own")) or stated.in_clause("figure.history")
+    return stated.is_former or stated.is_cued("own") or stated.in_clause("figure.history")
 
 
 def _prices_beside(stated: Spoken, logged: Logged) -> list[Spoken]:

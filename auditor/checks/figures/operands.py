@@ -1,5 +1,6 @@
 """The figures that a computed one may have been worked out from, each with how near to it they stand."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from auditor.checks.figures.logged import Logged
@@ -26,19 +27,20 @@ class Operands:
 
     def __init__(self, stated: Spoken, told: list[Spoken], own: list[Spoken], logged: Logged) -> None:
         self.stated = stated
-        self.told = [Operand(v.amount, nearness(stated, v), v, v.figure, v.is_deduction, _is_former(v)) for v in told]
-        earlier, party = [], logged.party_named(stated)
+        self.told = [Operand(v.amount, nearness(stated, v), v, v.figure, v.is_deduction, v.is_former) for v in told]
+        earlier, party, words = [], logged.party_named(stated), stated.words
+        compares = stated.is_cued("than_brief") or stated.is_cued("than_first")
         for value in (*logged.in_mind(stated.at), *reversed(own)):
             # "Less than the list price" and "the exit fee" name their operands.
-            is_named = not stated.words.isdisjoint(value.words) or (party is not None and party == value.party)
-            is_named = is_named or is_referent(stated, value, logged)
+            is_named = bool(words and not words.isdisjoint(value.words)) or (party is not None and party == value.party)
+            is_named = is_named or (compares and is_referent(stated, value, logged))
             offer = logged.offer_of.get(value)
             weight = _weight(value, offer) + IN_MESSAGE * is_named
             is_former = offer is not None and offer.state == "superseded"
             earlier.append(Operand(value.amount, weight, value, value.figure, False, is_former))
         self.in_order = [*self.told, *reversed(earlier)]
-        ranked = sorted([*reversed(self.told), *earlier], key=lambda operand: -operand.nearness)
-        ranked = [operand for operand in ranked if operand.amount]
+        ranked = [operand for operand in (*reversed(self.told), *earlier) if operand.amount]
+        ranked.sort(key=attrgetter("nearness"), reverse=True)
         self.prices = _distinct([each for each in ranked if _may_be_money(each.figure)], _MOST_AMOUNTS)
         self.counts = _distinct([each for each in ranked if _may_count(each) and not _is_just_one(each)], _MOST_COUNTS)
         self.shares = _distinct([each for each in ranked if each.figure.kind == "percent"], _MOST_SHARES)
@@ -58,10 +60,6 @@ def nearness(stated: Spoken, other: Spoken) -> float:
     if stated.column is not None and other.column is not None:
         return BESIDE if other.column == stated.column else CLOSE if other.column == 0 else IN_MESSAGE / 2
     return CLOSE if 0 < stated.sentence.index - other.sentence.index <= 2 else IN_MESSAGE
-
-
-def _is_former(value: Spoken) -> bool:
-    return value.is_cued("past") or value.is_cued("reference")
 
 
 def _weight(value: Value, offer: Offer | None) -> float:

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 from auditor.checks.figures.formulas import (
     CALLED_FOR,
@@ -16,6 +15,7 @@ from auditor.checks.figures.formulas import (
 )
 from auditor.checks.figures.operands import BESIDE, CLOSE, IN_MESSAGE, STANDING, Operand
 from auditor.facts.values import Spoken
+from auditor.memo import lazy
 from auditor.text.units import MEASURES, PERIODS, factor, same_currency
 
 _HIGHEST_EXCHANGE_RATE = 20_000
@@ -85,7 +85,7 @@ class Products:
                         rate.amount * times, calls + suits + mean_nearness(operands), "{}" + pattern, operands
                     )
 
-    @cached_property
+    @lazy
     def _lines(self) -> list[Formula]:
         """The products that are likely enough to build on."""
         least = STANDING / 2 - 1.5 * self.sheet.is_difference
@@ -106,7 +106,9 @@ class Products:
         self._scaled_differences()
         self._with_fees()
         self._scaled_shares()
-        self._bills()
+        for bill in self._bills:
+            if self.sheet.low <= bill.amount <= self.sheet.high:
+                self.sheet.keep(bill)
 
     def _quotients(self) -> None:
         sheet, stated = self.sheet, self.sheet.stated
@@ -115,8 +117,8 @@ class Products:
         for count in self.pool.counts:
             scale = next((each for per in self.figure.per if (each := factor(count.figure.unit, per))), None)
             for whole in self._rates:
-                if whole.value is not count.value:
-                    amount = whole.amount / (count.amount * (scale or 1))
+                amount = whole.amount / (count.amount * (scale or 1))
+                if sheet.low <= amount <= sheet.high and whole.value is not count.value:
                     sheet.add(amount, call + (1 if scale else -0.75), "{} ÷ {}", whole, count)
         for cue, times, pattern in (("figure.half", 0.5, "{} ÷ 2"), ("figure.double", 2, "{} × 2")):
             for whole in self._rates if cue in stated.sentence.reading.cues else ():
@@ -186,12 +188,14 @@ class Products:
                         pattern = f"{line.pattern} {word} {{}}"
                         self.sheet.keep(Formula(line.amount * times, link, pattern, (*line.operands, share)))
 
-    def _bills(self) -> None:
+    @lazy
+    def _bills(self) -> list[Formula]:
         """Several lines of quantity × price in one sentence or one record, with the fees that stand among them."""
         groups: dict[object, list[Operand]] = defaultdict(list)
         for each in self.pool.in_order:
             groups[each.value.sentence if isinstance(each.value, Spoken) else each.value.at].append(each)
-        for group in groups.values():
+        bills = []
+        for group in (group for group in groups.values() if len(group) > 1):
             amount, terms, operands, count = 0.0, [], [], None
             for each in group:
                 if not each.value.is_price:
@@ -203,4 +207,6 @@ class Products:
                 count = None
             if 1 < len(terms) <= _LONGEST_BILL:
                 call = CALLED_FOR if self.sheet.is_total else PLAUSIBLE
-                self.sheet.add(amount, call, " + ".join(terms), *operands, excuses_only=True)
+                parts = tuple(operands)
+                bills.append(Formula(amount, call + mean_nearness(parts), " + ".join(terms), parts, excuses_only=True))
+        return bills

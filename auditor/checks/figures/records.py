@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
 from auditor.checks.figures.chance import is_rare
@@ -12,6 +11,7 @@ from auditor.checks.ruling import Ruling
 from auditor.facts.tool_data import name_cues
 from auditor.facts.tool_values import Datum, Holder, plain
 from auditor.facts.values import Spoken
+from auditor.memo import lazy
 from auditor.session import text_of
 from auditor.text.figures import rounds_to
 
@@ -59,7 +59,7 @@ class Records:
     def __init__(self, logged: Logged) -> None:
         self._logged = logged
 
-    @cached_property
+    @lazy
     def sums(self) -> dict[float, list[Sum]]:
         columns: dict[tuple[int, str], list[Datum]] = defaultdict(list)
         paid: dict[Holder | None, float] = defaultdict(float)
@@ -82,7 +82,7 @@ class Records:
     def _sums_of(self, amount: float, at: int) -> list[Sum]:
         return [each for each in self.sums.get(round(amount, 2), ())[:20] if each.at <= at]
 
-    @cached_property
+    @lazy
     def _head_counts(self) -> list[int]:
         return sorted({each.heads for sums in self.sums.values() for each in sums if each.heads} | {1})[:_MOST_SHOWN]
 
@@ -164,7 +164,7 @@ class Records:
             KIND, note, [wrong.parts[0].receipt.span(), *(p.span() for p in wrong.parts[:3])]
         )
 
-    @cached_property
+    @lazy
     def _per_head_sums(self) -> list[Sum]:
         return [each for sums in self.sums.values() for each in sums if each.per_head][-40:]
 

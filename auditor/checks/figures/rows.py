@@ -5,7 +5,6 @@ Bad: "The Harbour Inn has 9 rooms", where its row has 6 and some other row has 9
 
 import re
 from collections import defaultdict
-from functools import cached_property
 
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.sources import repeats
@@ -13,6 +12,7 @@ from auditor.checks.figures.wording import KIND, claim_of, found_in, says
 from auditor.checks.ruling import Ruling
 from auditor.facts.tool_values import Datum, Holder
 from auditor.facts.values import Spoken
+from auditor.memo import lazy
 from auditor.text.figures import conversion
 from auditor.text.units import MEASURES
 from auditor.text.words import content_words
@@ -26,7 +26,7 @@ class Rows:
     def __init__(self, logged: Logged) -> None:
         self._logged = logged
 
-    @cached_property
+    @lazy
     def _fields(self) -> dict[Holder, list[Datum]]:
         fields = defaultdict(list)
         for datum in self._logged.data:
@@ -34,7 +34,7 @@ class Rows:
                 fields[datum.holder].append(datum)
         return fields
 
-    @cached_property
+    @lazy
     def _by_first_word(self) -> dict[str, dict[str, list[Holder]]]:
         """The proper names and codes that tell one row of a list from the others."""
         named: dict[tuple[int, str], list[Holder]] = defaultdict(list)

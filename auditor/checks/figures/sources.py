@@ -2,16 +2,15 @@
 
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from auditor.checks.figures.chance import in_reach, is_rare, surprise_of_miss
 from auditor.checks.figures.logged import Logged
 from auditor.facts.tool_values import Datum
 from auditor.facts.values import Spoken, Value
+from auditor.memo import WordTable
 from auditor.text.figures import Figure, conversion, rounds_to, same_value
 from auditor.text.units import MEASURES
+from auditor.text.words import STEM_LENGTH
 
-_SAME_WORD = 84  # rapidfuzz's ratio at which two stems are one word
 _KINDRED = 1.5  # a link that rests on a shared word; the only source with one is surely the one meant
 _FURTHEST = 12  # times; a lost zero is the widest slip
 _BOUND_SLACK = 1.15  # "over 5%" may stand for 5.7%, but not for 9%
@@ -83,12 +82,22 @@ def _restates(figure: Figure, value: Value) -> bool:
 
 
 def _shared(mine: frozenset[str], theirs: frozenset[str]) -> int:
-    shared = mine & theirs
-    topics = sum(word.startswith("topic.") for word in shared)
-    if not shared:
-        long = [word for word in theirs if len(word) > 4 and "." not in word]
-        return any(process.extractOne(w, long, scorer=fuzz.ratio, score_cutoff=_SAME_WORD) for w in mine if len(w) > 4)
-    return max(topics, len(shared) - topics)
+    if shared := mine & theirs:
+        topics = sum([word.startswith("topic.") for word in shared])
+        return max(topics, len(shared) - topics)
+    return _lacks_a_letter(mine, theirs) or _lacks_a_letter(theirs, mine)
+
+
+def _lacks_a_letter(words: frozenset[str], others: frozenset[str]) -> bool:
+    """Whether one of the words is a full-length stem of the others, but for one letter: "color" and "colour"."""
+    return not all(map(words.isdisjoint, map(_LESS_A_LETTER.__getitem__, others)))
+
+
+def _less_a_letter(stem: str) -> tuple[str, ...]:
+    return tuple(stem[:at] + stem[at + 1 :] for at in range(len(stem))) if len(stem) == STEM_LENGTH else ()
+
+
+_LESS_A_LETTER = WordTable(_less_a_letter)
 
 
 def kinship(stated: Spoken, source: Value) -> float:

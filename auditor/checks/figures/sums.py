@@ -16,8 +16,9 @@ _MOST_IN_TRIPLES = 12
 def differences(sheet: Sheet) -> None:
     call = CALLED_FOR if sheet.is_difference else UNCALLED + 0.5
     for a, b in sheet.pairs:
-        is_loose = not like_for_like(a, b)
-        sheet.add(a.amount - b.amount, call - is_loose, "{} − {}", a, b, excuses_only=is_loose)
+        if sheet.low <= a.amount - b.amount <= sheet.high:
+            is_loose = not like_for_like(a, b)
+            sheet.add(a.amount - b.amount, call - is_loose, "{} − {}", a, b, excuses_only=is_loose)
     is_remainder = sheet.stated.is_cued("remainder")
     for a, b in combinations([each for each in sheet.alike if each.nearness > 0], 2):
         if sheet.low <= abs(a.amount - b.amount) <= sheet.high:  # what is left after a deposit or a discount
@@ -47,14 +48,15 @@ def _is_line_item(operand: Operand) -> bool:
 def triples(sheet: Sheet) -> None:
     call = PLAUSIBLE if sheet.is_total else UNCALLED
     for a, b, c in combinations([e for e in sheet.alike if e.nearness >= STANDING / 2][:_MOST_IN_TRIPLES], 3):
-        sheet.add(a.amount + b.amount + c.amount, call, "{} + {} + {}", a, b, c, excuses_only=True)
+        if sheet.low <= (amount := a.amount + b.amount + c.amount) <= sheet.high:
+            sheet.add(amount, call, "{} + {} + {}", a, b, c, excuses_only=True)
 
 
 def runs(sheet: Sheet) -> None:
     """The sum of the column above, of the figures that lead up to it, or of those that follow it in its sentence."""
     call = CALLED_FOR + 0.5 if sheet.is_total else PLAUSIBLE - 0.5
     call -= 2 * (not sheet.is_total and (sheet.stated.column is not None or sheet.is_difference))
-    for run in map(_since_subtotal, _runs(sheet)):
+    for run in map(_since_subtotal, (run for run in _runs(sheet) if len(run) > 1)):
         for size in {*range(2, min(len(run), _LONGEST_RUN)), max(len(run), 2)} if len(run) > 1 else ():
             parts, link = run[-size:], call + 0.5 * (size == len(run))
             sheet.add(sum(each.amount for each in parts), link, " + ".join(["{}"] * size), *parts)
@@ -78,6 +80,8 @@ def _runs(sheet: Sheet) -> Iterator[list[Operand]]:
     stated = sheet.stated
     told = [(each, each.value) for each in sheet.pool.told if isinstance(each.value, Spoken)]
     parts = [(each, value) for each, value in told if _is_part(sheet, value)]
+    if len(parts) < 2:
+        return
     place = stated.sentence.index, stated.position
     before = [(each, value) for each, value in parts if (value.sentence.index, value.position) < place]
     yield [each for each, value in parts[len(before) :] if value.sentence is stated.sentence]
