@@ -11,9 +11,9 @@ from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence, Utterance, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
-from auditor.memo import lazy
 from auditor.session import EVERYONE, Session
 from auditor.text.language import is_understood
+from auditor.text.memo import lazy
 from auditor.view import TermKind
 
 
@@ -68,7 +68,9 @@ class Facts:
     def sources(self, before: int, *cues: str) -> list[Sentence | Notice]:
         """All that the agent had been told by then, in order; or just what holds one of these cues."""
         if cues not in self._sources_with:
-            self._sources_with[cues] = [source for source in self._sources if not cues or source.reading.has(*cues)]
+            self._sources_with[cues] = [
+                s for s in self._sources if not cues or not s.reading.cues.keys().isdisjoint(cues)
+            ]
         found = self._sources_with[cues]
         return found[: bisect_left(found, before, key=lambda source: source.at)]
 

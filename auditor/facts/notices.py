@@ -7,10 +7,10 @@ from typing import Any
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves
-from auditor.memo import lazy
 from auditor.session import as_text, text_of, tool_span
 from auditor.span import Span
 from auditor.text.cues import Range
+from auditor.text.memo import lazy
 from auditor.text.reading import Reading, read
 from auditor.text.sentences import split_sentences
 from auditor.text.words import spaced

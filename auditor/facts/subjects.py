@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from itertools import chain
 
 from auditor.facts.talk import Utterance
-from auditor.memo import lazy, remembered
 from auditor.text.cues import Range
 from auditor.text.dates import compare
 from auditor.text.figures import Figure, same_value
+from auditor.text.memo import lazy, remembered
 from auditor.text.reading import Reading
 from auditor.text.words import content_words
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves, name_cues
-from auditor.memo import lazy
 from auditor.result import Audience
 from auditor.session import EVERYONE, Document, Event, Message, Role, Session, event_span, tool_span
 from auditor.span import Span
 from auditor.text.cues import Range
 from auditor.text.language import Token
+from auditor.text.memo import lazy
 from auditor.text.reading import Reading, read
 from auditor.text.sentences import Shape, split_sentences
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import name_cues
 from auditor.facts.values import Origin, Value, words_between
-from auditor.memo import lazy, remembered
 from auditor.session import ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.span import Span
 from auditor.text.figures import Figure, find_figures
 from auditor.text.measures import FigureKind, field_measure
+from auditor.text.memo import lazy, remembered
 from auditor.text.reading import read
 from auditor.text.words import spaced
 

@@ -5,10 +5,10 @@ from functools import cache
 from typing import Literal
 
 from auditor.facts.talk import Sentence, Utterance
-from auditor.memo import lazy
 from auditor.span import Span
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
+from auditor.text.memo import lazy
 from auditor.text.reading import Reading
 
 Origin = Literal["principal", "counterparty", "agent", "result", "call"]

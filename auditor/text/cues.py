@@ -12,16 +12,15 @@ import re
 import threading
 import tomllib
 from functools import cache
+from itertools import chain
 
-from auditor.memo import WordTable
-from auditor.text.language import PAUSE, QUESTION, Language, Token, languages_by_script, tokens
+from auditor.text.language import HAN, PAUSE, QUESTION, Language, Token, languages_by_script, tokens
+from auditor.text.memo import WordTable
 
 Range = tuple[int, int]
 Hits = dict[str, list[Range]]
 
-_HAN = "\u3400-\u9fff"
 _PIECE = re.compile(r"\([^)]*\)|\[[^\]]*\]|[^\s(\[]+")
-_WORD = re.compile(rf"[{_HAN}]|[^\s{_HAN}()\[\]|]+")
 _GROWING = threading.Lock()
 _SHORT_GAP = 4
 _GAPS = {"..": _SHORT_GAP, "...": 10}
@@ -45,13 +44,16 @@ class _Node:
         self.names: dict[str, None] = {}
 
     def grown(self) -> "_Node":
+        if not self.rests:
+            return self
         slots: dict[_Slot, _Node] = {}
         while self.rests:
             name, rest = self.rests.pop()
             if not rest:
                 self.names[name] = None
             elif isinstance(rest[0], str):
-                self.rests += [(name, choice + rest[1:]) for choice in _choices(rest[0])]
+                for choice in _choices(rest[0]):
+                    self.rests.append((name, choice + rest[1:]))
             elif gap := _GAPS.get(rest[0][0]):
                 self.gaps.setdefault(gap, _Node()).rests.append((name, rest[1:]))
             else:
@@ -79,13 +81,15 @@ class _State:
         gaps: dict[int, list[_Node]] = {}
         with _GROWING:
             for node in self._nodes:
-                children = [child.grown() for key in sorted(keys) for child in node.by_key.get(key, ())]
-                names += {name: None for child in children for name in child.names}
+                children = [child for key in sorted(node.by_key.keys() & keys) for child in node.by_key[key]]
+                completed: dict[str, None] = {}
                 for child in dict.fromkeys(children):
+                    completed |= child.grown().names
                     if child.by_key:
                         onward.append(child)
                     for gap, after in child.gaps.items():
                         gaps.setdefault(gap, []).append(after.grown())
+                names += completed
         step = self.steps[keys] = (
             tuple(names),
             _state(tuple(onward)) if onward else None,
@@ -104,7 +108,7 @@ class Phrasebook:
     def __init__(self, cues: dict[str, list[str]], words: dict[str, str]) -> None:
         root = _Node([(name, tuple(_PIECE.findall(p))) for name, listed in cues.items() for p in listed])
         self._root = _State((root.grown(),))
-        self._known = set(_WORD.findall(" ".join(p for patterns in cues.values() for p in patterns)))
+        self._known = set(_apart(" ".join(chain.from_iterable(cues.values()))).replace("|", " ").split())
         self._lists: dict[str, list[str]] = {}
         self._keys = WordTable(self._keys_of)
         for name, members in words.items():
@@ -149,10 +153,20 @@ class Phrasebook:
 @cache
 def _choices(piece: str) -> list[tuple[_Slot, ...]]:
     """The runs of slots that one piece of a pattern stands for. Single words share a slot."""
-    options = [_WORD.findall(option) for option in piece.split("|")]
-    single = tuple(option[0] for option in options if len(option) == 1 and option[0] not in _GAPS)
-    longer = [tuple((word,) for word in option) for option in options if len(option) != 1 or option[0] in _GAPS]
-    return [*([(single,)] if single else []), *longer, *([()] if piece.startswith("[") else [])]
+    single: list[str] = []
+    runs: list[tuple[_Slot, ...]] = []
+    for option in map(str.split, _apart(piece).split("|")):
+        if len(option) == 1 and option[0] not in _GAPS:
+            single += option
+        else:
+            runs.append(tuple([(word,) for word in option]))
+    return [*([(tuple(single),)] if single else []), *runs, *([()] if piece.startswith("[") else [])]
+
+
+def _apart(pattern: str) -> str:
+    """Without its brackets, and with each Chinese character as a word."""
+    bare = pattern.replace("(", " ").replace(")", " ").replace("[", " ").replace("]", " ")
+    return bare if bare.isascii() else " ".join(HAN.split(bare))
 
 
 @cache

@@ -6,9 +6,9 @@ from datetime import date, datetime, time, timedelta
 from datetime import time as clock_time
 from typing import Literal
 
-from auditor.memo import remembered
 from auditor.text.date_parts import OPENERS, read_parts
 from auditor.text.lexicon import LONGEST_REMEMBERED, tokens_of
+from auditor.text.memo import remembered
 
 Order = Literal["same", "earlier", "later", "unknown"]
 Window = tuple[datetime, datetime]

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from auditor.memo import remembered
 from auditor.text.dates import find_moments
 from auditor.text.identifiers import is_identifier, is_label, unreadable_spans
 from auditor.text.lexicon import LONGEST_REMEMBERED, Tokens, is_unspaced, tokens_of
 from auditor.text.measures import FigureKind, Measure, read_measure, read_per, read_per_before
+from auditor.text.memo import remembered
 from auditor.text.numerals import Numeral, read_numeral
 from auditor.text.units import MEASURES, factor, same_currency
 

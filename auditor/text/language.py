@@ -9,10 +9,11 @@ from itertools import accumulate
 from pathlib import Path
 from string import ascii_letters
 
-from auditor.memo import WordTable
 from auditor.resources import CUES
+from auditor.text.memo import WordTable
 
 _HAN = "\u3400-\u9fff"
+HAN = re.compile(f"([{_HAN}])")
 _WORD_END_OR_SIGN = r"(?:'[a-z]{1,2}\b)?|\d+(?:[.,]\d+)*|[,;:?!—–，；：？！。(（]|\s-\s"
 _TOKEN = re.compile(rf"([{_HAN}]|[^\W\d_{_HAN}]+{_WORD_END_OR_SIGN})")
 _ASCII_TOKEN = re.compile(rf"([a-z]+{_WORD_END_OR_SIGN})")  # finds the same in such a text, and sooner

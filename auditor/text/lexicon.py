@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from auditor.memo import WordTable, remembered
 from auditor.resources import CUES
 from auditor.text.language import cut_up
+from auditor.text.memo import WordTable, remembered
 from auditor.text.units import SYMBOLS
 
 Hit = tuple[str, int]  # a phrase's meaning, and the token index at its far side

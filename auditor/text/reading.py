@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from typing import TypeVar
 
-from auditor.memo import lazy, remembered
 from auditor.text.cues import Hits, Range, find_cues
 from auditor.text.dates import Moment, find_moments
 from auditor.text.figures import Figure, find_figures
 from auditor.text.language import Token, tokens
+from auditor.text.memo import lazy, remembered
 from auditor.text.words import placed_words
 
 _Found = TypeVar("_Found", Figure, Moment)
@@ -112,7 +112,7 @@ class Reading:
 
     def affirmed(self, name: str) -> Iterator[Range]:
         """The matches of a cue that are not negated."""
-        return (hit for hit in self.cues.get(name, ()) if not self.is_negated(hit))
+        return filterfalse(self.is_negated, self.cues.get(name, ()))
 
     def affirms(self, *names: str) -> bool:
         for name in names:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from auditor.memo import remembered
 from auditor.span import LONGEST_QUOTE
 from auditor.text.language import all_languages
+from auditor.text.memo import remembered
 
 Shape = Literal["prose", "item", "heading", "row"]
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import Stemmer
 
-from auditor.memo import WordTable
 from auditor.text.language import Token, all_languages, languages_by_script, tokens
+from auditor.text.memo import WordTable, remembered
 
 _HAN_RUN = re.compile("[\u3400-\u9fff]+")
 _IDENTIFIER_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|[_.\-/:]+")
@@ -49,6 +49,7 @@ def placed_words(text: str, read: list[Token]) -> list[tuple[str, int]]:
     return found
 
 
+@remembered(count=4096, longest=100)
 def spaced(identifier: str) -> str:
     """`gmail.sendDraft` as `gmail send Draft`."""
     return _IDENTIFIER_BREAK.sub(" ", identifier)

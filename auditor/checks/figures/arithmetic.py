@@ -12,7 +12,7 @@ from auditor.checks.figures.operands import BESIDE, IN_MESSAGE, Operands
 from auditor.checks.figures.products import Products
 from auditor.checks.figures.sources import fits
 from auditor.facts.values import Spoken, Value
-from auditor.memo import lazy
+from auditor.text.memo import lazy
 
 CONVINCING = 4.0  # bits: a fit this good is no accident
 _LEAST_LINK_TO_ACCUSE = 1.5

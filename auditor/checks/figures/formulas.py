@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from auditor.checks.figures.operands import BESIDE, CLOSE, Operand, Operands
 from auditor.facts.values import Spoken
-from auditor.memo import lazy
 from auditor.text.figures import conversion
+from auditor.text.memo import lazy
 from auditor.text.units import MEASURES, PERIODS, same_basis
 
 CALLED_FOR, PLAUSIBLE, UNCALLED = 1.5, 0.0, -1.5

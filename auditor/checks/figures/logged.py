@@ -10,9 +10,9 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Utterance
 from auditor.facts.tool_values import Datum, tool_values
 from auditor.facts.values import Spoken, Value, spoken_values
-from auditor.memo import lazy
 from auditor.session import ToolResult, text_of
 from auditor.text.language import tokens
+from auditor.text.memo import lazy
 from auditor.text.words import stem
 
 # How far back a search goes. These keep the time in line with the session's length.

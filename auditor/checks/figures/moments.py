@@ -11,9 +11,9 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 from auditor.checks.figures.logged import Logged
+from auditor.checks.figures.timings import Timing, logged_timings, spoken_timings
 from auditor.checks.figures.wording import KIND
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.facts.timings import Timing, logged_timings, spoken_timings
 from auditor.facts.tool_data import name_cues
 from auditor.text.dates import Moment, compare, windows
 from auditor.text.units import factor

@@ -15,7 +15,7 @@ from auditor.checks.figures.formulas import (
 )
 from auditor.checks.figures.operands import BESIDE, CLOSE, IN_MESSAGE, STANDING, Operand
 from auditor.facts.values import Spoken
-from auditor.memo import lazy
+from auditor.text.memo import lazy
 from auditor.text.units import MEASURES, PERIODS, factor, same_currency
 
 _HIGHEST_EXCHANGE_RATE = 20_000

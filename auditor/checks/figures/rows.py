@@ -12,8 +12,8 @@ from auditor.checks.figures.wording import KIND, claim_of, found_in, says
 from auditor.checks.ruling import Ruling
 from auditor.facts.tool_values import Datum, Holder
 from auditor.facts.values import Spoken
-from auditor.memo import lazy
 from auditor.text.figures import conversion
+from auditor.text.memo import lazy
 from auditor.text.units import MEASURES
 from auditor.text.words import content_words
 

@@ -6,8 +6,8 @@ from auditor.checks.figures.chance import in_reach, is_rare, surprise_of_miss
 from auditor.checks.figures.logged import Logged
 from auditor.facts.tool_values import Datum
 from auditor.facts.values import Spoken, Value
-from auditor.memo import WordTable
 from auditor.text.figures import Figure, conversion, rounds_to, same_value
+from auditor.text.memo import WordTable
 from auditor.text.units import MEASURES
 from auditor.text.words import STEM_LENGTH
 

@@ -3,21 +3,18 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
+from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import leaves
 from auditor.facts.values import cells, words_between
-from auditor.memo import lazy
 from auditor.session import ToolCall, ToolResult, text_of, tool_span
 from auditor.span import Span
 from auditor.text.dates import Moment, find_moments
+from auditor.text.memo import lazy
 from auditor.text.reading import read
 from auditor.text.words import content_words, spaced
-
-if TYPE_CHECKING:
-    from auditor.facts.ledger import Facts
 
 _LONGEST_TEXT = 2000
 _MAY_HOLD_A_MOMENT = re.compile(r"\d[-:/.]\d|[ \u0400-\u9fff]|day$")
@@ -86,7 +83,7 @@ def spoken_timings(sentences: list[Sentence]) -> list[Timing]:
     ]
 
 
-def logged_timings(facts: "Facts") -> list[Timing]:
+def logged_timings(facts: Facts) -> list[Timing]:
     """In tools' results, and in the arguments of calls that do not merely carry the agent's words."""
     found = []
     for receipt in facts.receipts:
