@@ -184,7 +184,8 @@ class Logged:
         texts = (utterance.text for utterance in self.facts.talk if threads)
         common = {stem(word)[:5] for text in texts for word, start, _ in tokens(text) if text[start].islower()}
         aliases = {word: min(found) for word, found in threads.items() if len(found) == 1 and word not in common}
-        return aliases | {word: party for party in parties if len(parties) > 1 for word in _capitalised(party)}
+        ranked = sorted(parties, key=lambda party: (-len(party), party))  # a shared word goes to the shortest name
+        return aliases | {word: party for party in ranked if len(parties) > 1 for word in _capitalised(party)}
 
     @lazy
     def names(self) -> frozenset[str]:
