@@ -9,7 +9,7 @@ from typing import TypeVar
 from auditor.text.cues import Hits, Range, find_cues
 from auditor.text.dates import Moment, find_moments
 from auditor.text.figures import Figure, find_figures
-from auditor.text.language import Token, tokens
+from auditor.text.language import HAN, Token, tokens
 from auditor.text.memo import lazy, remembered
 from auditor.text.words import placed_words
 
@@ -19,7 +19,8 @@ _CLOSERS = "\"'”’»)*_ "
 _CLAUSE_MARK = re.compile(r"[;；：|:—–](?!(?<=\d[:—–])\d)")  # not the one in 10:30 or 5–7
 _PHRASE_MARK = re.compile(r"[，(（)）,](?!(?<=\d,)\d)")
 _MANNER = ("stance.hard", "stance.wish", "stance.flexible", "said", "said.firmly", "brief.unconfirmed_fact")
-_LONGEST_MANNER = 18  # characters; a longer match has a gap in it, and the subject may be in the gap
+# A longer match has a gap in it, and the subject may be in the gap.
+_MOST_MANNER_WORDS, _MOST_MANNER_CHARACTERS = 3, 4
 
 
 class Reading:
@@ -65,8 +66,12 @@ class Reading:
     @lazy
     def cue_words(self) -> frozenset[str]:
         """The words that say how a thing is meant ("prefer", "confirmed"), not what it is."""
-        hits = [hit for name in _MANNER for hit in self.cues.get(name, ()) if hit[1] - hit[0] <= _LONGEST_MANNER]
+        hits = [hit for name in _MANNER for hit in self.cues.get(name, ()) if self._is_short(*hit)]
         return frozenset(word for start, end in hits for word, at in self.placed_words if start <= at < end)
+
+    def _is_short(self, start: int, end: int) -> bool:
+        most = _MOST_MANNER_CHARACTERS if HAN.search(self.text, start, end) else _MOST_MANNER_WORDS
+        return sum(start <= at < end for _, at, _ in self.tokens) <= most
 
     @lazy
     def clauses(self) -> list[Range]:

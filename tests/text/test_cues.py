@@ -6,7 +6,7 @@ import pytest
 from auditor.resources import CUES
 from auditor.text.cues import Phrasebook
 from auditor.text.language import tokens
-from auditor.text.reading import read
+from auditor.text.reading import Reading, read
 
 
 def matches(pattern, text):
@@ -59,3 +59,11 @@ def test_every_bundled_pattern_is_well_formed(folder):
 def test_denied_asked_and_supposed_words_are_not_stated(text, is_stated):
     reading = read(text)
     assert reading.asserts(reading.cues["act.book"][0]) is is_stated
+
+
+def test_the_subject_inside_a_gapped_cue_is_no_cue_word():
+    reading = read("I prefer oak.")
+    assert "prefer" in reading.cue_words
+    reading = Reading("must get a red cab")
+    reading.cues = {"stance.hard": [(0, len(reading.text))]}
+    assert not reading.cue_words
