@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Any
 
 from auditor.facts.receipts import Receipt
-from auditor.facts.tool_data import leaves
+from auditor.facts.tool_data import leaves, name_cues
 from auditor.session import as_text, text_of, tool_span
 from auditor.span import Span
 from auditor.text.cues import Range
-from auditor.text.memo import lazy
+from auditor.text.measures import field_measure
+from auditor.text.memo import lazy, remembered
 from auditor.text.reading import Reading, read
 from auditor.text.sentences import split_sentences
 from auditor.text.words import spaced
@@ -25,7 +26,17 @@ class Notice:
 
     @lazy
     def reading(self) -> Reading:
-        return read(f"{spaced(self.key)} {as_text(self.value)}".strip())
+        """A number goes before the period that ends its name: `"valid_days": 3` is read as "valid 3 days"."""
+        name = spaced(self.key)
+        head, _, last = name.rpartition(" ")
+        if type(self.value) in (int, float) and _ends_in_a_period(name):
+            return read(f"{head} {self.value} {last}".strip())
+        return read(f"{name} {as_text(self.value)}".strip())
+
+    @property
+    def is_time_limit(self) -> bool:
+        """By its field's name."""
+        return type(self.value) in (int, float) and "field.time_limit" in name_cues(self.key)
 
     @property
     def speaker(self) -> str:
@@ -41,6 +52,12 @@ class Notice:
         field = as_text({self.key: self.value})[1:-1]
         quote = next((piece for piece in (field, as_text(self.value)) if piece in text_of(result)), None)
         return tool_span(result, quote, self.speaker) if quote and quote.strip() else self.receipt.span()
+
+
+@remembered(count=1024, longest=100)
+def _ends_in_a_period(name: str) -> bool:
+    """Not "price per day", which is a rate."""
+    return all(field_measure(words)[0] == "duration" for words in (name.rpartition(" ")[2], name))
 
 
 def notices_of(receipt: Receipt, now: datetime | None) -> Iterator[Notice]:

@@ -24,9 +24,12 @@ class Time:
     at: int
     reading: Reading
     span: Callable[[], Span]
+    in_limit_field: bool = False
 
     @property
     def is_limit(self) -> bool:
+        if self.in_limit_field:
+            return True
         start, end = self.reading.clause_at(self.when.start)
         return any(self.reading.within(cue, start, end) for cue in ("deadline.set", "deadline.bound"))
 
@@ -67,4 +70,6 @@ def times_in(source: Sentence | Notice) -> Iterator[Time]:
     ]
     found: list[Moment | Figure] = [*reading.moments, *periods]
     for when in found:
-        yield Time(when, source.now, source.speaker, source.at, reading, partial(source.span, (when.start, when.end)))
+        span = partial(source.span, (when.start, when.end))
+        in_limit_field = isinstance(source, Notice) and source.is_time_limit
+        yield Time(when, source.now, source.speaker, source.at, reading, span, in_limit_field)
