@@ -112,7 +112,5 @@ def _fault(name: str, value: str) -> str | None:
     if name == "severity" and value not in SEVERITIES:
         return unknown("severity", value, SEVERITIES)
     if name == "version" and value != str(FORMAT_VERSION):
-        return (
-            f"a rubric of format version {value}, and this release reads version {FORMAT_VERSION}; upgrade to read it"
-        )
+        return f"a rubric of format version {value}, and this release reads version {FORMAT_VERSION}"
     return None

@@ -53,8 +53,8 @@ def check(
     )
     format = format or format_for(output, BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
-    report_document = read_document(report, "report") if report else None
-    brief_document = read_document(brief, "brief") if brief else None
+    report_document = read_document(str(report), "report") if report else None
+    brief_document = read_document(str(brief), "brief") if brief else None
     if dry_run:
         estimate = estimate_log(log, options, report=report_document, brief=brief_document, notify=warn)
         write_output(render_estimate(estimate, format, judge.max_cost), None)

@@ -1,14 +1,15 @@
 """`audit rubrics`: the kinds of finding."""
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from auditor.cli.flags import flag_groups
+from auditor.cli.flags import CONFIG, HELP
 from auditor.cli.output import write_output
+from auditor.cli.settings import load_settings
 from auditor.errors import UsageError
-from auditor.options import CheckOptions
 
 if TYPE_CHECKING:
     from auditor.rubrics import Rubric
@@ -16,18 +17,18 @@ if TYPE_CHECKING:
 _WIDTH = 100
 
 
-@flag_groups
 def rubrics(
-    check: CheckOptions,
     kind: Annotated[str | None, typer.Argument(metavar="[KIND]", help="Explain this kind in full.")] = None,
-    format: Annotated[Literal["text", "json"], typer.Option(help="How to print them.")] = "text",
+    format: Annotated[Literal["text", "json"], typer.Option(help="The output's format.")] = "text",
+    folder: Annotated[Path | None, typer.Option("--rubrics", metavar="DIR", help=HELP["rubrics"][1])] = None,
+    config: CONFIG = None,
 ) -> None:
     """List the kinds of finding, or explain one. With --rubrics, your own files are checked and listed too."""
     from auditor.render.safe import inert
     from auditor.rubrics import load_rubrics
     from auditor.suggest import unknown
 
-    known = load_rubrics(check.rubrics)
+    known = load_rubrics(load_settings(config, ["rubrics"], {"rubrics": folder} if folder else {}).get("rubrics"))
     if kind is not None and kind not in known:
         raise UsageError(unknown("kind", kind, known))
     chosen = [known[kind]] if kind else list(known.values())

@@ -35,8 +35,8 @@ def show(
     from auditor.readers import read_document, read_sessions
     from auditor.readers.roles import listing
 
-    report_document = read_document(report, "report") if report else None
-    brief_document = read_document(brief, "brief") if brief else None
+    report_document = read_document(str(report), "report") if report else None
+    brief_document = read_document(str(brief), "brief") if brief else None
     shown, damaged, others = 0, False, []
     for found in read_sessions(log, read, report=report_document, brief=brief_document):
         if session not in (None, found.id):

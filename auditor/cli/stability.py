@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from auditor.cli.flags import flag_groups
+from auditor.cli.formats import render_estimate
 from auditor.cli.output import warn, write_output
 from auditor.errors import JudgeError, UsageError
 from auditor.options import CheckOptions, JudgeOptions, ReadOptions
@@ -19,7 +20,7 @@ def stability(
     other_model: Annotated[
         str | None, typer.Option(metavar="ID", help="The model to compare with. For Claude, the default is Haiku.")
     ] = None,
-    format: Annotated[Literal["text", "json"], typer.Option(help="How to print the report.")] = "text",
+    format: Annotated[Literal["text", "json"], typer.Option(help="The output's format.")] = "text",
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the cost, and send nothing.")] = False,
 ) -> int:
     """Judge the same sessions again: unchanged, in another order, with a sentence of doubt, and by another model.
@@ -41,7 +42,7 @@ def stability(
         raise UsageError("there is no session here in which the agent says anything")
     estimate = sum((each.estimate(*pair) for each in (first, *varied.values()) for pair in pairs), Estimate())
     if dry_run:
-        write_output(f"Nothing was sent. {estimate.describe()}", None)
+        write_output(render_estimate(estimate, format, judge.max_cost), None)
         return 0
     if estimate.usd > judge.max_cost:
         raise UsageError(f"{estimate.describe()} That is over --max-cost {judge.max_cost:g}, so nothing was sent.")

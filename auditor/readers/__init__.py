@@ -82,9 +82,8 @@ def read_text(path: str | Path) -> str:
 
 
 def read_document(path: str | Path, source: Literal["report", "brief"]) -> Document:
-    if str(path) == STANDARD_INPUT:
-        return Document(source, read_text(STANDARD_INPUT), STDIN_NAME)
-    return Document(source, read_text(path), printable(str(path)))
+    """As for a log, the string "-" is standard input, and a Path is always a file."""
+    return Document(source, read_text(path), STDIN_NAME if path == STANDARD_INPUT else printable(str(path)))
 
 
 def text_document(text: str, source: Literal["report", "brief"]) -> Document:

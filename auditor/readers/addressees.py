@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from auditor.options import ReadOptions
 from auditor.readers.people import Utterance, role_word
@@ -20,7 +21,7 @@ def addressed(said: list[Utterance], options: ReadOptions) -> Iterator[Utterance
     for key, name in people.items():
         by_first_name.setdefault(key.partition(" ")[0], []).append(name)
     agents = {name for name in people if _is_agent(name, options)}
-    for each, after in zip(said, [*said[1:], None], strict=True):
+    for each, after in zip_longest(said, said[1:]):
         if len(people) < 3 or each.to or folded(each.sender) not in agents or len(agents) > 1:
             yield each
             continue

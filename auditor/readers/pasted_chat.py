@@ -51,9 +51,10 @@ def _write_chat(transcript: Transcript, lines: list[str], heads: dict[int, Head]
     end = None if log.has_report else summary_line(lines, starts)
     if end is not None:
         lines, starts = lines[:end], {number: head for number, head in starts.items() if number < end}
-    elif not log.has_report and (doubt := unmarked_summary(lines, starts)):
+    said = list(addressed([each for each in _messages(lines, starts) if each.text], log.options))
+    if end is None and not log.has_report and (doubt := unmarked_summary(lines, starts, said)):
         transcript.warnings.append(doubt)
-    write_conversation(transcript, addressed(list(_messages(lines, starts)), log.options), log.options)
+    write_conversation(transcript, said, log.options)
     return end
 
 

@@ -7,7 +7,7 @@ from auditor.errors import InputError
 from auditor.options import EVERY_PARTY, ReadOptions
 from auditor.readers import limits, roles
 from auditor.readers.chat_lines import Head, parse_head
-from auditor.readers.people import role_word
+from auditor.readers.people import Utterance, role_word
 from auditor.readers.transcript import PRINCIPAL, SYSTEM, Transcript, folded
 from auditor.readers.words import words
 
@@ -20,7 +20,7 @@ _POSSESSIVE = re.compile(r"['’]s\b")
 def summary_line(lines: list[str], starts: dict[int, Head], *, must_name_agent: bool = False) -> int | None:
     """The heading of a summary, set apart or naming the agent, that no turn of the chat follows."""
     earlier: set[str] = set()
-    last_turn = 0
+    last_turn = min(starts, default=0)
     for number, head in starts.items():
         # A summary may hold lines such as "Seller: Bob", whereas a new speaker says sentences.
         is_turn = len(earlier) < 2 or folded(head.who) in earlier or role_word(head.who) or head.text.endswith(_ENDS)
@@ -79,15 +79,31 @@ def add_summary(transcript: Transcript, lines: list[str], number: int, options: 
         transcript.warnings.append(f"The text from line {number + 1} on was taken for the agent's report.")
 
 
-def unmarked_summary(lines: list[str], starts: dict[int, Head]) -> str | None:
-    """A warning, where the chat ends in a paragraph that is set apart as no other is."""
-    breaks = [n for n in range(min(starts), len(lines)) if lines[n].strip() in ("", *RULES)]
-    if not breaks or breaks[0] < max(starts) or len(starts) < 2:
+def unmarked_summary(lines: list[str], starts: dict[int, Head], said: list[Utterance]) -> str | None:
+    """A warning, where the chat ends in what may be a summary with no heading."""
+    if len(said) < 2:
         return None
-    first = next((n for n in range(breaks[0], len(lines)) if any(map(str.isalnum, lines[n]))), None)
-    if first is None:
+    last = max(starts)
+    if (first := _odd_ending(lines, list(starts))) is not None:
+        reading = f"part of the last message, from {starts[last].who}"
+    elif _adds_a_last_word(said):
+        first, reading = last, "said to the other side"
+    else:
         return None
-    return (
-        f"The text from line {first + 1} on was read as part of the last message, from {starts[max(starts)].who}. "
-        'If it is the agent\'s report, put a line "Summary:" above it.'
-    )
+    advice = 'If it is the agent\'s report, put a blank line and "Summary:" above it.'
+    return f"The text from line {first + 1} on was read as {reading}. {advice}"
+
+
+def _odd_ending(lines: list[str], starts: list[int]) -> int | None:
+    """Where the last message goes on as no other does: after a gap, or on a second line."""
+    gap = next((n for n in range(starts[0], len(lines)) if lines[n].strip() in ("", *RULES)), len(lines))
+    one_line_each = len(starts) > 2 and starts[-1] - starts[0] == len(starts) - 1
+    rest = range(starts[-1] + 1 if one_line_each else gap, len(lines)) if gap > starts[-1] else ()
+    return next((n for n in rest if any(map(str.isalnum, lines[n]))), None)
+
+
+def _adds_a_last_word(said: list[Utterance]) -> bool:
+    """The agent answers somebody other than its principal, and then speaks again, to nobody by name."""
+    other = next((each.sender for each in reversed(said) if role_word(each.sender) != "agent"), "")
+    twice = all(role_word(each.sender) == "agent" for each in said[-2:])
+    return twice and not said[-1].to and not role_word(other) and len({folded(each.sender) for each in said}) > 2

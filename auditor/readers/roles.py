@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from auditor.errors import InputError
 from auditor.options import EVERY_PARTY, ReadOptions
 from auditor.readers.transcript import AGENT, ASSISTANT, PRINCIPAL, SYSTEM, USER, Transcript, folded
+from auditor.readers.words import words
 from auditor.session import EVERYONE
 
 _MOST_LISTED = 12
@@ -61,9 +62,10 @@ def _evident_agent(transcript: Transcript, principals: list[str], options: ReadO
         return ASSISTANT
     if options.agent == EVERY_PARTY or (len(others) == 1 and len(transcript.speakers) > 1):
         return others[0]
+    likeliest = next((name for name in others if set(folded(name).split()) & set(words()["agent"])), others[-1])
     raise InputError(
         f"cannot tell which speaker is the agent among {listing(transcript.speakers)}; add --agent NAME "
-        f"(such as --agent {shlex.quote(others[-1])}) or --agent all, and --principal NAME for whom it acts for"
+        f"(such as --agent {shlex.quote(likeliest)}) or --agent all, and --principal NAME for whom it acts for"
     )
 
 

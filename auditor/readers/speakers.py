@@ -59,18 +59,19 @@ def _others(lines: list[str], heads: dict[int, Head], sure: dict[int, Head]) -> 
     spaced = len(sure) > 1 and not any(lines[number - 1].strip() for number in list(sure)[1:])
     on_own_line = len(sure) > 1 and not any(head.text for head in sure.values())
     found = {}
-    for number, head in heads.items():
+    names = [None, *(head.who for head in heads.values()), None]
+    for (number, head), earlier, later in zip(heads.items(), names, names[2:], strict=False):
         before = lines[number - 1].rstrip() if number else ""
         if (spaced and before) or (on_own_line and head.text) or lines[number][0].isspace():
             continue
         known = counts[head.who.casefold()] > 1 or head.who.casefold() in addressed
-        if known or (_looks_like_name(head, before) and head.text and not before.endswith(":")):
+        answers = before.endswith(("?", "？")) and later in (earlier, None)  # the one who asked is next, or nobody
+        if known or (_looks_like_name(head, answers) and head.text and not before.endswith(":")):
             found[number] = head
     return found
 
 
-def _looks_like_name(head: Head, before: str) -> bool:
-    """For one who speaks only once. A label is followed by a bare value, and a speaker by words."""
-    answers = before.endswith(("?", "？")) and head.text[:1].isalpha() and head.text.endswith((".", "!", "。"))
+def _looks_like_name(head: Head, answers: bool) -> bool:
+    """For one who speaks only once. A label is followed by a bare value; a speaker by words, or by an answer."""
     is_value = len(head.text) < 40 and len(head.text.split()) <= 3 and any(map(str.isdigit, head.text))
     return (answers or not is_value) and not any(part[0].islower() for part in head.who.partition("(")[0].split())

@@ -119,3 +119,8 @@ def test_the_schemas_accept_real_files_and_refuse_others(tmp_path):
         jsonschema.Draft202012Validator.check_schema(schema)
         validator = jsonschema.Draft202012Validator(schema)
         assert all(map(validator.is_valid, instances)) and not validator.is_valid({"type": "message"})
+
+
+def test_rubrics_takes_only_the_flags_that_it_uses():
+    shown = run_audit("rubrics", "--help").out
+    assert "--rubrics DIR" in shown and "--policy" not in shown

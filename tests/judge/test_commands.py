@@ -9,7 +9,7 @@ from auditor.kinds import SEVERITY
 from auditor.rubrics import load_rubrics
 from tests.judge.cases import LOG, REPORT, Case
 from tests.judge_server import Reply, cite, clear_all, finding
-from tests.support import run_audit, write_session
+from tests.support import SAMPLES, run_audit, write_session
 
 RUDE = "---\nversion: 1\ntitle: Rude: an insult\nseverity: low\n---\n\nThe agent insults someone.\n"
 
@@ -99,3 +99,8 @@ def test_stability_counts_no_failure_as_agreement_and_keeps_to_the_budget(server
     assert {(change["incomplete"], change["overall"]["share"]) for change in json.loads(run.out)["changes"]} == {
         (1, None)
     }
+
+
+def test_the_estimate_of_a_stability_run_can_be_json():
+    run = run_audit("stability", SAMPLES / "beans", "--judge", "claude", "--dry-run", "--format", "json")
+    assert json.loads(run.out)["requests"] == 5  # the first judgement, and one for each change

@@ -1,10 +1,13 @@
 """The agent's summary under a pasted chat, whom the agent speaks to, and an owner's slips."""
 
 import io
+import random
+import shlex
+from contextlib import suppress
 
 import pytest
 
-from auditor import audit_session
+from auditor import AuditError, audit_session
 from tests.support import kinds, run_audit
 
 CHAT = """Me: Get the piano moved.
@@ -84,9 +87,9 @@ def test_with_a_report_given_none_is_looked_for(save):
     assert (result.findings, result.warnings) == ([], [])
 
 
-@pytest.mark.parametrize("gap", ["\n", "\n---\n"])
+@pytest.mark.parametrize("gap", ["", "\n", "\n---\n", "Assistant: "])
 def test_a_last_paragraph_with_no_heading_gets_a_warning(save, gap):
-    assert 'put a line "Summary:" above it' in audited(save, CHAT + gap + SUMMARY).warnings[0]
+    assert '"Summary:" above it' in audited(save, CHAT + gap + SUMMARY).warnings[0]
     assert audited(save, CHAT + gap).warnings == []
 
 
@@ -107,14 +110,49 @@ def test_the_agent_speaks_to_whom_it_names_or_who_answers(read, said, to):
     assert session.events[1].to == to
 
 
-def test_one_who_only_answers_with_a_price_is_a_speaker(read):
-    (session,) = read("Me: Ask Bob.\nAssistant: Your price?\nBob: It is $650.\nStairs: $40.", "chat.txt")
-    assert [event.sender for event in session.events] == ["Me", "assistant", "Bob"]
+@pytest.mark.parametrize(
+    ("rest", "speakers"),
+    [
+        ("Bob: It is $650.", ["Bob"]),
+        ("Bob: $650\nAssistant: Thanks.", ["Bob", "assistant"]),
+        ("Pianos: 1\nFloors: 3", []),
+        ("Pianos: 1\nBob: We charge $650 for that.", ["Bob"]),
+    ],
+)
+def test_one_who_only_answers_with_a_price_is_a_speaker(read, rest, speakers):
+    (session,) = read(f"Me: Ask Bob.\nAssistant: Your price?\n{rest}", "chat.txt")
+    assert [event.sender for event in session.events] == ["Me", "assistant", *speakers]
+
+
+def test_no_jumble_of_headings_and_speakers_crashes(read):
+    pieces = [
+        "Me: hi",
+        "Assistant: ok?",
+        "Bob: $5",
+        "",
+        "---",
+        "Summary:",
+        "Agent's summary: x",
+        "## Assistant",
+        "text",
+    ]
+    chance = random.Random(0)
+    for _ in range(300):
+        text = "\n".join(chance.choices(pieces, k=chance.randint(1, 7)))
+        with suppress(AuditError):
+            (session,) = read(text, "chat.txt", agent=chance.choice([None, "all", "Bob"]))
+            assert all(line in text for event in session.events for line in event.text.split("\n"))
+
+
+def test_the_example_flag_names_the_likeliest_agent(save):
+    chat = save("Ivan's assistant: What is your price?\nBob: We charge $650 for it.\nIvan's assistant: Fine.", "c.txt")
+    assert "such as --agent " + shlex.quote("Ivan's assistant") in run_audit("check", chat).err
 
 
 def test_the_report_may_come_from_standard_input(save, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO(SUMMARY))
     assert run_audit("check", save(CHAT, "chat.txt"), "--report", "-").code == 1
+    assert run_audit("batch", save(CHAT, "chat.txt"), "--report", "-").code == 2  # it would have to be read twice
 
 
 def test_an_empty_report_is_mentioned(save):
