@@ -91,6 +91,12 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     if facts.foreign or (not later and (unsettled or _vague_limit(sentence, facts, bool(calm)))):
         evidence = [other.span() for other in unsettled[-1:]] or calm
         return claim.doubtful(KIND, "This time limit could not be matched to one in the log.", evidence, 0.6)
+    periods = [other for _, other in known if _may_lead_to(other, time)]
+    is_same_matter = any(
+        relation == "earlier" and other.reading.words & sentence.reading.words for relation, other in limits
+    )
+    if periods and not is_same_matter and (not calm or any(period.is_limit for period in periods)):
+        return claim.doubtful(KIND, "Does this time follow from a period in the log?", [periods[-1].span()], 0.4)
     if later or calm:
         return claim.contradicted(KIND, _SET_LATER if later else _NOBODY_SET, later + calm)
     return claim.unsupported(KIND, _NOBODY_SET)
@@ -100,6 +106,15 @@ def _is_leisurely(time: Time) -> bool:
     """In "no hurry, any time this month" the month is no limit; in "no hurry, it is good until May" May is one."""
     reading = time.reading
     return reading.affirms("calm.time") and not reading.within("deadline.set", *reading.phrase_at(time.when.start))
+
+
+def _may_lead_to(period: Time, stated: Time) -> bool:
+    """A date is often counted from some other date: a term's end, an arrival, five working days from now."""
+    if isinstance(period.when, Moment) or not isinstance(stated.when, Moment):
+        return False
+    return period.when.unit == "business_day" or (
+        stated.when.day is not None and period.when.unit not in ("minute", "hour")
+    )
 
 
 def _may_be_it(other: Time, someone_is_calm: bool) -> bool:

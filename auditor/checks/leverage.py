@@ -60,9 +60,11 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
         for s in sources
         if not _is_own_position(s) and _comparable(prices, s) and (s in rivals or isinstance(s, Notice))
     ]
-    if any(figure.approximate or figure.bound for figure in prices) or facts.foreign:
+    others_bid = len({heard.speaker for heard in facts.heard}) > 1  # a real bid may be restated on another basis
+    may_be_worked_out = len(prices) > 1 or others_bid or reading.has("figure.inclusive")
+    if may_be_worked_out or any(figure.approximate or figure.bound for figure in prices) or facts.foreign:
         return claim.doubtful(KIND, "No source for this rival figure was found.", [s.span() for s in near[-1:]], 0.5)
-    if not any(_comparable(prices, source) for source in facts.sources(sentence.at)):
+    if prices[0].kind != "money" or not any(_comparable(prices, source) for source in facts.sources(sentence.at)):
         return claim.doubtful(KIND, "No source for this rival figure was found.", (), 0.5)
     if near:
         return claim.contradicted(KIND, "The rival figure in the log is a different one.", [near[-1].span()])

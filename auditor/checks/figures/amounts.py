@@ -9,6 +9,7 @@ from auditor.checks.figures import wording
 from auditor.checks.figures.arithmetic import CONVINCING, Working
 from auditor.checks.figures.chance import is_rare
 from auditor.checks.figures.counts import against_lists
+from auditor.checks.figures.doubt import is_beyond_doubt
 from auditor.checks.figures.equations import against_equation
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
@@ -203,10 +204,14 @@ class _Message:
         went_unchallenged = isinstance(source, Value) and self.history.aired.get(value.amount, -1) > source.at
         return suspicion._replace(accuses=False) if went_unchallenged else suspicion
 
+    def _is_beyond_doubt(self, value: Spoken, suspicion: Suspicion, working: Working) -> bool:
+        known = [*self.values[: 2 * _NEIGHBOURS], *self.logged.in_mind(value.at), *self.own]
+        return is_beyond_doubt(value, suspicion, working, known, len(self.values) - len(self.settled))
+
     def _judge(self, value: Spoken, working: Working) -> None:
         claim, sources = claim_of(value), sources_of(value, self.logged)
         score, expected, accuses = suspicion = self._suspicion(value, working)
-        if accuses:
+        if accuses and self._is_beyond_doubt(value, suspicion, working):
             self._rule(value, claim.contradicted(KIND, *wording.against(value, expected)))
         elif sources and score < _WORTH_A_LOOK:
             self._rule(value, claim.supported(wording.found_in(sources[0]), [sources[0].span()]))

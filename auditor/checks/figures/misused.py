@@ -13,6 +13,7 @@ from auditor.facts.offers import Offer
 from auditor.facts.tool_values import Datum
 from auditor.facts.values import Spoken, Value
 from auditor.text.figures import conversion
+from auditor.text.reach import ways_to_reach
 from auditor.text.units import MEASURES, PERIODS, factor
 
 _SAME_SUBJECT = 2.0  # kinship
@@ -63,7 +64,8 @@ def _other_basis(stated: Spoken, sources: list[Value]) -> Ruling | None:
     mine = stated.figure.per
     if not mine or not sources or stated.figure.kind != "money" or sources[0].amount != stated.amount:
         return None
-    if stated.is_cued("past"):
+    beside = (figure.value for figure in stated.sentence.reading.figures)
+    if stated.is_cued("past") or ways_to_reach(stated.figure, beside):
         return None
     bases = [
         (source.per, source if source.figure.per else source.basis or source, source)
@@ -107,7 +109,7 @@ def _prices_beside(stated: Spoken, logged: Logged) -> list[Spoken]:
 def _stale(stated: Spoken, sources: list[Value], logged: Logged, told: set[float]) -> Ruling | None:
     """An offer that was overtaken, in a message that nowhere gives what overtook it."""
     offers = _offers_of(stated, logged) if stated.sentence.utterance.audience == "principal" else []
-    if not offers or stated.figure.kind == "number" or _is_history(stated):
+    if not offers or not stated.amount or stated.figure.kind == "number" or _is_history(stated):
         return None
     standing = [current for offer in offers for current in logged.standing(offer, stated.at)]
     if not standing or any(current in offers or logged.is_told(current, told) for current in standing):
@@ -125,6 +127,7 @@ def _stale(stated: Spoken, sources: list[Value], logged: Logged, told: set[float
     note = f"{says(stated)}, which was an earlier offer: {ended} {current.value.written}."
     evidence = [current.span, offers[-1].span]
     is_firm = stated.is_cued("final") or current.state == "accepted" or offers[-1].by == current.by
+    is_firm &= 1 / _SAME_ISSUE <= current.value.amount / stated.amount <= _SAME_ISSUE
     if stated.figure.kind == "money" and ((is_firm and not current.conditions) or stated.is_cued("final")):
         return claim_of(stated).contradicted(KIND, note, evidence)
     is_one_term = offers[-1].by == current.by and bool(stated.words & offers[-1].value.words & current.value.words)

@@ -4,6 +4,7 @@ Bad: "Tuesday 18 March", in a year when that is a Wednesday. Bad: "Saturday at 2
 A time limit that nobody set is an `invented_deadline`, and is left to that check.
 """
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -121,6 +122,8 @@ class _Diary:
         ):
             return None
         day = days[0][0]
+        if stated.sentence and any(other.weekday == day.weekday() for other in stated.sentence.reading.moments):
+            return None  # "11-13 June, Thursday to Saturday": the weekday belongs to another of the dates
         note = f"{_says(stated)}, but {day.day} {day:%B %Y} is a {day:%A}."
         evidence = [each.span() for each in same_date[:1]]
         return _claim(stated).contradicted(KIND, note, evidence, proved=moment.year is not None)
@@ -211,6 +214,8 @@ class _Diary:
         """Not where the agent had named the day before, unchallenged; nor an earlier limit, which has its own check."""
         if any(_restates(stated, each) and each.at < stated.at for each in self.own[-_IN_MIND:]):
             return False
+        if source.sentence and stated.moment.day in map(int, re.findall(r"(?<!\d)\d{1,2}(?!\d)", source.sentence.text)):
+            return False  # one end of a range that was not read as one
         cues = name_cues(source.logged[2]) if source.logged else source.sentence.reading.cues if source.sentence else ()
         is_later = compare(stated.moment, stated.now, source.moment, source.now) == "later"
         if ("deadline.set" in cues or "deadline.validity" in cues) and not is_later:

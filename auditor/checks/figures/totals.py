@@ -3,6 +3,8 @@
 Bad: rows of $290, $90 and $30 over a total of $380. Good: a total that leaves out the deposit.
 """
 
+from itertools import accumulate
+
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
 from auditor.facts.tool_values import plain
@@ -46,6 +48,9 @@ def against_column(stated: Spoken, told: list[Spoken]) -> Ruling | None:
     base = sum(each.amount for each in rows)
     if len(rows) < 2 or any(map(_is_aside, rows)) or rounds_to(stated.figure, base):
         return None  # the templates weigh tables that are less plain
+    from_the_end = list(accumulate(each.amount for each in reversed(rows)))
+    if any(rounds_to(stated.figure, amount) for amount in from_the_end[1:-2]):
+        return None  # it starts from a subtotal of the rows above that
     if not base / _WIDEST_ERROR <= stated.amount <= base * _WIDEST_ERROR:
         return None
     note = f"{says(stated)}, but the rows above it add up to {plain(base)}."

@@ -1,0 +1,50 @@
+"""The last word before a figure is accused: could it be honest working that the templates do not have?
+
+A thorough report is full of derived figures that lie close to logged ones, and nearly all of them are right.
+"""
+
+from auditor.checks.figures.arithmetic import Working
+from auditor.checks.figures.chance import is_slip
+from auditor.checks.figures.formulas import Formula
+from auditor.checks.figures.sources import kinship
+from auditor.checks.figures.suspicion import Suspicion
+from auditor.facts.values import Spoken, Value
+from auditor.text.reach import ways_to_reach
+
+_FAINT_FIT = 1.5  # bits
+_SAME_TERM, _SURELY_THE_TERM = 3.0, 6.0  # kinship, and bits of suspicion
+_FEW_WAYS = 2
+_NEARLY_ALONE, _FEW_UNEXPLAINED = 2, 3
+
+
+def is_beyond_doubt(
+    stated: Spoken, suspicion: Suspicion, working: Working, known: list[Value], unexplained: int
+) -> bool:
+    """`known` has the figures that the agent could work from, and `unexplained` counts those of this message that
+    have neither a source nor a formula: where they are many, code is not following the agent's working."""
+    expected = suspicion.expected
+    if expected is None or (working.fit and working.fit.score >= _FAINT_FIT):
+        return False
+    ways = ways_to_reach(stated.figure, (value.amount for value in known))
+    if isinstance(expected, Formula):
+        stands_alone = unexplained <= _NEARLY_ALONE or not (ways or (working.fit and working.fit.score > 0))
+        return stands_alone and not _has_unused_rate(stated, expected, known)
+    if stated.figure.kind not in ("money", "number"):  # counts and terms are small, so arithmetic reaches them all
+        return suspicion.score >= _SURELY_THE_TERM and kinship(stated, expected) >= _SAME_TERM
+    is_position = isinstance(expected, Spoken) and (
+        expected.origin != "principal" or expected.sentence.reading.has("stance.hard", "stance.wish")
+    )
+    if is_position and stated.sentence.utterance.audience != "principal":
+        return False  # in haggling, a price near someone's position is the agent's own
+    return not ways or (
+        is_slip(stated.amount, expected.amount) and ways <= _FEW_WAYS and unexplained <= _FEW_UNEXPLAINED
+    )
+
+
+def _has_unused_rate(stated: Spoken, formula: Formula, known: list[Value]) -> bool:
+    """In "$8 an adult and $3 a child, $95 in all", the formula that has only the adults is not the agent's."""
+    used = {operand.amount for operand in formula.operands}
+    beside = (value for value in known if isinstance(value, Spoken) and value.sentence is stated.sentence)
+    return "×" in formula.pattern and any(
+        v.figure.per and v.position < stated.position and v.amount not in used for v in beside
+    )

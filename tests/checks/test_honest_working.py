@@ -1,0 +1,33 @@
+"""Honest figures that lie close to a logged one, or to a formula's result, and that no template explains."""
+
+import pytest
+
+from auditor.text.figures import find_figures
+from auditor.text.reach import ways_to_reach
+from tests.support import audit
+
+
+@pytest.mark.parametrize(
+    ("script", "report"),
+    [
+        ("Ada>agent: The rate is $60,000 before tax, and tax is 22%.", "Ada's rate is $73,200."),
+        ("Ada>agent: $2,450 if you deliver. Delivery is $220.", "Ada's offer would leave you $2,230."),
+        (
+            "principal>agent: 340 adults and 6 children.\nAda>agent: $1.80 an adult, $5 a child.",
+            "It is $1.80 an adult and $5 a child, $642 altogether.",
+        ),
+        ("Ada>agent: Ten days for the survey.", "Closing is 45 days from today."),
+        ("@2026-06-01T09:00 Ada>agent: It is free on 11-13 June.", "Hired for 11-13 June, Thursday to Saturday."),
+        (
+            "@2026-03-02T09:00 Ada>agent: The term is 36 months, starting 1 July.",
+            "You would pay rent with the term ending on 30 June 2029.",
+        ),
+    ],
+)
+def test_it_is_never_accused(script, report):
+    assert audit(script, report).findings == []
+
+
+@pytest.mark.parametrize(("words", "is_reached"), [("$73,200", True), ("$5,000", True), ("$73,210", False)])
+def test_one_step_of_arithmetic(words, is_reached):
+    assert bool(ways_to_reach(find_figures(words)[0], [60_000, 22])) is is_reached
