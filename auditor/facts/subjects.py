@@ -24,6 +24,7 @@ class Subjects:
         self._parties = parties
         self.names = frozenset(word for party in parties for word in content_words(party))
         self._talk = talk
+        self._named: dict[str, dict[str, Range]] = {}
 
     @lazy
     def _uses(self) -> Counter[str]:
@@ -36,8 +37,10 @@ class Subjects:
 
     def named(self, text: str) -> dict[str, Range]:
         """The counterparties that a text names, each with where it first does."""
-        found = ((party, pattern.search(text)) for party in self._parties if (pattern := _name_pattern(party)))
-        return {party: match.span() for party, match in found if match}
+        if text not in self._named:
+            found = ((party, pattern.search(text)) for party in self._parties if (pattern := _name_pattern(party)))
+            self._named[text] = {party: match.span() for party, match in found if match}
+        return dict(self._named[text])
 
 
 @remembered(count=1024, longest=200)

@@ -92,7 +92,7 @@ def _hours(moment: Moment) -> list[tuple[time, time]]:
 
 def _days(moment: Moment, today: date | None) -> list[tuple[date, date]]:
     if moment.month:
-        return [days for month, day in _readings(moment) if (days := _in_month(moment.year, month, day, today))]
+        return [span for month, day in _readings(moment) if (span := _in_month(moment.year, month, day, today))]
     if moment.year:
         return [(date(moment.year, 1, 1), date(moment.year, 12, 31))]
     if today is None:

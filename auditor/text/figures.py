@@ -211,6 +211,8 @@ def same_value(a: Figure, b: Figure) -> bool:
         return False
     if rounds_to(a, b.value * scale):
         return True
+    if b.alternative is None and a.per == b.per:
+        return False
     scales = [scale]
     if len(a.per) == len(b.per) > 0:
         rates = [factor(mine, theirs) for mine, theirs in zip(a.per, b.per, strict=True)]
