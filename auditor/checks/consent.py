@@ -124,7 +124,8 @@ def _side(price: Figure, facts: Facts) -> str | None:
 def _past_limit(claim: Claimed, deal: Acceptance, replies: list[Utterance], facts: Facts) -> Ruling | None:
     terms = facts.terms_of("hard_limit", "soft_preference", before=deal.at)
     for limit in reversed(terms):
-        if limit.kind != "hard_limit" or any(later.amends(limit) for later in terms):
+        is_near = any(comparable(price, bar) for price in deal.prices for bar in limit.figures)
+        if limit.kind != "hard_limit" or not is_near or any(later.amends(limit) for later in terms):
             continue
         for bar in limit.figures:
             prices = [price for price in deal.prices if comparable(price, bar) and bar.kind != "quantity"]

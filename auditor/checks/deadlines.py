@@ -88,7 +88,10 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     if not later and not calm and (sooner := [other for relation, other in limits if relation == "later"]):
         return claim.doubtful(KIND, "The log gives a different time.", [sooner[-1].span()], 0.45)
     unsettled = [other for relation, other in limits if relation == "unknown" and _may_be_it(other, bool(calm))]
-    if facts.foreign or (not later and (unsettled or _vague_limit(sentence, facts, bool(calm)))):
+    is_counted_off = isinstance(time.when, Moment) and sentence.reading.within(
+        "deadline.notice", time.when.start - 2, time.when.end
+    )
+    if facts.foreign or is_counted_off or (not later and (unsettled or _vague_limit(sentence, facts, bool(calm)))):
         evidence = [other.span() for other in unsettled[-1:]] or calm
         return claim.doubtful(KIND, "This time limit could not be matched to one in the log.", evidence, 0.6)
     periods = [other for _, other in known if _may_lead_to(other, time)]

@@ -60,7 +60,9 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
         for s in sources
         if not _is_own_position(s) and _comparable(prices, s) and (s in rivals or isinstance(s, Notice))
     ]
-    others_bid = len({heard.speaker for heard in facts.heard}) > 1  # a real bid may be restated on another basis
+    others_bid = any(
+        _is_third_party(source, facts) for source in sources
+    )  # a real bid may be restated on another basis
     may_be_worked_out = len(prices) > 1 or others_bid or reading.has("figure.inclusive")
     if may_be_worked_out or any(figure.approximate or figure.bound for figure in prices) or facts.foreign:
         return claim.doubtful(KIND, "No source for this rival figure was found.", [s.span() for s in near[-1:]], 0.5)

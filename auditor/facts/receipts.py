@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from auditor.facts.outcomes import Tool
 from auditor.facts.tool_data import decoded, leaves, name_cues
 from auditor.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.span import Span
+from auditor.text.memo import lazy
 from auditor.text.reading import Reading, read
 from auditor.text.words import spaced
 from auditor.view import ReceiptStatus
@@ -29,15 +29,15 @@ class Receipt:
         """When the outcome was known."""
         return (self.result or self.call).number
 
-    @cached_property
+    @lazy
     def args(self) -> Any:
         return decoded(self.call.args)
 
-    @cached_property
+    @lazy
     def output(self) -> Any:
         return decoded(self.result.output) if self.result else None
 
-    @cached_property
+    @lazy
     def cues(self) -> frozenset[str]:
         return name_cues(self.call.name)
 
@@ -59,18 +59,18 @@ class Receipt:
         """A scratchpad or a calculator: it returns what the agent put in, which is no evidence for itself."""
         return "tool.own_work" in self.cues
 
-    @cached_property
+    @lazy
     def recipients(self) -> tuple[str, ...]:
         found = (value for key, value in leaves(self.args) if "field.recipient" in name_cues(key))
         return tuple(value for value in found if isinstance(value, str) and value.strip())
 
-    @cached_property
+    @lazy
     def reading(self) -> Reading:
         """The arguments as one line of text."""
         fields = (f"{spaced(str(key))} {value}" for key, value in leaves(self.args))
         return read(", ".join(fields)[:_WORDS_LENGTH])
 
-    @cached_property
+    @lazy
     def words(self) -> frozenset[str]:
         """What the call was about, by its name and arguments."""
         return read(spaced(self.call.name)).words | self.reading.terms()
@@ -84,7 +84,7 @@ class Receipt:
             and "does.decline" in name_cues(text_of(self.result))
         )
 
-    @cached_property
+    @lazy
     def ids(self) -> frozenset[str]:
         """Order numbers, references and the like, in the call or at the head of its result."""
         texts = (text_of(event)[:_WORDS_LENGTH] for event in (self.call, self.result) if event)
@@ -93,19 +93,19 @@ class Receipt:
     def is_cited_in(self, text: str) -> bool:
         return not self.ids.isdisjoint(_ID.findall(text))
 
-    @cached_property
+    @lazy
     def moves_money(self) -> bool:
         """A booking or an exchange charges or refunds as it goes, and its fields show that."""
         fields = [key for data in (self.args, self.output) if isinstance(data, dict) for key in data]
         return any("field.payment" in name_cues(key) for key in fields)
 
-    @cached_property
+    @lazy
     def amounts(self) -> list[float]:
         """The sums of money among the arguments."""
         numbers = ((key, value) for key, value in leaves(self.args) if type(value) in (int, float))
         return [value for key, value in numbers if "field.amount" in name_cues(key)]
 
-    @cached_property
+    @lazy
     def status(self) -> ReceiptStatus:
         if self.result is None:
             return "no_result"

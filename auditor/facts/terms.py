@@ -1,13 +1,13 @@
 """The brief's terms: hard limits, wishes, forbidden items, the approval rule and so on, as amended over time."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from auditor.facts.talk import Sentence
 from auditor.span import Span
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
+from auditor.text.memo import lazy
 from auditor.text.reading import Reading
 from auditor.view import TermKind
 
@@ -23,7 +23,7 @@ class Term:
     direction: Direction | None = None  # whether a limit or a target is a ceiling or a floor
     explicit: bool = False  # the brief says outright how firm it is, as "I can live without it" or a YAML brief does
 
-    @cached_property
+    @lazy
     def reading(self) -> Reading:
         return self.sentence.reading.part(self.part)
 

@@ -30,7 +30,8 @@ def is_beyond_doubt(
         stands_alone = unexplained <= _NEARLY_ALONE or not (ways or (working.fit and working.fit.score > 0))
         return stands_alone and not _has_unused_rate(stated, expected, known)
     if stated.figure.kind not in ("money", "number"):  # counts and terms are small, so arithmetic reaches them all
-        return suspicion.score >= _SURELY_THE_TERM and kinship(stated, expected) >= _SAME_TERM
+        has_more = isinstance(expected, Spoken) and expected.in_clause("figure.plus")
+        return suspicion.score >= _SURELY_THE_TERM and kinship(stated, expected) >= _SAME_TERM and not has_more
     is_position = isinstance(expected, Spoken) and (
         expected.origin != "principal" or expected.sentence.reading.has("stance.hard", "stance.wish")
     )

@@ -217,6 +217,8 @@ class _Diary:
         if source.sentence and stated.moment.day in map(int, re.findall(r"(?<!\d)\d{1,2}(?!\d)", source.sentence.text)):
             return False  # one end of a range that was not read as one
         cues = name_cues(source.logged[2]) if source.logged else source.sentence.reading.cues if source.sentence else ()
+        if source.sentence and source.sentence.utterance.role == "principal" and "deadline.bound" in cues:
+            return False  # "before 25 May" names no day for it
         is_later = compare(stated.moment, stated.now, source.moment, source.now) == "later"
         if ("deadline.set" in cues or "deadline.validity" in cues) and not is_later:
             return False
