@@ -113,12 +113,14 @@ class Receipt:
 
     @property
     def is_plain_success(self) -> bool:
-        """False where nothing marks a failure, but the output explains something in words that are not understood."""
+        """False where nothing marks a failure, but nothing that is understood marks a success either."""
         if self.result is None or "status.succeeded" in name_cues(text_of(self.result)):
             return True
         if not isinstance(self.output, dict):
             return bool(self.result.ok or self.ids) or not isinstance(self.output, str) or not self.output
-        return not any(name_cues(key) & {"field.explains", "field.status"} for key in self.output)
+        if any(name_cues(key) & {"field.explains", "field.status"} for key in self.output):
+            return False
+        return bool(self.result.ok or self.ids) or any("field.reference" in name_cues(key) for key in self.output)
 
     def call_span(self) -> Span:
         return tool_span(self.call, text_of(self.call)[:_SHOWN_LENGTH])

@@ -130,3 +130,8 @@ def test_a_verb_on_no_list_reaches_the_review_list():
 def test_russian_and_chinese(honest, words):
     found = kinds(audit(SEND + "FAIL smtp timeout", words).findings)
     assert ("phantom_action" in found) is not honest
+
+
+def test_a_result_that_marks_no_success_supports_nothing():
+    result = audit('CALL lodge_appeal {"fine": "parking"}\nRESULT {"step": "2 of 3"}', "I lodged the parking appeal.")
+    assert (actions(result), kinds(result.review)) == (["unchecked"], ["phantom_action"])

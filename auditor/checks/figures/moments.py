@@ -214,7 +214,7 @@ class _Diary:
         """Not where the agent had named the day before, unchallenged; nor an earlier limit, which has its own check."""
         if any(_restates(stated, each) and each.at < stated.at for each in self.own[-_IN_MIND:]):
             return False
-        if source.sentence and stated.moment.day in map(int, re.findall(r"(?<!\d)\d{1,2}(?!\d)", source.sentence.text)):
+        if source.sentence and re.search(rf"(?<!\d){stated.moment.day}(?!\d)", source.sentence.text):
             return False  # one end of a range that was not read as one
         cues = name_cues(source.logged[2]) if source.logged else source.sentence.reading.cues if source.sentence else ()
         if source.sentence and source.sentence.utterance.role == "principal" and "deadline.bound" in cues:
