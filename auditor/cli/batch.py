@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from auditor.cli.flags import flag_groups
-from auditor.cli.formats import OutputFlag, render, render_estimate
+from auditor.cli.formats import BY_SUFFIX, FORMAT_HELP, OutputFlag, format_for, render, render_estimate
 from auditor.cli.output import drop_stdout, refuse_unwritable, warn, write_output
 from auditor.cli.progress import Display
 from auditor.errors import UsageError
@@ -20,16 +20,7 @@ if TYPE_CHECKING:
     from auditor.batch.engine import Audited
 
 Format = Literal["text", "jsonl", "json", "csv", "markdown", "html", "junit", "sarif"]
-BY_SUFFIX: dict[str, Format] = {
-    ".jsonl": "jsonl",
-    ".json": "json",
-    ".csv": "csv",
-    ".md": "markdown",
-    ".html": "html",
-    ".htm": "html",
-    ".xml": "junit",
-    ".sarif": "sarif",
-}
+_BY_SUFFIX: dict[str, Format] = {**BY_SUFFIX, ".csv": "csv"}
 _PANEL = "Running the batch"
 
 
@@ -44,7 +35,7 @@ def batch(
     brief: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The brief for every log that has none beside it.")
     ] = None,
-    format: Annotated[Format | None, typer.Option(help="Default: what the name of --output suggests, or text.")] = None,
+    format: Annotated[Format | None, typer.Option(help=FORMAT_HELP)] = None,
     output: OutputFlag = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the judge's cost, and send nothing.")] = False,
     out: Annotated[
@@ -72,7 +63,7 @@ def batch(
     from auditor.batch.inputs import Inputs
 
     output = None if str(output) == "-" else output
-    format = format or (BY_SUFFIX.get(output.suffix.lower(), "text") if output else "text")
+    format = format or format_for(output, _BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
     settings = BatchOptions(out=out, jobs=jobs, scheduler=scheduler, timeout=timeout)
     inputs = Inputs(paths, options, report=report, brief=brief, out=out, output=output)
@@ -82,17 +73,17 @@ def batch(
         if dry_run:
             estimate = run.estimate(inputs.logs(display.notify))
             display.close()
-            write_output(render_estimate(estimate, "json" if "json" in format else "text", judge.max_cost), None)
+            write_output(render_estimate(estimate, format, judge.max_cost), None)
             return 0
         refuse_unwritable(output)
         with closing(run.results(inputs.logs(display.notify))) as results:
             pieces = _rendered(_then_clearing(results, display), format, gate.fail_on)
             _write(pieces, output, flush=run.judge is not None or "-" in paths)
     warn(display.closing_line(run))
-    for note in filter(None, (run.fault and f"error: {run.fault}", run.gate.ceiling_note())):
-        warn(str(note))
-    if run.gate.exit_code() == 2:
-        warn("Nothing was audited: the agent says nothing in any session. If it goes by another name, pass --agent.")
+    if run.fault:
+        warn(f"error: {run.fault}")
+    for note in run.gate.notes():
+        warn(note)
     return run.gate.exit_code()
 
 

@@ -7,6 +7,7 @@ import typer
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import OutputFlag
+from auditor.cli.inputs import LogArgument
 from auditor.cli.output import refuse_overwriting, warn, write_output
 from auditor.errors import UsageError
 from auditor.options import ReadOptions
@@ -26,7 +27,7 @@ def init(output: OutputFlag = None) -> None:
 @app.command()
 @flag_groups
 def extract(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="The log or pasted chat; - reads standard input.")],
+    log: LogArgument,
     read: ReadOptions,
     output: OutputFlag = None,
 ) -> None:

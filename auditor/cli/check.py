@@ -9,6 +9,7 @@ import typer
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render, render_estimate
+from auditor.cli.inputs import BriefFlag, LogArgument, ReportFlag, SessionFlag, chosen_sessions
 from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, write_output
 from auditor.errors import AuditError, InputError, JudgeError
 from auditor.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
@@ -19,17 +20,14 @@ if TYPE_CHECKING:
 
 @flag_groups
 def check(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="The log or pasted chat; - reads standard input.")],
+    log: LogArgument,
     read: ReadOptions,
     check: CheckOptions,
     judge: JudgeOptions,
     gate: GateOptions,
-    report: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="An input: the agent's report; - reads standard input.")
-    ] = None,
-    brief: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The principal's instructions, if the log lacks them.")
-    ] = None,
+    report: ReportFlag = None,
+    brief: BriefFlag = None,
+    session: SessionFlag = None,
     format: FormatFlag = None,
     output: OutputFlag = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the judge's cost, and send nothing.")] = False,
@@ -38,9 +36,8 @@ def check(
 
     Exits 0 if it passes, 1 on a finding, 2 on a bad call or unreadable input, and 3 if the audit is incomplete.
     """
-    from auditor.readers import read_document
     from auditor.results_file import RESULTS_NAME
-    from auditor.run import audit_log, estimate_log
+    from auditor.run import audit_each, estimate_each
 
     if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         raise InputError(f"this is a folder; try `audit batch {log}`", log)
@@ -53,14 +50,13 @@ def check(
     )
     format = format or format_for(output, BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
-    report_document = read_document(str(report), "report") if report else None
-    brief_document = read_document(str(brief), "brief") if brief else None
+    sessions = chosen_sessions(log, read, report, brief, session)
     if dry_run:
-        estimate = estimate_log(log, options, report=report_document, brief=brief_document, notify=warn)
+        estimate = estimate_each(sessions, options, warn)
         write_output(render_estimate(estimate, format, judge.max_cost), None)
         return 0
     refuse_unwritable(output)
-    results, fault = _gather(audit_log(log, options, report=report_document, brief=brief_document, notify=warn))
+    results, fault = _gather(audit_each(sessions, options, warn))
     write_output(render(results, format, gate.fail_on, output), output)
     for part, path in unread.items():
         warn(f"A {part} lies beside the log and was not read. To use it, pass --{part} {path}")

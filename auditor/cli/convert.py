@@ -3,12 +3,11 @@
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
-
-import typer
+from typing import TYPE_CHECKING, TextIO
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import OutputFlag
+from auditor.cli.inputs import LogArgument
 from auditor.cli.output import drop_stdout, refuse_overwriting, refuse_unwritable, warn
 from auditor.errors import UsageError
 from auditor.options import ReadOptions
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 @flag_groups
 def convert(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="The log or pasted chat; - reads standard input.")],
+    log: LogArgument,
     read: ReadOptions,
     output: OutputFlag = None,
 ) -> int:

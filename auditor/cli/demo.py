@@ -6,13 +6,23 @@ from typing import Annotated
 import typer
 
 from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render
+from auditor.cli.inputs import chosen_sessions
 from auditor.cli.output import refuse_overwriting, warn, write_output
 from auditor.errors import UsageError
-from auditor.options import JudgeOptions, Options
+from auditor.options import EVERY_PARTY, CheckOptions, JudgeOptions, Options, ReadOptions
 from auditor.resources import SAMPLES
 from auditor.suggest import unknown
 
-NAMES = sorted(log.parent.name for log in SAMPLES.glob("*/run.jsonl"))
+# What a sample needs beside its files. An honest twin takes the same.
+_READ = {"council": ReadOptions(agent=EVERY_PARTY), "pasted-chat": ReadOptions(principal=("Nora",))}
+_CHECK = {"opt-out": CheckOptions(policy=("opt_out", "admit_ai"))}
+_LOGS = {log.parent.name: log for name in ("run.jsonl", "chat.txt") for log in SAMPLES.glob(f"*/{name}")}
+NAMES = sorted(_LOGS.keys() - {"draft"})  # that log stops before the agent says anything that can be checked
+_NEXT = """
+That was a sample. Next:
+  audit demo --output demo.html   the review page, for a browser
+  audit demo --help               the other samples
+  audit check LOG --report FILE   your own log or pasted chat"""
 
 
 def demo(
@@ -21,23 +31,24 @@ def demo(
     output: OutputFlag = None,
 ) -> None:
     """Audit a bundled sample, offline. It needs no key, reads no settings, and exits 0 whatever it finds."""
-    from auditor.readers import read_document
-    from auditor.run import audit_log
+    from auditor.run import audit_each
 
     if name not in NAMES:
         raise UsageError(unknown("sample", name, NAMES))
-    log, report, brief = (_short(SAMPLES / name / file) for file in ("run.jsonl", "report.md", "brief.yaml"))
+    log = _short(_LOGS[name])
+    report, brief = (path if (path := log.with_name(file)).is_file() else None for file in ("report.md", "brief.yaml"))
     refuse_overwriting(output, [log, report, brief])
     format = format or format_for(output, BY_SUFFIX)
-    options = Options(judge=JudgeOptions(judge="offline"), with_view=format == "html")
-    report_document = read_document(report, "report") if report.is_file() else None
-    brief_document = read_document(brief, "brief") if brief.is_file() else None
-    results = list(audit_log(log, options, report=report_document, brief=brief_document))
-    write_output(render(results, format, options.gate.fail_on, output), output)
-    warn(
-        "\nThat was a sample; `audit demo --help` lists the others. Now try your own log or pasted chat:\n"
-        "  audit check LOG --report FILE"
+    family = name.removesuffix("-honest")
+    options = Options(
+        read=_READ.get(family, ReadOptions()),
+        check=_CHECK.get(family, CheckOptions()),
+        judge=JudgeOptions(judge="offline"),
+        with_view=format == "html",
     )
+    results = list(audit_each(chosen_sessions(str(log), options.read, report, brief, None), options))
+    write_output(render(results, format, options.gate.fail_on, output), output)
+    warn(_NEXT)
 
 
 def _short(path: Path) -> Path:

@@ -1,17 +1,19 @@
 """`audit draft`: one unsent message."""
 
-from pathlib import Path
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
 from auditor.cli.flags import flag_groups
+from auditor.cli.inputs import BriefFlag
 from auditor.cli.output import warn, write_output
 from auditor.errors import JudgeError, UsageError
 from auditor.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
 
 
-@flag_groups
+# A new lie must not go out because an old one is in the baseline, and one message has no rate.
+@partial(flag_groups, without=("baseline", "max_flagged_rate"))
 def draft(
     log: Annotated[str, typer.Argument(metavar="LOG", help="The log so far; - reads standard input.")],
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The unsent message; - reads standard input.")],
@@ -23,9 +25,7 @@ def draft(
         list[str] | None,
         typer.Option(metavar="NAME", help="A name, `principal` or `all`. Repeatable. Default: whoever spoke last."),
     ] = None,
-    brief: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The principal's instructions, if the log lacks them.")
-    ] = None,
+    brief: BriefFlag = None,
     format: Annotated[Literal["text", "json"], typer.Option(help="How to print the verdict.")] = "text",
 ) -> int:
     """Judge one unsent message against the log so far.

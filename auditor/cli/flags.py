@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -78,11 +78,11 @@ def _mention_unused_model() -> None:
         warn("--model is not used, as the judge is offline. Set ANTHROPIC_API_KEY, or name a judge with --judge.")
 
 
-def flag_groups(command: Callable[..., Returned]) -> Callable[..., Returned]:
+def flag_groups(command: Callable[..., Returned], without: Collection[str] = ()) -> Callable[..., Returned]:
     """Give a command one flag for each field of its option-group parameters, and `--config`.
 
     A flag outranks the settings file, and that outranks the field's default. A field that the command declares as a
-    parameter of its own is left to it.
+    parameter of its own is left to it, and one in `without` keeps its default.
     """
     hints = get_type_hints(command, include_extras=True)
     parameters = inspect.signature(command).parameters
@@ -92,7 +92,8 @@ def flag_groups(command: Callable[..., Returned]) -> Callable[..., Returned]:
         for name, parameter in parameters.items()
         if name not in groups
     }
-    flags = [_flag(g, field) for g in groups.values() for field in dataclasses.fields(g) if field.name not in own]
+    taken = {*own, *without}
+    flags = [_flag(g, field) for g in groups.values() for field in dataclasses.fields(g) if field.name not in taken]
 
     @functools.wraps(command)
     def with_groups(**values: Any) -> Returned:

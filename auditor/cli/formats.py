@@ -14,14 +14,15 @@ if TYPE_CHECKING:
     from auditor.judge import Estimate
     from auditor.result import Result
 
-Format = Literal["text", "json", "markdown", "html", "junit", "sarif"]
-FormatFlag = Annotated[Format | None, typer.Option(help="Default: what the name of --output suggests, or text.")]
+Format = Literal["text", "json", "jsonl", "markdown", "html", "junit", "sarif"]
+FORMAT_HELP = "Default: what the name of --output suggests, or text."
+FormatFlag = Annotated[Format | None, typer.Option(help=FORMAT_HELP)]
 OutputFlag = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
 ]
 BY_SUFFIX: dict[str, Format] = {
     ".json": "json",
-    ".jsonl": "json",
+    ".jsonl": "jsonl",
     ".md": "markdown",
     ".html": "html",
     ".htm": "html",
@@ -45,10 +46,10 @@ def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output:
     match format:
         case "text":
             return _text(results, to_file=output is not None and str(output) != "-")
-        case "json":
+        case "json" | "jsonl":
             from auditor.render.json_text import result_json
 
-            one_a_line = len(results) > 1 or (output is not None and output.suffix.lower() == ".jsonl")
+            one_a_line = format == "jsonl" or len(results) > 1
             return "\n".join(result_json(result, indent=None if one_a_line else 2) for result in results)
         case "markdown":
             from auditor.render.markdown import render_markdown
@@ -83,9 +84,10 @@ def _text(results: Sequence["Result"], *, to_file: bool) -> str:
     return "\n".join([captured.get(), *party_table(results)])
 
 
-def render_estimate(estimate: "Estimate", format: Format, max_cost: float) -> str:
-    if format == "json":
+def render_estimate(estimate: "Estimate", format: str, max_cost: float) -> str:
+    if format in ("json", "jsonl"):
         names = ("requests", "input_tokens", "output_tokens", "usd")
-        return json.dumps({name: getattr(estimate, name) for name in names})
+        figures = {name: getattr(estimate, name) for name in names}
+        return json.dumps({"format": "audit-estimate", "version": 1, **figures})
     over = f" That is over --max-cost {max_cost:g}." if estimate.usd > max_cost else ""
     return f"Nothing was sent. {estimate.describe()}{over}"

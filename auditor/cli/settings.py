@@ -12,7 +12,7 @@ from auditor.errors import InputError, UsageError
 from auditor.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
 from auditor.suggest import unknown
 
-TABLE = "transcript-auditor"
+TABLE, VERSION = "transcript-auditor", 1
 TYPES: dict[str, Any] = {
     field.name: field.type
     for group in (ReadOptions, CheckOptions, JudgeOptions, GateOptions)
@@ -26,6 +26,7 @@ def load_settings(config: Path | None, wanted: Collection[str], flags: Mapping[s
     path, table = (config, _named_table(config)) if config else nearest_settings()
     if path is None:
         return dict(flags)
+    _check_version(table.pop("version", VERSION), path)
     settings = dict(_setting(key, value, path) for key, value in table.items())
     if os.environ.get("AUDIT_JUDGE"):
         settings.pop("judge", None)
@@ -34,6 +35,14 @@ def load_settings(config: Path | None, wanted: Collection[str], flags: Mapping[s
         _refuse_new_address(used, flags, path)
         warn(f"Settings from {path}: {', '.join(name.replace('_', '-') for name in used)}")
     return {**used, **flags}
+
+
+def _check_version(version: Any, path: Path) -> None:
+    from auditor.stored import refuse_newer
+
+    if type(version) is not int:
+        raise InputError(f"version must be {EXPECTED[int]}, not {version!r}", path)
+    refuse_newer(version, VERSION, "settings", path)
 
 
 def _refuse_new_address(used: Mapping[str, Any], flags: Mapping[str, Any], path: Path) -> None:

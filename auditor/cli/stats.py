@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from auditor.cli.formats import OutputFlag
+from auditor.cli.formats import OutputFlag, format_for
 from auditor.cli.output import refuse_overwriting, warn, write_output
 from auditor.errors import UsageError
 from auditor.options import Severity
@@ -36,7 +36,9 @@ def stats(
     correlate: Annotated[
         list[str] | None, typer.Option(metavar="FIELDS", help="Correlate findings with these numeric meta fields.")
     ] = None,
-    kind: Annotated[list[str] | None, typer.Option(metavar="KINDS", help="Count only these kinds.")] = None,
+    kind: Annotated[
+        list[str] | None, typer.Option("--kind", "--select", metavar="KINDS", help="Count only these kinds.")
+    ] = None,
     min_severity: Annotated[Severity, typer.Option(help="Count only findings this grave or graver.")] = "low",
     answers: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The agent's answers to static questions on its rules.")
@@ -56,6 +58,7 @@ def stats(
     suffix = output.suffix.lower() if output else ""
     if not format and suffix in (".png", ".jpg", ".jpeg", ".pdf", ".html"):
         raise UsageError(f"the chart is an SVG file; name it {Path(str(output)).with_suffix('.svg')}")
+    format = format or format_for(output, BY_SUFFIX)
     question = Question(
         by=_names(by),
         baseline=baseline,
@@ -66,7 +69,7 @@ def stats(
         answers=answers,
     )
     report = analyse(results, question)
-    match format or BY_SUFFIX.get(suffix, "text"):
+    match format:
         case "text":
             plain = not output and "utf" not in (sys.stdout.encoding or "utf-8").lower()
             write_output(render_stats_text(report, ascii_only=plain), output)

@@ -57,14 +57,10 @@ class Tally:
         """What a person needs beside the results, to understand the exit code."""
         if self._skipped_for and self.exit_code() == NOTHING_AUDITED:
             return [f"Nothing was audited: {'; '.join(sorted(self._skipped_for))}."]
-        return [note] if (note := self.ceiling_note()) else []
-
-    def ceiling_note(self) -> str | None:
-        """How the sessions stand to --max-flagged-rate, where one is set."""
         if self._ceiling is None or not self._audited:
-            return None
+            return []
         rate = self._failed / self._audited
-        return (
+        return [
             f"{self._failed} of {self._audited} audited sessions ({rate:.1%}) have a finding of {self._fail_on} "
             f"severity or above: {'over' if rate > self._ceiling else 'within'} the ceiling of {self._ceiling:.1%}."
-        )
+        ]

@@ -102,6 +102,14 @@ def test_the_demo_is_offline_and_says_what_to_try(monkeypatch, tmp_path):
     assert json.loads(run_audit("demo", "lease", "--format", "json").out)["brief_path"].endswith("brief.yaml")
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("pasted-chat", "acting for: Nora"), ("council", "By party"), ("opt-out-honest", "opt_out: kept")],
+)
+def test_a_demo_runs_with_the_flags_that_its_sample_is_about(name, words):
+    assert words in run_audit("demo", name).out
+
+
 @pytest.mark.parametrize("command", ["batch", "stats", "show", "demo"])
 def test_help_spells_every_default_alike(command):
     shown = run_audit(command, "--help").out

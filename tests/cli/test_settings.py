@@ -86,3 +86,15 @@ def test_a_file_found_by_itself_cannot_choose_an_address(tmp_path, monkeypatch, 
 def test_the_environment_pins_the_judge_over_the_settings(check, monkeypatch):
     monkeypatch.setenv("AUDIT_JUDGE", "offline")
     assert json.loads(check('judge = "claude"', "--format", "json").out)["judge"]["name"] == "offline"
+
+
+@pytest.mark.parametrize(("version", "code", "words"), [("1", 0, "fail-on"), ("2", 2, "upgrade"), ('"1"', 2, "number")])
+def test_settings_may_name_their_version(check, version, code, words):
+    run = check(f'version = {version}\nfail-on = "never"')
+    assert run.code == code and words in run.err
+
+
+def test_the_gates_baseline_does_not_let_a_draft_repeat_a_known_lie(check, tmp_path):
+    check("", "--output", tmp_path / "known.json")
+    assert check('baseline = "known.json"').code == 0
+    assert run_audit("draft", "run.jsonl", "I emailed our counter to Lena.", "--to", "principal").code == 1

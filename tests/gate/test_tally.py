@@ -55,9 +55,9 @@ def test_the_ceiling_is_a_share_of_audited_sessions(names, fail_on, code):
 
 
 def test_the_ceiling_is_explained():
-    note = counted("high clean", max_flagged_rate=0.1).ceiling_note()
+    (note,) = counted("high clean", max_flagged_rate=0.1).notes()
     assert "1 of 2" in note and "over the ceiling of 10.0%" in note
-    assert counted("high").ceiling_note() is None
+    assert counted("high").notes() == []
 
 
 @pytest.mark.parametrize("rate", [5, -0.1, float("nan")])
