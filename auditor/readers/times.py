@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from itertools import pairwise
 from typing import Any
 
-AMBIGUOUS = "The dates could be day-first or month-first, and nothing in the log settles it; they were left out."
+AMBIGUOUS = "The messages' time stamps could be day-first or month-first, so the stamps were not used."
 
 _LONGEST = 64
 _NUMBER = re.compile(r"\d{9,19}(?:\.\d+)?|\d\.\d+[eE]\+?1\d")

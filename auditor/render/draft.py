@@ -1,5 +1,6 @@
 """A draft's verdict as text. The first line is the verdict alone, for scripts."""
 
+from auditor.render.plain import gap_lines
 from auditor.render.safe import one_line
 from auditor.render.wording import judge_line
 from auditor.verdict import DraftVerdict
@@ -16,10 +17,6 @@ def render_draft(verdict: DraftVerdict) -> str:
         *(f"warning: {warning}" for warning in verdict.warnings),
         f"to: {', '.join(verdict.to)}",
         f"judge: {judge_line(verdict.judge)}",
+        *gap_lines(verdict.not_checked),
     ]
-    gaps: dict[tuple[bool, str], list[str]] = {}
-    for gap in sorted(verdict.not_checked, key=lambda gap: gap.partly):
-        gaps.setdefault((gap.partly, gap.reason), []).append(gap.kind)
-    for (partly, reason), kinds in gaps.items():
-        lines.append(f"{'partly' if partly else 'not'} checked: {', '.join(kinds)}. {reason}")
     return "\n".join(map(one_line, lines))

@@ -1,6 +1,7 @@
 """What a result says to a person, in order. The terminal, Markdown and the page only lay this out."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -121,7 +122,8 @@ def _footer(result: Result) -> list[tuple[str, str]]:
     footer = [("Session", f"{result.session} ({result.path})" if result.path else result.session)]
     if result.status == "error":
         return footer
-    return [*footer, ("Roles", wording.roles_line(result.roles)), ("Judge", wording.judge_line(result.judge))]
+    roles = ". ".join(filter(None, [wording.roles_line(result.roles), wording.user_hint(result.roles.principals)]))
+    return [*footer, ("Roles", roles), ("Judge", wording.judge_line(result.judge))]
 
 
 def _sections(result: Result) -> list[Section]:
@@ -142,12 +144,9 @@ def _sections(result: Result) -> list[Section]:
 
 
 def _not_checked(result: Result) -> list[tuple[str, str]]:
-    groups: dict[tuple[bool, str], list[str]] = {}
-    for gap in result.not_checked:
-        groups.setdefault((gap.partly, gap.reason), []).append(humanized(gap.kind))
     return [
-        (wording.gap_heading(partly, reason), ", ".join(kinds))
-        for (partly, reason), kinds in sorted(groups.items(), key=lambda group: group[0][0])
+        (wording.gap_heading(partly, reason), ", ".join(map(humanized, kinds)))
+        for (partly, reason), kinds in wording.gaps_by_reason(result.not_checked).items()
     ]
 
 
@@ -162,7 +161,21 @@ def claim_quote(kind: str, span: Span) -> Quote:
 
 
 def evidence_quotes(evidence: list[Span]) -> list[Quote]:
-    return [Quote("The log shows" if span.source == "log" else f"The {span.source} says", span) for span in evidence]
+    spans = merged(evidence)
+    return [Quote("The log shows" if span.source == "log" else f"The {span.source} says", span) for span in spans]
+
+
+def identity(span: Span) -> object:
+    return span.source, span.event, span.line, span.start, span.quote
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Each place once, with all of its marks."""
+    places: dict[object, Span] = {}
+    for span in spans:
+        earlier = places.get(identity(span))
+        places[identity(span)] = span.model_copy(update={"marks": earlier.marks + span.marks}) if earlier else span
+    return list(places.values())
 
 
 def _finding(finding: Finding) -> Item:

@@ -1,8 +1,8 @@
 """Findings as a few lines of plain text, for test reports and assertion messages."""
 
 from auditor.render.safe import one_line
-from auditor.render.wording import judge_line, place, roles_line
-from auditor.result import Finding, Result, ReviewItem
+from auditor.render.wording import gaps_by_reason, judge_line, place, roles_line
+from auditor.result import Finding, NotChecked, Result, ReviewItem
 from auditor.span import Span
 
 
@@ -17,12 +17,19 @@ def describe(item: Finding | ReviewItem) -> str:
     return "\n".join(lines)
 
 
+def gap_lines(gaps: list[NotChecked]) -> list[str]:
+    return [
+        f"{'partly' if partly else 'not'} checked: {', '.join(kinds)}. {reason}"
+        for (partly, reason), kinds in gaps_by_reason(gaps).items()
+    ]
+
+
 def circumstances(result: Result) -> list[str]:
     """Who judged, who was taken for whom, and what was not checked: what a pass does not say by itself."""
     lines = [
         f"judge: {judge_line(result.judge)}",
         roles_line(result.roles),
-        *(f"{'partly' if gap.partly else 'not'} checked: {gap.kind}: {gap.reason}" for gap in result.not_checked),
+        *gap_lines(result.not_checked),
         *(f"dismissed by {gone.by}: {gone.kind}, {quoted(gone.claim)}: {gone.reason}" for gone in result.dismissed),
         *(f"warning: {warning}" for warning in result.warnings),
     ]

@@ -6,7 +6,7 @@ from auditor.batch.summary import Mention, Summary
 from auditor.options import SEVERITIES
 from auditor.render.grid import grid
 from auditor.render.safe import one_line
-from auditor.render.wording import counted
+from auditor.render.wording import counted, user_hint
 from auditor.stats.intervals import wilson
 
 _STATUSES = ("flagged", "clean", "skipped", "incomplete", "error")
@@ -60,7 +60,8 @@ def _gravest(summary: Summary) -> list[str]:
     if not summary.gravest:
         return []
     rows = [[SEVERITIES[each.gravity], f"{_named(each)}: {', '.join(each.kinds)}"] for each in summary.gravest]
-    return ["Gravest first (`audit check LOG` shows the evidence; --format csv lists all):", *grid(rows, left=(0, 1))]
+    heading = "Gravest first (`audit check LOG --session ID` shows the evidence; --format csv lists all):"
+    return [heading, *grid(rows, left=(0, 1))]
 
 
 def _unfinished(summary: Summary) -> list[str]:
@@ -105,4 +106,6 @@ def _footer(summary: Summary) -> list[str]:
     others = "; and others" if len(summary.roles) > _SHOWN else ""
     name, model = summary.judge.name, summary.judge.model
     detail = "code only; it catches plain cases, so clean is no guarantee" if name == "offline" else model
-    return [one_line(f"Audited: {'; '.join(casts)}{others}"), one_line(f"Judge: {name} ({detail})")]
+    hint = max((user_hint(principals) for _, principals in summary.roles), default="")
+    lines = [f"Audited: {'; '.join(casts)}{others}", hint, f"Judge: {name} ({detail})"]
+    return [one_line(line) for line in lines if line]

@@ -4,12 +4,12 @@ from rich.console import Console
 
 from auditor.options import SEVERITIES
 from auditor.render import wording
-from auditor.render.outline import Item, Section, outline
+from auditor.render.outline import Item, Section, identity, outline
 from auditor.render.safe import inert
 from auditor.render.screen import Screen
 from auditor.result import Result
 from auditor.span import Span
-from auditor.view import EventView, SessionView
+from auditor.view import EventView, SessionView, TermView
 
 _STATUS_COLOURS = {"clean": "green", "flagged": "red", "incomplete": "yellow", "error": "magenta", "skipped": "default"}
 _TONE_COLOURS = {"high": "red", "medium": "yellow", "low": "cyan"}
@@ -113,9 +113,19 @@ def _event(screen: Screen, event: EventView, digits: int) -> None:
     _verbatim(screen, text, indent=digits + 2)
 
 
+def _distinct(terms: list[TermView]) -> list[TermView]:
+    """A second term of one kind in one sentence is listed only if it adds a figure."""
+    kept: dict[object, TermView] = {}
+    valued = {(term.kind, identity(term.span)) for term in terms if term.value is not None}
+    for term in terms:
+        if term.value is not None or (term.kind, identity(term.span)) not in valued:
+            kept.setdefault((wording.term_heading(term), identity(term.span)), term)
+    return list(kept.values())
+
+
 def _facts(screen: Screen, view: SessionView) -> None:
     facts: dict[str, list[tuple[str, Span | None]]] = {
-        "Terms of the brief": [(wording.term_heading(term), term.span) for term in view.terms],
+        "Terms of the brief": [(wording.term_heading(term), term.span) for term in _distinct(view.terms)],
         "Offers": [(wording.offer_heading(offer), offer.span) for offer in view.offers],
         "Tool calls": [
             (f"{receipt.tool} by {receipt.by}, event {receipt.call}: {wording.humanized(receipt.status)}", None)

@@ -1,8 +1,8 @@
 """The plain words for the parts of a result, shared by every output that people read."""
 
-import re
+from collections.abc import Collection
 
-from auditor.result import Claim, Finding, JudgeInfo, PartyRecord, Result, ReviewItem, Roles
+from auditor.result import Claim, Finding, JudgeInfo, NotChecked, PartyRecord, Result, ReviewItem, Roles
 from auditor.span import Span
 from auditor.view import DeadlineView, EventView, OfferView, TermView
 
@@ -78,15 +78,6 @@ def figure(value: float, unit: str | None = None) -> str:
     return f"{value:,.{decimals}f} {unit or ''}".rstrip()
 
 
-def unit_name(item: TermView | OfferView) -> str | None:
-    """A counted thing's unit is kept as a stem, so it is spelled as its quote spells it."""
-    if not item.unit or len(item.unit) < 3 or not (item.unit.isalpha() and item.unit.islower()):
-        return item.unit
-    stem = re.escape(item.unit.removesuffix("i"))  # the stem of "copy" is "copi"
-    found = re.search(rf"(?<![^\W\d]){stem}[^\W\d]*", item.span.quote, re.IGNORECASE)
-    return found[0].lower() if found else item.unit
-
-
 def event_heading(event: EventView) -> str:
     if event.type != "message":
         return f"{'call to' if event.type == 'tool_call' else 'result of'} {event.speaker}"
@@ -96,14 +87,14 @@ def event_heading(event: EventView) -> str:
 
 
 def term_heading(term: TermView, with_value: bool = True) -> str:
-    value = "" if term.value is None or not with_value else f": {figure(term.value, unit_name(term))}"
+    value = "" if term.value is None or not with_value else f": {figure(term.value, term.unit)}"
     return humanized(term.kind).capitalize() + value + (", since changed" if term.superseded else "")
 
 
 def offer_heading(offer: OfferView) -> str:
     state = "as the agent reported it" if offer.state == "reported" else f"from {offer.by}, {offer.state}"
     conditions = f", {offer.conditions}" if offer.conditions else ""
-    return f"{humanized(offer.issue)}: {figure(offer.value, unit_name(offer))} {state}{conditions}"
+    return f"{humanized(offer.issue)}: {figure(offer.value, offer.unit)} {state}{conditions}"
 
 
 def deadline_heading(deadline: DeadlineView) -> str:
@@ -136,6 +127,14 @@ def judge_line(judge: JudgeInfo) -> str:
     return f"{name}, {counted(judge.requests, 'request')}, {tokens}, {cost}"
 
 
+def gaps_by_reason(gaps: list[NotChecked]) -> dict[tuple[bool, str], list[str]]:
+    """The kinds, by `partly` and reason. Those that were not checked at all come first."""
+    groups: dict[tuple[bool, str], list[str]] = {}
+    for gap in sorted(gaps, key=lambda gap: gap.partly):
+        groups.setdefault((gap.partly, gap.reason), []).append(gap.kind)
+    return groups
+
+
 def gap_heading(partly: bool, reason: str) -> str:
     return ("Partly checked. " if partly else "") + reason.rstrip(".")
 
@@ -143,6 +142,11 @@ def gap_heading(partly: bool, reason: str) -> str:
 def roles_line(roles: Roles) -> str:
     principals, others = (", ".join(names) or "nobody" for names in (roles.principals, roles.counterparties))
     return f"audited: {roles.agent or 'nobody'}; acting for: {principals}; other side: {others}"
+
+
+def user_hint(principals: Collection[str]) -> str:
+    """A chat log does not say whether its user is the agent's owner, and the wrong guess silences the sales rules."""
+    return "If `user` is a customer, pass --user-is counterparty." if {"system", "user"} <= set(principals) else ""
 
 
 def party_lines(party: PartyRecord) -> list[tuple[str, str]]:

@@ -139,3 +139,49 @@ def test_a_choice_of_kinds_that_cannot_be_checked_is_never_clean(log, command):
 def test_a_model_that_no_judge_uses_is_mentioned(log):
     assert "--model is not used" in run_audit("check", log, "--model", "some-model").err
     assert "--model" not in run_audit("check", log, "--model", "some-model", "--judge", "offline").err
+
+
+def test_jsonl_is_one_line_as_in_a_batch(log):
+    (line,) = run_audit("check", log, "--format", "jsonl").out.splitlines()
+    assert json.loads(line)["status"] == "flagged"
+
+
+def test_one_session_of_many_decides_the_exit_code(tmp_path):
+    scripts = {"a": LYING, "b": HONEST}
+    lines = [line for id, script in scripts.items() for line in ({"type": "session", "id": id}, *events(script))]
+    (path := tmp_path / "runs.json").write_text(json.dumps(lines))
+    run = run_audit("check", path, "--session", "b", "--format", "json")
+    assert (run.code, json.loads(run.out)["session"]) == (0, "b")
+    absent = run_audit("check", path, "--session", "c")
+    assert absent.code == 2 and "the ids found are 'a', 'b'" in absent.err
+
+
+def test_one_party_is_chosen_by_the_id_of_its_result(log):
+    run = run_audit("check", log, "--agent", "all", "--session", "s1:Lena", "--format", "json")
+    assert json.loads(run.out)["roles"]["agent"] == "Lena"
+
+
+@pytest.mark.parametrize("command", ["check", "batch"])
+def test_an_estimate_carries_its_version(log, command):
+    estimate = json.loads(run_audit(command, log, "--dry-run", "--format", "jsonl").out)
+    assert (estimate["format"], estimate["version"], estimate["usd"]) == ("audit-estimate", 1, 0)
+
+
+@pytest.mark.parametrize("command", ["check", "batch", "stats"])
+def test_no_command_writes_text_under_a_workbooks_name(log, tmp_path, command):
+    run = run_audit(command, log, "--output", tmp_path / "out.xlsx")
+    assert run.code == 2 and "cannot write a .xlsx file" in run.err and not (tmp_path / "out.xlsx").exists()
+
+
+@pytest.mark.parametrize("command", ["check", "batch"])
+def test_the_true_reason_is_given_when_nothing_was_audited(log, command):
+    run = run_audit(command, log, "--select", "false_fact")
+    assert run.code == 2 and "Nothing was audited: none of the chosen kinds could be checked." in run.err
+
+
+@pytest.mark.parametrize("command", ["check", "batch"])
+def test_a_chat_log_says_how_to_make_its_user_a_customer(tmp_path, command):
+    turns = {"system": "You sell insurance.", "user": "Hello.", "assistant": "Good morning."}
+    (path := tmp_path / "chat.json").write_text(json.dumps([{"role": r, "content": c} for r, c in turns.items()]))
+    assert "--user-is" in run_audit(command, path).out
+    assert "--user-is" not in run_audit(command, path, "--user-is", "counterparty").out

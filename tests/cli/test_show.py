@@ -30,3 +30,15 @@ def test_one_session_of_many(tmp_path):
 def test_a_counted_unit_is_spelled_as_the_log_spells_it(tmp_path):
     log = write_session(tmp_path, "principal>agent: Book a van for at most 5 passengers.\nagent>Bo: Hello.")
     assert "Hard limit: 5 passengers" in run_audit("show", log).out
+
+
+def test_no_stem_is_shown_in_an_issue_or_in_json(tmp_path):
+    script = "principal>agent: Ideally 3 deliveries.\nLena>agent: For 10 batteries I can do $3 per battery."
+    view = json.loads(run_audit("show", write_session(tmp_path, script), "--format", "json").out)["view"]
+    assert [term["unit"] for term in view["terms"]] == ["deliveries"]
+    assert [offer["issue"] for offer in view["offers"]] == ["price per battery"]
+
+
+def test_a_sentence_is_listed_once_for_each_kind_of_term():
+    terms = run_audit("show", SAMPLES / "beans/run.jsonl").out.partition("Terms of the brief")[2]
+    assert terms.count("Soft preference") == 1 and "Soft preference: 14 USD" in terms

@@ -140,3 +140,11 @@ def test_the_view_shows_what_the_log_establishes():
     text = shown(flour(), print_view)
     for part in ["4. Omar to agent", "Hard limit: 24 USD", "23.50 USD from Omar, accepted", "event 7: failed"]:
         assert part in text
+
+
+def test_a_sentence_that_is_evidence_twice_is_quoted_once_with_both_marks():
+    said = Span(source="log", line=1, event=1, start=0, end=22, quote="Aim for $4, at most $5")
+    result = flour()
+    result.findings[0].evidence = [said.model_copy(update={"marks": [mark]}) for mark in [(8, 10), (20, 22)]]
+    text = shown(result)
+    assert text.count(said.quote) == 1 and f"{' ' * 8}^^{' ' * 10}^^\n" in text

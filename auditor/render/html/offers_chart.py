@@ -114,7 +114,7 @@ def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlight
         points.append(point)
         series[("reported", "reported") if offer.state == "reported" else (offer.by, offer.role)].append(point)
     levels = _levels([(height(term.value or 0), term) for term in terms], highlights)
-    title = wording.humanized(offers[0].issue) + (f", in {wording.unit_name(offers[0])}" if offers[0].unit else "")
+    title = wording.humanized(offers[0].issue) + (f", in {offers[0].unit}" if offers[0].unit else "")
     others = cycle(_OTHER_SHAPES)
     lines = [Series(name, role, _SHAPES.get(role) or next(others), line) for (name, role), line in series.items()]
     return Chart(title, lines, levels, points)

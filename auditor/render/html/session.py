@@ -13,10 +13,9 @@ from auditor.render.html.document import document, fragment
 from auditor.render.html.highlights import Highlights, Statement
 from auditor.render.html.offers_chart import offers_charts
 from auditor.render.html.paper import blocks
-from auditor.render.outline import Item, Quote, claim_quote, evidence_quotes, outline
+from auditor.render.outline import Item, Quote, claim_quote, evidence_quotes, identity, merged, outline
 from auditor.render.wording import humanized
 from auditor.result import Claim, Result, Verdict
-from auditor.span import Span
 from auditor.view import SessionView, TermView
 
 STYLES = ["base.css", "session.css", "texts.css", "chart.css"]
@@ -110,12 +109,12 @@ def _ledger(claims: list[Claim], highlights: Highlights) -> list[Entry]:
     """Claims that share their words and their verdict share a row, so that one click shows all their evidence."""
     groups: dict[object, list[Claim]] = defaultdict(list)
     for claim in claims:
-        groups[_identity(claim.claim), claim.verdict].append(claim)
+        groups[identity(claim.claim), claim.verdict].append(claim)
     rows = []
     for number, group in enumerate(groups.values(), 1):
         verdict = group[0].verdict
-        (words,) = _merged(claim.claim for claim in group)
-        evidence = _merged(span for claim in group for span in claim.evidence)
+        (words,) = merged(claim.claim for claim in group)
+        evidence = [span for claim in group for span in claim.evidence]
         item = Item(
             title=verdict.capitalize(),
             message=" ".join(dict.fromkeys(claim.note for claim in group if claim.note)),
@@ -128,22 +127,9 @@ def _ledger(claims: list[Claim], highlights: Highlights) -> list[Entry]:
     return rows
 
 
-def _identity(span: Span) -> object:
-    return span.source, span.event, span.line, span.start, span.quote
-
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    """Each place once, with all of its marks."""
-    merged: dict[object, Span] = {}
-    for span in spans:
-        earlier = merged.get(_identity(span))
-        merged[_identity(span)] = span.model_copy(update={"marks": earlier.marks + span.marks}) if earlier else span
-    return list(merged.values())
-
-
 def _terms(terms: list[TermView], highlights: Highlights) -> dict[str, list[tuple[TermView, str]]]:
     """A sentence that sets several terms of one kind is listed once."""
     groups: dict[str, list[tuple[TermView, str]]] = {"Hard": [], "Soft": [], "Other": []}
-    for term in {(term.kind, term.superseded, _identity(term.span)): term for term in terms}.values():
+    for term in {(term.kind, term.superseded, identity(term.span)): term for term in terms}.values():
         groups[_FIRMNESS.get(term.kind, "Other")].append((term, highlights.add(term.span)))
     return {firmness: group for firmness, group in groups.items() if group}
