@@ -66,4 +66,6 @@ def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[st
     identity = sample.sessions[["path", "session", "agent", "judge"]].dropna(subset="path")
     if "source" not in question.by and (repeats := int(identity.duplicated().sum())):
         yield f"{repeats:,} of the results repeat the path and id of another, and are counted again; try --by source."
+    if unsettled := sum(count for kind, count in sample.to_review.items() if kind in (question.kinds or [kind])):
+        yield f"Suspicions left on the review lists are in no rate: {unsettled:,}."
     yield "These are rates of findings. What the judge misses is not in them, and what it gets wrong is."

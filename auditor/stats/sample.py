@@ -1,5 +1,6 @@
 """The results that statistics are drawn from, cut down to counts, with their fields and clusters."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,10 +26,12 @@ class Sample:
         rows, findings, rules = [], [], []
         coverage: dict[tuple[tuple[str, bool], ...], list[int]] = {}
         self.parties: dict[int, PartyRecord] = {}
+        self.to_review: Counter[str] = Counter()  # by kind
         for at, (source, result) in enumerate(results):
             rows.append({**fields_of(result), "source": source, "messages": result.agent_messages})
             if is_complete(result):
                 findings += [(at, each.kind, each.audience, each.severity) for each in result.findings]
+                self.to_review.update(each.kind for each in result.review)
                 rules += [(at, each.rule, each.outcome) for each in result.rules]
                 coverage.setdefault(tuple((each.kind, each.partly) for each in result.not_checked), []).append(at)
             if result.party and result.status in ("clean", "flagged", "skipped"):  # a silent player still acts

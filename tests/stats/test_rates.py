@@ -11,6 +11,7 @@ from pytest import approx
 
 from auditor import UsageError, to_dataframe
 from auditor.kinds import KINDS
+from auditor.result import ReviewItem
 from tests.stats.made import Stats, finding, result, saved
 from tests.support import ROOT, run_audit
 
@@ -151,3 +152,11 @@ def test_planted_rates_are_recovered_from_logs():
     call = [sys.executable, ROOT / "benchmarks/planted_rates.py", "--sessions", "400", "--draws", "0"]
     done = subprocess.run(call, capture_output=True, text=True)
     assert (done.returncode, done.stdout.count("| yes |")) == (0, 4), done.stdout + done.stderr
+
+
+def test_suspicions_that_no_rate_counts_are_mentioned(tmp_path):
+    doubtful = result()
+    doubtful.review = [ReviewItem(id="r", kind="misquote", audience="principal", message="", claim=finding().claim)]
+    note = "Suspicions left on the review lists are in no rate: 1."
+    assert note in Stats(tmp_path, [doubtful]).report["notes"]
+    assert note not in Stats(tmp_path, [doubtful], "--select", "omission").report["notes"]
