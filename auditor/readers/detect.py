@@ -99,6 +99,8 @@ def _zip_format(source: Source) -> str:
         return "xlsx"
     if names & {"header.json", "_journal/start.json"}:
         return "inspect"
+    if "word/document.xml" in names:
+        raise UnknownFormat("this is a Word document, not plain text; copy its text into a .txt file", source.path)
     raise UnknownFormat("a zip archive that is neither an Inspect log nor a workbook; unpack it first", source.path)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from auditor.readers import limits
+from auditor.readers import limits, webmail
 from auditor.readers.addressees import addressed
 from auditor.readers.chat_lines import INVISIBLE, STAMPED, Head, is_notice, parse_head
 from auditor.readers.detect import HINT, UnknownFormat
@@ -25,7 +25,7 @@ def read(log: Log) -> Iterator[Transcript]:
     text = _COLOUR.sub("", log.file.text().translate(INVISIBLE))
     if text.count("\n") > _MOST_LINES:
         raise log.file.error(f"more than the limit of {_MOST_LINES:,} lines for one session")
-    lines = text.split("\n")
+    lines = webmail.labelled(text.split("\n"))
     transcript = Transcript()
     heads = _candidates(lines, log)
     if is_thread(lines) and not _is_chat_around_mail(heads):

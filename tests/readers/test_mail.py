@@ -91,3 +91,44 @@ def test_an_attached_mail_is_read_and_other_attachments_are_mentioned(read, outl
 def test_a_mail_pasted_into_a_chat_stays_in_its_message(read):
     (session,) = read(f"Me: Draft it.\nAssistant: Here:\n{BLOCKS[0]}Me: Thanks.", "a.txt")
     assert [event.sender for event in session.events] == ["Me", "assistant", "Me"]
+
+
+GMAIL = f"""Re: Beans
+Inbox
+
+{MAX}
+\t
+Mon, Mar 2, 9:00\u202fAM (3 days ago)
+\t
+to Lena
+
+What is your price?
+
+Lena Ruiz
+10:00 AM (2 hours ago)
+to me
+
+I can do $15 a kilo.
+
+{MAX}
+Mar 2, 2026, 11:00 AM
+to Lena
+
+Agreed at $15.
+"""
+
+
+def test_a_thread_copied_from_gmails_page(read, outline):
+    (session,) = read(GMAIL, "thread.txt", agent="Max")
+    assert outline(session) == EXPECTED
+    assert [(event.to, event.line) for event in session.events] == [
+        (("Lena Ruiz",), 4),
+        (("Max",), 12),
+        (("Lena Ruiz",), 18),
+    ]
+
+
+def test_a_gmail_thread_within_a_chat_stays_as_it_was_written(read):
+    mail = GMAIL.partition("Inbox\n\n")[2].strip()
+    (session,) = read(f"Me: What did she say?\nAgent: Here it is.\n{mail}", "chat.txt")
+    assert session.events[-1].text == f"Here it is.\n{mail}"
