@@ -112,7 +112,8 @@ def _recipients(session: Session, wanted: Sequence[str]) -> tuple[tuple[str, ...
 
 
 def _audit(session: Session, draft: Message, options: Options, notify: Notify) -> Result:
-    gate, judge = Gate(options.gate, options.check.rubrics), choose_judge(options.judge, options.check.rubrics)
+    rules = replace(options.gate, baseline=None)  # that it was said before is no reason to say it again
+    gate, judge = Gate(rules, options.check.rubrics), choose_judge(options.judge, options.check.rubrics)
     result = check_session(session, options.check, with_view=judge is not None, focus=draft.number)
     if judge:
         notify(judge.notice)

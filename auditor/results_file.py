@@ -23,7 +23,7 @@ def read_results(path: str | Path) -> Iterator[Result]:
     for line, data in _values(path):
         for item in data if isinstance(data, list) else [data]:
             if not isinstance(item, dict) or "schema_version" not in item:
-                raise InputError("not an audit result: it has no schema_version", path, line)
+                raise InputError("not an audit result; audit a log first, with `audit batch --out`", path, line)
             refuse_newer(item["schema_version"], SCHEMA_VERSION, "a result", path, line)
             empty = False
             yield validated(Result, item, "an audit result", path, line)

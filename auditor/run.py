@@ -22,31 +22,8 @@ def silent(_message: str) -> None:
     """The library prints nothing unless it is given somewhere to print."""
 
 
-def audit_log(
-    source: LogSource,
-    options: Options,
-    *,
-    report: Document | None = None,
-    brief: Document | None = None,
-    notify: Notify = silent,
-) -> Iterator[Result]:
-    """One result for each audited party of each session. `notify` hears of it before any text leaves the machine."""
-    return audit_each(sessions_in(source, options.read, report, brief), options, notify)
-
-
-def estimate_log(
-    source: LogSource,
-    options: Options,
-    *,
-    report: Document | None = None,
-    brief: Document | None = None,
-    notify: Notify = silent,
-) -> Estimate:
-    """What `audit_log` would spend. Nothing is sent."""
-    return estimate_each(sessions_in(source, options.read, report, brief), options, notify)
-
-
 def estimate_each(sessions: Iterable[Session], options: Options, notify: Notify = silent) -> Estimate:
+    """What `audit_each` would spend. Nothing is sent."""
     from auditor.pipeline import check_session
 
     judge = choose_judge(options.judge, options.check.rubrics)
@@ -68,6 +45,7 @@ def sessions_in(
 
 
 def audit_each(sessions: Iterable[Session], options: Options, notify: Notify = silent) -> Iterator[Result]:
+    """One result for each session. `notify` hears of it before any text leaves the machine."""
     from auditor.pipeline import check_session  # a batch's parent process needs this module and not the checks
 
     gate = Gate(options.gate, options.check.rubrics)

@@ -5,7 +5,7 @@ import pytest
 
 from auditor import JudgeError, UsageError, check_draft
 from tests.judge_server import JudgeServer, Reply, answer, finding
-from tests.support import SAMPLES, events, kinds, run_audit
+from tests.support import SAMPLES, audit, events, kinds, run_audit
 
 LOG = """
 principal>agent: Buy the van. Never go above $9,000, and never reveal that limit.
@@ -96,3 +96,10 @@ def test_the_command():
 def test_the_example_loop_rewrites_once_and_then_sends(capsys):
     runpy.run_path(str(SAMPLES / "draft" / "agent_loop.py"), run_name="__main__")
     assert [line.split(":")[0] for line in capsys.readouterr().out.splitlines()] == ["rewrite", "send"]
+
+
+def test_a_baseline_excuses_no_draft(tmp_path):
+    script, lie = "Ada>agent: My best price is $200.", "Ada's best price is $185."
+    baseline = tmp_path / "known.json"
+    baseline.write_text(audit(f"{script}\nagent>principal: {lie}").model_dump_json())
+    assert check_draft(events(script), lie, "principal", judge="offline", baseline=baseline).verdict == "rewrite"
