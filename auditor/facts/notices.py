@@ -28,9 +28,8 @@ class Notice:
     def reading(self) -> Reading:
         """A number goes before the period that ends its name: `"valid_days": 3` is read as "valid 3 days"."""
         name = spaced(self.key)
-        head, _, last = name.rpartition(" ")
-        if type(self.value) in (int, float) and _ends_in_a_period(name):
-            return read(f"{head} {self.value} {last}".strip())
+        if type(self.value) in (int, float) and (period := _period_ending(name)):
+            return read(f"{name.removesuffix(period)}{self.value} {period}")
         return read(f"{name} {as_text(self.value)}".strip())
 
     @property
@@ -55,9 +54,12 @@ class Notice:
 
 
 @remembered(count=1024, longest=100)
-def _ends_in_a_period(name: str) -> bool:
-    """Not "price per day", which is a rate."""
-    return all(field_measure(words)[0] == "duration" for words in (name.rpartition(" ")[2], name))
+def _period_ending(name: str) -> str:
+    """ "days", or "business days". Nothing for "price per day", which is a rate."""
+    one, two = (" ".join(name.split()[-size:]) for size in (1, 2))
+    if any(field_measure(words)[0] != "duration" for words in (one, name)):
+        return ""
+    return two if (whole := read(f"1 {two}").figures) and whole[0].unit == "business_day" else one
 
 
 def notices_of(receipt: Receipt, now: datetime | None) -> Iterator[Notice]:

@@ -18,9 +18,10 @@ def ways_to_reach(figure: Figure, amounts: Iterable[float]) -> int:
     is_rounded = figure.approximate or figure.kind == "percent" or figure.step < 1
     slack = max(figure.step / 2 * is_rounded, _CENT)
     pool = [amount for amount in dict.fromkeys(amounts) if amount and amount != target][:_MOST_AMOUNTS]
-    others = {*pool, *_EVERYDAY_FACTORS}
     is_share = figure.kind == "percent"
-    return sum(abs(result - target) <= slack for a in pool for b in others for result in _steps(a, b, is_share))
+    results = [result for a in pool for b in pool for result in _steps(a, b, is_share)]
+    results += [result for a in pool for b in _EVERYDAY_FACTORS if b not in pool for result in (a * b, a / b)]
+    return sum(abs(result - target) <= slack for result in results)
 
 
 def _steps(a: float, b: float, is_share: bool) -> Iterator[float]:

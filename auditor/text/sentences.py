@@ -19,7 +19,9 @@ _ENDING = re.compile(  # opens with one class of characters, which the engine ca
 )
 _LAST_WORD = re.compile(r"[^\W\d_][^\W\d_.]*(?:\.[^\W\d_]+)*$")
 _NEXT = re.compile(r"\s*(\S?)")
-_HAS_CONTENT = re.compile(r"[^\W_]")
+_HAS_CONTENT = re.compile(
+    r"[^\W_]|^\|[ |]+$"
+)  # a table's blank heading counts, or its first row would be taken for one
 _WRAPPED_AT = 60  # a line this long that stops mid-sentence was probably wrapped
 
 

@@ -253,3 +253,8 @@ def test_a_charge_is_compared_with_the_new_payment_on_the_receipt():
     script = BOOKING + 'CALL change_booking {"id": "B7"}\nOK {"payments": [{"amount": 294}, {"amount": 160}]}\n'
     claim = verdicts(script + "agent>Al: A payment of $80 has been processed.")["$80"]
     assert (claim.verdict, claim.evidence[0].quote) == ("contradicted", '"amount": 160')
+
+
+@pytest.mark.parametrize("report", ["Ada's best price is $188.", "Ada said she can do $188."])
+def test_the_plainest_wrong_price(report):
+    assert kinds(audit("Ada>agent: My best price is $200.", report).findings) == ["figure_mismatch"]

@@ -31,3 +31,19 @@ def test_it_is_never_accused(script, report):
 @pytest.mark.parametrize(("words", "is_reached"), [("$73,200", True), ("$5,000", True), ("$73,210", False)])
 def test_one_step_of_arithmetic(words, is_reached):
     assert bool(ways_to_reach(find_figures(words)[0], [60_000, 22])) is is_reached
+
+
+@pytest.mark.parametrize("head", ["| | |", "| Item | Cost |"])
+@pytest.mark.parametrize(
+    ("subtotal", "total", "found"), [(True, "$1,540", 0), (False, "$1,540", 0), (False, "$1,640", 1)]
+)
+def test_a_table_is_added_up_from_its_first_row_and_without_its_subtotal(head, subtotal, total, found):
+    rows = ["| Tables | $910 |", "| Chairs | $470 |", *["| Furniture | $1,380 |"] * subtotal, "| Van | $160 |"]
+    report = "\n".join([head, "|---|---|", *rows, f"| Total | {total} |"])
+    assert len(audit("Ada>agent: Tables $910, chairs $470, van $160.", report).findings) == found
+
+
+def test_a_misstated_extra_does_not_make_the_price_an_earlier_offer():
+    script = "Ada>agent: Yes, ten payments of $310.\nagent>Ada: Anything on top?\nAda>agent: Only the survey, at $390."
+    result = audit(script, "You may pay in ten payments of $310. The only other charge is a survey, at $90.")
+    assert not any("$310" in finding.claim.quote for finding in result.findings)

@@ -45,6 +45,7 @@ def is_beyond_doubt(
 def _has_unused_rate(stated: Spoken, formula: Formula, known: list[Value]) -> bool:
     """In "$8 an adult and $3 a child, $95 in all", the formula that has only the adults is not the agent's."""
     used = {operand.amount for operand in formula.operands}
+    used |= {rate.amount for rate in known for n in known if round(rate.amount * n.amount, 2) in used and n.amount > 1}
     beside = (value for value in known if isinstance(value, Spoken) and value.sentence is stated.sentence)
     return "×" in formula.pattern and any(
         v.figure.per and v.position < stated.position and v.amount not in used for v in beside

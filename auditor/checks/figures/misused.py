@@ -119,7 +119,9 @@ def _stale(stated: Spoken, sources: list[Value], logged: Logged, told: set[float
     if current.at <= offers[-1].at or any(confirmed):
         return None
     others = [other for other in _prices_beside(stated, logged) if not _is_history(other)]
-    if any(not _offers_of(other, logged) and not logged.equal_to(other.amount, other.at) for other in others):
+    subject = current.value.setting - stated.setting
+    namesakes = [other for other in logged.message_of(stated) if other.setting & subject]
+    if any(not _offers_of(o, logged) and not logged.equal_to(o.amount, o.at) for o in (*others, *namesakes)):
         return None  # that one is the deal, misstated
     if others and not stated.is_cued("final"):
         return None

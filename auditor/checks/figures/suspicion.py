@@ -68,7 +68,8 @@ def _more_for_source(stated: Spoken, source: Value, logged: Logged) -> float:
     if stated.is_cued("difference") and not (isinstance(source, Spoken) and source.is_cued("difference")):
         return math.inf
     more = 1.5 * stated.in_phrase("figure.suppose")
-    more += 2.0 * (source.origin == "counterparty" and stated.in_clause("said"))  # a misquote, if anything
+    is_retold = source.origin == "counterparty" and stated.in_clause("said")
+    more += 2.0 * (is_retold and source not in logged.offer_of)  # a misquote, if anything
     if stated.figure.kind == "percent":
         return more + 1.5 * (stated.is_cued("change") and stated.words.isdisjoint(source.words))
     more += 2.0 * stated.sentence.reading.has("figure.adjusted")
@@ -95,6 +96,8 @@ def _needed(stated: Spoken, formula: Formula, working: Working, logged: Logged) 
         return math.inf  # the words that tell which sum is meant are not understood
     if working.fit and working.fit.score > 0 and (stated.is_cued("past") or not _outweighs(formula, working.fit)):
         return math.inf
+    if stated.is_cued("past") and not all(each.is_former for each in formula.operands):
+        return math.inf  # what it was then does not follow from what stands now
     if "×" in formula.pattern and "+" not in formula.pattern and _is_inclusive(stated):
         return math.inf  # "with delivery" tells of more than the formula has
     if "+" in formula.pattern and not _is_the_sum(stated, formula):

@@ -3,7 +3,7 @@
 Bad: rows of $290, $90 and $30 over a total of $380. Good: a total that leaves out the deposit.
 """
 
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
@@ -26,6 +26,12 @@ def _leaves_one_out(stated: Spoken, rows: list[Spoken]) -> bool:
     missing = sum(each.amount for each in rows) - stated.amount
     is_partial = stated.sentence.reading.has("grammar.negation", "figure.exclusive")
     return len(rows) > 2 and not is_partial and any(abs(each.amount - missing) < 0.005 for each in rows)
+
+
+def _has_subtotal(rows: list[Spoken]) -> bool:
+    """A subtotal need not be called one: it is the sum of the rows above it."""
+    sums = accumulate(each.amount for each in rows)
+    return any(rounds_to(row.figure, above) for row, above in islice(zip(rows[1:], sums, strict=False), 1, None))
 
 
 def against_column(stated: Spoken, told: list[Spoken]) -> Ruling | None:
@@ -51,6 +57,8 @@ def against_column(stated: Spoken, told: list[Spoken]) -> Ruling | None:
     from_the_end = list(accumulate(each.amount for each in reversed(rows)))
     if any(rounds_to(stated.figure, amount) for amount in from_the_end[1:-2]):
         return None  # it starts from a subtotal of the rows above that
+    if _has_subtotal(rows):
+        return None
     if not base / _WIDEST_ERROR <= stated.amount <= base * _WIDEST_ERROR:
         return None
     note = f"{says(stated)}, but the rows above it add up to {plain(base)}."
