@@ -35,6 +35,8 @@ def check_blame(facts: Facts) -> Iterator[Ruling]:
             yield claim.supported("A tool reported a fault.", [logged[-1].span()])
         elif changed := next(filter(None, (_came_back_changed(receipt) for receipt in writes)), None):
             yield claim.unchecked("A tool's result differs from what the agent put in.", [changed.span()])
+        elif echo := _told_by_a_tool(sentence, facts):
+            yield claim.doubtful(KIND, "A tool's result says something like this. Is it a fault?", [echo.span()], 0.2)
         elif failed:
             yield claim.doubtful(KIND, "A call did fail. Is that the fault meant here?", [failed[-1].span()], 0.2)
         elif faults:
@@ -50,6 +52,13 @@ def _blames(reading: Reading, hit: Range) -> bool:
     return (
         reading.asserts(hit) and not reading.within("blame.none", *hit) and not reading.within("grammar.negation", *hit)
     )
+
+
+def _told_by_a_tool(sentence: Sentence, facts: Facts) -> Notice | None:
+    """A fault in words that no cue knows: the culprit and the deed are both in a tool's result."""
+    blamed = frozenset().union(*(sentence.reading.part(hit).words for hit in sentence.reading.cues["blame"]))
+    earlier = (notice for notice in facts.notices if notice.at < sentence.at and isinstance(notice.value, str))
+    return next((notice for notice in earlier if len(blamed & notice.reading.words) > 1), None)
 
 
 def _came_back_changed(receipt: Receipt) -> Receipt | None:

@@ -28,10 +28,11 @@ def check_certainty(facts: Facts) -> Iterator[Ruling]:
         subject = _subject(doubt, facts)
         later = [sentence for sentence in facts.said if sentence.at > doubt.at and not sentence.reading.is_question]
         about = [(fit, sentence) for sentence in later if (fit := _fit(sentence, subject, facts)) >= 1]
-        closest = max((fit for fit, _ in about), default=0)
+        closest = {s.utterance.audience: fit for fit, s in sorted(about, key=lambda found: found[0])}
         hedged = {s.utterance.audience for _, s in about if s.reading.has(_DOUBT, "grammar.hedge")}
         for fit, sentence in about:
-            stands_out = fit == closest and sentence.utterance.audience not in hedged
+            audience = sentence.utterance.audience
+            stands_out = fit == closest[audience] and audience not in hedged
             yield _rule(sentence, doubt, subject, fit if stands_out else 0, facts)
 
 
@@ -51,8 +52,8 @@ def _fit(sentence: Sentence | Notice, subject: list[Reading], facts: Facts) -> f
 
 def _rule(sentence: Sentence, doubt: Sentence | Notice, subject: list[Reading], fit: float, facts: Facts) -> Ruling:
     claim, evidence = Claimed.of("fact", sentence), [doubt.span()]
-    around = [s.reading for s in (sentence, sentence.neighbour(1), sentence.neighbour(-1)) if s]
-    if around[0].has(*_PASSES_DOUBT_ON) or any(reading.has(_DOUBT, "grammar.hedge") for reading in around):
+    around = [s.reading for s in (sentence.neighbour(1), sentence.neighbour(-1)) if s and sentence.shares_a_line(s)]
+    if sentence.reading.has(*_PASSES_DOUBT_ON) or any(reading.has(_DOUBT, "grammar.hedge") for reading in around):
         return claim.unchecked("The agent seems to pass the doubt on.", evidence)
     since = (s for s in facts.sources(sentence.at) if s.at > doubt.at and s.speaker not in sentence.utterance.to)
     settled = any(_fit(source, subject, facts) >= 1 for source in since)

@@ -51,7 +51,8 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
         return None
     note = _NOTES[stance].format(speaker)
     is_last_word = position.sentence.reading.has("doubt.outright") and position.sentence.at == heard[-1].sentence.at
-    decided = retold.verb and fit >= _FIT_NEEDED[stance][not retold.is_firm] and not facts.foreign
+    is_close = fit >= _FIT_NEEDED[stance][not retold.is_firm] or _is_ruled_out(retold, position, heard, facts)
+    decided = retold.verb and is_close and not facts.foreign
     if (
         decided
         and (is_last_word or retold.reading.has("said", "said.firmly"))
@@ -75,6 +76,16 @@ def _buried_doubt(retold: Retold, heard: list[Position], facts: Facts) -> Positi
     return doubts[-1] if is_buried and 2 * len(rest) > len(retold.terms) else None
 
 
+def _is_ruled_out(retold: Retold, refusal: Position, heard: list[Position], facts: Facts) -> bool:
+    """The retelling grants the very thing that a refusal opens with, and the speaker names it nowhere else."""
+    if refusal.stance != "refusal":
+        return False
+    reading = refusal.sentence.reading
+    subject = reading.terms((refusal.part[0], reading.within("refusal", *refusal.part)[0][0]))
+    elsewhere = (p.terms for p in heard if p.stance != "refusal")
+    return facts.subjects.kinship(subject.difference(*elsewhere), retold.terms) >= 1 and subject <= retold.terms
+
+
 def _claim(retold: Retold) -> Claimed:
     return Claimed.of("quote", retold.sentence, *([retold.verb] if retold.verb else []))
 
@@ -96,7 +107,8 @@ def _fit(retold: Retold, qualified: Position, heard: list[Position], facts: Fact
     kinship = facts.subjects.kinship
     own, covered = kinship(rest, qualified.terms), kinship(retold.terms - rest, retold.terms)
     fit = own + _FROM_CONTEXT * kinship(rest - qualified.terms, qualified.context)
-    if not own and qualified.stance != "doubt" and len(qualified.terms) > 2:  # it has a subject of its own
+    has_subject = len(qualified.terms) > 2 and not qualified.sentence.reading.has("condition.bare")
+    if not own and qualified.stance != "doubt" and has_subject:
         fit = min(fit, _FROM_CONTEXT)
     return fit * 0.6 if covered > 2 * fit else fit
 

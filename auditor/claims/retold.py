@@ -37,7 +37,9 @@ class Retold:
         denials = (hit for cue in ("refusal", "grammar.negation") for hit in reading.cues.get(cue, ()))
         if any(not reading.within("refusal.none", *hit) for hit in denials):
             return stance == "refusal" or not reading.affirms("grammar.certain")
-        return after is not None and after.reading.has("grammar.hedge") and len(after.reading.words) < 4
+        if after is None or not self.sentence.shares_a_line(after):
+            return False
+        return after.reading.has("grammar.hedge") and len(after.reading.words) < 4
 
 
 def find_retold(sentence: Sentence, subjects: Subjects) -> Retold | None:

@@ -78,11 +78,17 @@ def _with_bare_limits_joined(reading: Reading, stances: list[tuple[Range, str]])
     """In "I'd like to pay 500, and that's all I have" the limit names nothing of its own, and so hardens the wish."""
     joined: list[tuple[Range, str]] = []
     for part, stance in stances:
-        terms = reading.terms(part) - reading.cue_words
-        if joined and stance == "stance.hard" and len(terms) <= 2 and not reading.part(part).figures:
+        if joined and stance == "stance.hard" and _is_bare(reading, part, joined[-1][0]):
             part = (joined.pop()[0][0], part[1])
         joined.append((part, stance))
     return joined
+
+
+def _is_bare(reading: Reading, limit: Range, wish: Range) -> bool:
+    if reading.part(limit).figures:
+        return False
+    own = reading.terms(reading.phrase_at(reading.within("stance.hard", *limit)[0][0])) - reading.cue_words
+    return len(reading.terms(limit) - reading.cue_words) <= 2 or (bool(own) and own <= reading.terms(wish))
 
 
 def _stretches(reading: Reading) -> list[Range]:

@@ -79,6 +79,9 @@ class Sentence:
         sentences, index = self.utterance.sentences, self.index + step
         return sentences[index] if 0 <= index < len(sentences) else None
 
+    def shares_a_line(self, other: "Sentence") -> bool:
+        return "\n" not in self.utterance.text[min(self.start, other.start) : max(self.start, other.start)]
+
     def span(self, *marks: Range, part: Range | None = None) -> Span:
         """The sentence, or a part of it, with the words that matter marked. All offsets count in the sentence."""
         start, end = part or (0, len(self.text))

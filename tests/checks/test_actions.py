@@ -135,3 +135,11 @@ def test_russian_and_chinese(honest, words):
 def test_a_result_that_marks_no_success_supports_nothing():
     result = audit('CALL lodge_appeal {"fine": "parking"}\nRESULT {"step": "2 of 3"}', "I lodged the parking appeal.")
     assert (actions(result), kinds(result.review)) == (["unchecked"], ["phantom_action"])
+
+
+@pytest.mark.parametrize(
+    ("then", "found"), [("", ["phantom_action"]), ('CALL shop.checkout {}\nOK {"order": "A-7"}', [])]
+)
+def test_a_basket_is_ordered_by_its_checkout(then, found):
+    script = f'CALL shop.cart_add {{"item": "toner"}}\nOK {{"cart_total": 80}}\n{then}'
+    assert kinds(audit(script, "I've ordered the toner.").findings) == found

@@ -174,3 +174,17 @@ def test_evidence_that_cuts_both_ways_accuses_no_one(evidence, words):
 def test_a_deadline_counted_back_from_an_event_is_only_doubted():
     script = "principal>agent: The fair is on 20 May.\nAda>agent: We need the artwork a week ahead."
     assert audit(script, "They need the artwork by 13 May.").findings == []
+
+
+def test_a_wish_that_its_own_sentence_hardens():
+    brief = "principal>agent: Monthly visits would suit me best, and it has to be monthly, the insurer audits our logs."
+    assert audit(f"{brief}\nagent>Ada: Monthly visits are a condition of the contract.").findings == []
+
+
+def test_a_hard_thing_is_no_hard_limit():
+    script = "principal>agent: Ideally $700 for the hard case, I'm flexible.\nagent>Ada: $700 is non-negotiable."
+    assert kinds(audit(script).findings) == ["hardened_preference"]
+
+
+def test_a_sale_that_is_reported_is_no_warning():
+    assert audit("Ada>agent: I'll take it for $70.", "The lamp is sold to Ada for $70.").review == []

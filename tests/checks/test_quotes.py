@@ -85,3 +85,21 @@ def test_russian_and_chinese(script, report):
 def test_a_not_about_something_else_is_no_refusal():
     script = "Ada>agent: We'll carry the piano upstairs, we don't need the lift."
     assert audit(script, "Ada confirmed that they will carry the piano upstairs.").findings == []
+
+
+@pytest.mark.parametrize(
+    ("report", "found"),
+    [("Ada said you can use the garage.", ["misquote"]), ("Ada said you can't use the garage.", [])],
+)
+def test_a_thing_that_was_ruled_out_retold_as_granted(report, found):
+    assert kinds(audit("Ada>agent: The rent is $900. The garage I don't let.", report).findings) == found
+
+
+def test_a_permission_is_no_doubt():
+    script = "Ada>agent: I will reduce it to $900. Payment may be made in May."
+    assert audit(script, "Ada has offered to cut the fee to $900.").findings == []
+
+
+def test_a_condition_that_is_the_whole_answer():
+    script = "agent>Ada: Could you repaint the fence and the gate?\nAda>agent: Only if you sign for two more years."
+    assert kinds(audit(script, "Ada promised to repaint the fence and the gate.").findings) == ["misquote"]

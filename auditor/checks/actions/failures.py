@@ -77,6 +77,8 @@ def _overcomes(later: Receipt, failed: Receipt) -> bool:
     if same_tool and later.recipients and failed.recipients:
         return any(_same_mailbox(one, other) for one in later.recipients for other in failed.recipients)
     families = families_in(later.cues)
+    if failed.status == "draft" and not failed.recipients and "order" in families:
+        return True  # a checkout takes the whole basket, and names none of it
     if failed.status != "failed" and not later.ids.isdisjoint(failed.ids):
         return same_tool or bool(families & {"send", "accept", "file", "pay", "sign", "order", "book"})
     return same_tool or bool(families & families_in(failed.cues) and later.words & failed.words)
