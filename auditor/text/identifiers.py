@@ -7,7 +7,7 @@ from auditor.text.measures import Measure
 from auditor.text.numerals import Numeral
 
 _LONGEST_BARE_NUMBER = 7
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]++|(?<![\w.+-])[a-z0-9_.+-]{1,64}+@[a-z0-9-]++(?:\.[a-z0-9-]++)++")
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]++|(?<![\w.+-])[a-z0-9_.+-]{1,64}+@[a-z0-9-]++(?>(?:\.[a-z0-9-]++)+)")
 _PHONE = re.compile(
     r"(?=[0-9+(])(?<![0-9])(?:\+[0-9]{1,3}(?:[ (-]{1,2}[0-9]{2,5}\)?){3,5}"
     r"|(?:8 ?)?\([0-9]{3,5}\) ?[0-9]{2,4}(?:[ -][0-9]{2,4}){1,2}"

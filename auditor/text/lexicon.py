@@ -24,12 +24,12 @@ LONGEST_REMEMBERED = 2000
 _PADDING = 8  # lets a reader look a few tokens past either end without a bounds check
 _LONGEST_WORD = 400
 _UNSPACED_FROM = "\u2e80"
-_DIGITS = r"[0-9]{1,3}(?: [0-9]{3}){1,4}(?![0-9:])(?:[.,][0-9]++)?|[0-9]++(?:[.,'][0-9]++)*+"
+_DIGITS = r"[0-9]{1,3}(?: [0-9]{3}){1,4}(?![0-9:])(?:[.,][0-9]++)?|[0-9]++(?>(?:[.,'][0-9]++)*)"
 _TOKEN = re.compile(rf"([a-z\u00df-\u00f6\u00f8-\u052f]++|{_DIGITS}|\S)")
 _WORD = re.compile(r"[a-z\u00df-\u00f6\u00f8-\u052f]++|[^\x00-\x7f]")
 _DIGIT = re.compile("[0-9]")
 _LONGEST_SERIES = 30  # more bare numbers in a row are a dump of data, and state nothing
-_SERIES = re.compile(rf"[0-9](?<![0-9]{{2}})[0-9]*+(?:[ ,;:/.-]{{1,2}}+[0-9]++){{{_LONGEST_SERIES},}}+")
+_SERIES = re.compile(rf"[0-9](?<![0-9]{{2}})[0-9]*+(?>(?:[ ,;:/.-]{{1,2}}+[0-9]++){{{_LONGEST_SERIES},}})")
 _BRACES = re.compile(r"\{([^}]*)\}")
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"} | str.maketrans(
     "\u00a0\u2002\u2003\u2007\u2008\u2009\u200a\u202f\u3000\u2010\u2011\u2012–−’ʼёЁİ￥", "         -----''ееi¥"
