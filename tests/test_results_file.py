@@ -46,7 +46,7 @@ def test_a_batch_folder_is_read(tmp_path):
         ('{"type": "message"}', "line 1: not an audit result"),
         ('{"schema_version": 2}', "version 2.*upgrade"),
         ('{"schema_version": 1, "session": "s"}', "status: Field required"),
-        ("[" * 5000, "nested too deeply"),
+        ("[" * 500_000, "nested too deeply"),
     ],
     ids=range(6),
 )

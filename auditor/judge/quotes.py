@@ -99,7 +99,7 @@ def _with_gaps(quote: str, text: str) -> Range | None:
 
 def _loose_pattern(quote: str) -> str:
     letters = re.sub(_NOISE, "", quote).strip(_LOOSE_ENDS)
-    return f"{_NOISE}*+".join(map(_spellings, letters))
+    return f"(?>{_NOISE}*)".join(map(_spellings, letters))
 
 
 def _spellings(character: str) -> str:
