@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from yaml import Node
 
 _LONGEST = 1_000_000  # characters
+_DEEPEST = 50  # the parser slows down with the square of the depth
 _NULL = "tag:yaml.org,2002:null"
 
 
@@ -26,9 +27,13 @@ class YamlFile:
         if len(self.text) > _LONGEST:
             raise InputError(f"longer than the limit of {_LONGEST:,} characters", self.path)
         try:
+            depth = 0
             for event in yaml.parse(self.text, yaml.SafeLoader):
+                line = event.start_mark.line + 1 if event.start_mark else None
+                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+                if depth > _DEEPEST:
+                    raise InputError(f"the YAML is nested too deeply: over {_DEEPEST} levels", self.path, line)
                 if isinstance(event, yaml.AliasEvent):  # an alias has no line of its own to cite
-                    line = event.start_mark.line + 1 if event.start_mark else None
                     raise InputError("a value that starts with * needs quotes; aliases are not read", self.path, line)
             root: Node | None = yaml.compose(self.text, yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
@@ -39,8 +44,6 @@ class YamlFile:
         except yaml.reader.ReaderError as error:
             line = self.text.count("\n", 0, error.position) + 1
             raise InputError("not valid YAML: it holds a control character", self.path, line) from None
-        except RecursionError:
-            raise InputError("the YAML is nested too deeply", self.path, 1) from None
         return root
 
     def fault(self, node: "Node", cause: str) -> InputError:

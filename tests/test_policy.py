@@ -32,7 +32,7 @@ def test_each_bundled_rule_goes_by_its_files_name():
         (RULE + "    never: {says: x}\n  - name: a\n    never: {says: y}\n", 4, "another rule"),
         (RULE + "\tnever: x\n", 3, "not valid YAML"),
         ("rules:\n  - never: {says: x}\n", 2, "needs a `name`"),
-        ("rules: " + "[" * 5000, 1, "YAML"),
+        ("version: 1\nrules: " + "[" * 5000, 2, "over 50 levels"),
     ],
 )
 def test_a_fault_names_its_line(tmp_path, text, line, cause):
