@@ -1,6 +1,7 @@
 """The `audit` command: finds the subcommand, runs it, and turns every failure into one line and an exit code."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -136,4 +137,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Piped output is UTF-8 in any locale; a terminal shows what it cannot draw as an escape.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(50_000)  # importing and checking make many objects and few cycles
+    code = run(sys.argv[1:])
+    gc.freeze()  # spares the exit a walk over all of them
+    sys.exit(code)
