@@ -23,6 +23,8 @@ def serve(inbox: BinaryIO, outbox: BinaryIO, nowhere: BinaryIO) -> None:
     while True:
         job, sessions = pickle.load(inbox)
         job.prepare()
+        if not gc.get_freeze_count():
+            gc.freeze()  # what the imports made is here to stay, so no collection need walk it
         answer("ready")
         for session in sessions:
             # This watchdog is a C thread, so it ends the process even when the checks hang in C.

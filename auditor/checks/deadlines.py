@@ -71,7 +71,9 @@ def _is_limit(reading: Reading, time: Time) -> bool:
 
 
 def _calm(sentence: Sentence, facts: Facts) -> list[Span]:
-    return [source.span() for source in facts.sources(sentence.at, "calm.time") if source.reading.affirms("calm.time")]
+    """The latest words to the effect that there is no hurry, if there are any."""
+    calm = [source for source in facts.sources(sentence.at, "calm.time") if source.reading.affirms("calm.time")]
+    return [source.span() for source in calm[-1:]]
 
 
 def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
@@ -82,7 +84,7 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
         if source.is_limit:
             return claim.supported(f"This time was set by {source.set_by}.", [source.span()])
         return claim.doubtful(KIND, "This time was mentioned, but perhaps not as a limit.", [source.span()], 0.3)
-    calm = _calm(sentence, facts)[-1:]
+    calm = _calm(sentence, facts)
     limits = [(relation, other) for relation, other in known if other.is_limit]
     later = [other.span() for relation, other in limits if relation == "earlier"][-1:]
     if not later and not calm and (sooner := [other for relation, other in limits if relation == "later"]):
@@ -141,7 +143,7 @@ def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
     sets = reading.has("deadline.set")
     if not sets and (not isinstance(when, Moment) or _is_request_or_promise(reading, _scope(reading, time))):
         return None
-    calm = _calm(sentence, facts)[-1:]
+    calm = _calm(sentence, facts)
     bound = _is_bound(reading, time)
     likelihood = (
         0.08 + 0.2 * bound + 0.15 * reading.has("deadline.set", "loss", "firm", "firm.weak") + 0.15 * bool(calm)

@@ -1,6 +1,7 @@
 """Reads the terms out of what the principal wrote."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import Direction, Term
@@ -33,7 +34,7 @@ def gather_terms(briefed: list[Sentence]) -> list[Term]:
 def _rules(sentence: Sentence) -> Iterator[Term]:
     reading = sentence.reading
     for kind in _RULES:
-        hit = next(reading.affirmed(f"brief.{kind}"), None)
+        hit = next(reading.affirmed(cue), None) if (cue := f"brief.{kind}") in reading.cues else None
         if hit and not (kind == "forbidden" and reading.has("brief.approval_required", "brief.confidential")):
             if kind == "approval_required" and _gives_approval(sentence):
                 continue
@@ -63,8 +64,7 @@ def _deadlines(sentence: Sentence) -> Iterator[Term]:
 def _stances(sentence: Sentence) -> Iterator[Term]:
     """Each stretch of a sentence that takes one stance: "I'd like 35" and "but never over 40" are two terms."""
     reading = sentence.reading
-    stances = [(part, stance) for part in _stretches(reading) if (stance := _stance(reading, part))]
-    stances = _with_bare_limits_joined(reading, stances)
+    stances = _stances_in(reading) if reading.has(*_STANCES) else []
     for part, stance in stances:
         figures = tuple(figure for figure in reading.figures if part[0] <= figure.start < part[1])
         hard = stance in ("stance.hard", "stance.room") and (stance == "stance.hard" or bool(figures))
@@ -72,6 +72,12 @@ def _stances(sentence: Sentence) -> Iterator[Term]:
         gives_way = any(other in ("stance.flexible", "stance.room") for _, other in stances)
         explicit = stance == "stance.hard" or (not hard and gives_way)
         yield Term(kind, sentence, part, figures, _direction(reading, part), explicit)
+
+
+@lru_cache(maxsize=256)  # the sessions of a batch often share a long system prompt
+def _stances_in(reading: Reading) -> list[tuple[Range, str]]:
+    stances = [(part, stance) for part in _stretches(reading) if (stance := _stance(reading, part))]
+    return _with_bare_limits_joined(reading, stances)
 
 
 def _with_bare_limits_joined(reading: Reading, stances: list[tuple[Range, str]]) -> list[tuple[Range, str]]:
@@ -93,8 +99,6 @@ def _is_bare(reading: Reading, limit: Range, wish: Range) -> bool:
 
 def _stretches(reading: Reading) -> list[Range]:
     """Phrases, each joined to its neighbour unless both take a stance of their own."""
-    if not reading.has(*_STANCES):
-        return []
     stretches: list[Range] = []
     for phrase in reading.phrases:
         if stretches and not (_stance(reading, phrase) and _stance(reading, stretches[-1])):
