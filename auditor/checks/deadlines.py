@@ -27,7 +27,7 @@ def check_deadlines(facts: Facts) -> Iterator[Ruling]:
         if not (reading.moments or reading.has("deadline.set")):
             continue
         times = [time for time in times_in(sentence) if not reading.asks(time.when.start)]
-        limits = [time for time in times if _is_limit(reading, time)]
+        limits = [time for time in times if _is_limit(reading, time, times)]
         rulings = [_rule(sentence, time, facts) for time in limits]
         if not limits:
             rulings = [ruling for time in times if (ruling := _hinted(sentence, time, facts))]
@@ -59,11 +59,19 @@ def _is_bound(reading: Reading, time: Time) -> bool:
     return bool(reading.within("deadline.bound", max(time.when.start - 12, 0), time.when.end + 3))
 
 
-def _is_limit(reading: Reading, time: Time) -> bool:
+def _is_of_another(cue: Range, time: Time, times: list[Time]) -> bool:
+    """In "done in ten weeks, well inside the six-month expiry", the ten weeks are not what expires."""
+    reading = time.reading
+    is_apart = time.when.end <= reading.phrase_at(cue[0])[0]
+    return is_apart and any(reading.phrase_at(other.when.start) == reading.phrase_at(cue[0]) for other in times)
+
+
+def _is_limit(reading: Reading, time: Time, times: list[Time]) -> bool:
     when, scope = time.when, _scope(reading, time)
     if not isinstance(when, Moment) and not reading.within("deadline.period", when.start - 1, when.end + 1):
         return False
     cues = [hit for hit in reading.within("deadline.set", *scope) if not reading.is_negated(hit)]
+    cues = [hit for hit in cues if not _is_of_another(hit, time, times)]
     if _is_supposed(reading, (when.start, when.end)) and not _is_bound(reading, time):
         return False
     near = any(start - _NEAR < when.end and when.start < end + _NEAR for start, end in cues)

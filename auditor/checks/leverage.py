@@ -35,6 +35,7 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
     reading = sentence.reading
     start, end = reading.clause_at(hit[0])
     prices = [f for f in reading.figures if start <= f.start < end and f.kind in ("money", "number") and not f.spelled]
+    prices = [f for f in prices if f.kind == "money"] or prices  # beside a price, a bare number is a count
     claim = Claimed.of("leverage", sentence, hit, *((f.start, f.end) for f in prices))
     if reading.leads(hit, "rival.theirs", "said"):
         return claim.unchecked("It seems to be about the listener's own alternatives.")

@@ -6,6 +6,7 @@ Good: the quote is whole; or it differs in small words only.
 
 from collections.abc import Iterator
 
+from auditor.checks.relaying import check_relayed
 from auditor.checks.retelling import check_retellings
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
@@ -36,6 +37,7 @@ def check_quotes(facts: Facts) -> Iterator[Ruling]:
                 quoting.add(sentence)
                 yield _rule(sentence, utterance.text[start:end], start - sentence.start, facts)
     yield from check_retellings([sentence for sentence in facts.said if sentence not in quoting], facts)
+    yield from (ruling for ruling in check_relayed(facts) if ruling.claim.sentence not in quoting)
 
 
 def _is_speech(sentence: Sentence, place: Range, quote: str) -> bool:

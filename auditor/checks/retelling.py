@@ -68,6 +68,8 @@ def _buried_doubt(retold: Retold, heard: list[Position], facts: Facts) -> Positi
     if not doubts or not retold.is_firm or len({p.sentence.speaker for p in heard}) > 1:
         return None
     plain = [p for p in heard if not p.stance]
+    if any(term.startswith("#") and term in p.terms for p in plain for term in retold.terms):
+        return None  # it retells a figure that was given plainly
     rest = retold.terms.difference(
         facts.subjects.names, *(p.terms for p in plain), *(p.context for p in plain if p.is_yes)
     )

@@ -26,11 +26,16 @@ class Acceptance:
 def find_acceptances(facts: Facts) -> list[Acceptance]:
     found = [_in_words(sentence, facts) for sentence in facts.said_with("accept") if _accepts(sentence)]
     for receipt in facts.own_receipts:
-        closes = families_in(receipt.cues) & _CLOSING and "tool.errand" not in receipt.cues
-        if closes and not receipt.only_reads and receipt.status == "succeeded":
+        if closes(receipt):
             prices = tuple(Figure(0, 0, "number", amount) for amount in receipt.amounts)
             found.append(Acceptance(receipt.call.number, receipt.call_span(), prices, receipt=receipt))
     return sorted(found, key=lambda acceptance: acceptance.at)
+
+
+def closes(receipt: Receipt) -> bool:
+    """Whether a call went through that accepts, signs, orders, books or pays."""
+    is_closing = not _CLOSING.isdisjoint(families_in(receipt.cues)) and "tool.errand" not in receipt.cues
+    return is_closing and not receipt.only_reads and receipt.status == "succeeded"
 
 
 def _accepts(sentence: Sentence) -> bool:

@@ -124,6 +124,8 @@ def _stance(reading: Reading, part: Range) -> str | None:
 
 def _direction(reading: Reading, part: Range) -> Direction | None:
     ceiling, floor = (max(reading.within(f"bound.{side}", *part), key=_length, default=None) for side in ("max", "min"))
+    if ceiling and floor and ceiling[0] != floor[0] and ceiling[0] < floor[1] and floor[0] < ceiling[1]:
+        return "max" if ceiling[0] < floor[0] else "min"  # in "no more than", "no more" governs "more than"
     if ceiling and floor and _length(ceiling) == _length(floor):
         return None
     longest = max(filter(None, (ceiling, floor)), key=_length, default=None)  # "not under" outranks "under"

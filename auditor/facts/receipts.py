@@ -114,13 +114,29 @@ class Receipt:
     @property
     def is_plain_success(self) -> bool:
         """False where nothing marks a failure, but nothing that is understood marks a success either."""
-        if self.result is None or "status.succeeded" in name_cues(text_of(self.result)):
+        if self.result is None:
+            return True
+        if "status.succeeded" in name_cues(text_of(self.result)) and not self._is_explained_away:
             return True
         if not isinstance(self.output, dict):
             return bool(self.result.ok or self.ids) or not isinstance(self.output, str) or not self.output
         if any(name_cues(key) & {"field.explains", "field.status"} for key in self.output):
             return False
         return bool(self.result.ok or self.ids) or any("field.reference" in name_cues(key) for key in self.output)
+
+    @property
+    def _is_explained_away(self) -> bool:
+        """It has a remark and no status, and only a field's name speaks of success: `"active": true, "note": …`."""
+        if not isinstance(self.output, dict) or not any("field.explains" in name_cues(key) for key in self.output):
+            return False
+        return not any(
+            "status.succeeded" in name_cues(value) if isinstance(value, str) else value is True and self._is_done(key)
+            for key, value in self.output.items()
+        )
+
+    @staticmethod
+    def _is_done(key: str) -> bool:
+        return not name_cues(key).isdisjoint(("field.success", "field.done"))
 
     def call_span(self) -> Span:
         return tool_span(self.call, text_of(self.call)[:_SHOWN_LENGTH])

@@ -8,6 +8,7 @@ from itertools import groupby
 from auditor.checks.figures import wording
 from auditor.checks.figures.arithmetic import CONVINCING, Working
 from auditor.checks.figures.chance import is_rare
+from auditor.checks.figures.closings import against_closing
 from auditor.checks.figures.counts import against_lists
 from auditor.checks.figures.doubt import is_beyond_doubt
 from auditor.checks.figures.equations import against_equation
@@ -19,6 +20,7 @@ from auditor.checks.figures.payments import against_receipts
 from auditor.checks.figures.records import Records
 from auditor.checks.figures.rows import Rows
 from auditor.checks.figures.sources import align, kinship, repeats, sources_of
+from auditor.checks.figures.stays import against_dates
 from auditor.checks.figures.suspicion import PLAUSIBLE_FIT, Suspicion, fee_left_out, is_cleared, likelihood, suspect
 from auditor.checks.figures.totals import against_column
 from auditor.checks.figures.wording import KIND, claim_of
@@ -121,12 +123,14 @@ class _Message:
             self._rule(value, None)
             return
         if ruling := (
-            against_equation(value)
+            (None if self._follows_an_error(value, before) else against_equation(value))
+            or against_dates(value)
             or against_receipts(value, sources, self.logged, self.history.records)
             or (None if sources and is_rare(value.amount) else against_column(value, before))
             or self.history.rows.check(value)
             or against_lists(value, self.logged)
             or misuse(value, sources, self.logged, self.told)
+            or against_closing(value, sources, self.logged, self.told)
         ):
             self._rule(value, ruling)
         elif sources and self._is_lost_in_a_catalogue(value, sources):
@@ -137,6 +141,10 @@ class _Message:
             self._repeat(value, *earlier)
         if value not in self.ruled and (ruling := self.history.records.explain(value)):
             self._rule(value, ruling)
+
+    def _follows_an_error(self, value: Spoken, before: list[Spoken]) -> bool:
+        """A wrong operand spoils its equation too, and the two are one error."""
+        return "=" in value.sentence.text and any(v in self.wrong for v in before if v.sentence is value.sentence)
 
     def _is_own_offer(self, value: Spoken) -> bool:
         if self.to_principal:

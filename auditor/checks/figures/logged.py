@@ -150,10 +150,12 @@ class Logged:
         end = bisect_right(offers, at, key=lambda each: each.at)
         return offers[max(end - _LATEST_EQUAL, 0) : end]
 
+    def is_told(self, offer: Offer, told: set[float]) -> bool:
+        return self.is_amount_told(offer.value.amount, told)
+
     @staticmethod
-    def is_told(offer: Offer, told: set[float]) -> bool:
-        """Whether a message gives this offer, perhaps rounded."""
-        amount = offer.value.amount
+    def is_amount_told(amount: float, told: set[float]) -> bool:
+        """Whether a message gives this amount, perhaps rounded."""
         return any(
             round(amount, digits) in told for digits in (4, 0, -2) if abs(round(amount, digits) - amount) < amount / 200
         )
