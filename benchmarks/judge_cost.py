@@ -22,6 +22,8 @@ def main() -> None:
     args = parser.parse_args()
     judge = choose_judge(JudgeOptions(judge="claude", model=args.model, cache=False))
     estimates = [judge.estimate(*pair) for pair in checked_sessions(args.paths, ReadOptions(), CheckOptions())]
+    if not estimates:
+        parser.error(f"no session to judge in {' '.join(args.paths)}")
     single = sum(estimate.requests == 1 for estimate in estimates)
     print(f"{len(estimates)} sessions, {single} of them in one request, at {judge.endpoint.model} prices")
     for name in ("input_tokens", "output_tokens"):
