@@ -131,7 +131,6 @@ class Phrasebook:
     def scan(self, words: list[Token], hits: Hits) -> None:
         root, keys_of = self._root, self._keys
         keys = [keys_of[word] for word, _, _ in words]
-        keys.append(frozenset())  # so that the last word has a next one too
         adjacent: list[tuple[_State, int]] = []  # the matches that the next word carries on, each with where it began
         after_gap: dict[int, list[tuple[_State, int]]] = {}  # those that a later word does, by that word
         for index, (_, start, end) in enumerate(words):
@@ -139,18 +138,17 @@ class Phrasebook:
             matches.append((root, start))
             if index in after_gap:
                 matches += after_gap.pop(index)
-            here, following = keys[index], keys[index + 1]
             for state, began in matches:
-                names, onward, gaps = state.steps.get(here) or state.step(here)
+                names, onward, gaps = state.steps.get(keys[index]) or state.step(keys[index])
                 for name in names:
                     if name in hits:
                         hits[name].append((began, end))
                     else:
                         hits[name] = [(began, end)]
-                if onward and not onward.opens.isdisjoint(following):
+                if onward and index + 1 < len(keys) and not onward.opens.isdisjoint(keys[index + 1]):
                     adjacent.append((onward, began))
                 for after, gap in gaps:
-                    for later, there in enumerate(keys[index + 1 : min(index + 2 + gap, len(words))], index + 1):
+                    for later, there in enumerate(keys[index + 1 : index + 2 + gap], index + 1):
                         if not after.opens.isdisjoint(there):
                             after_gap.setdefault(later, []).append((after, began))
                         if gap == _SHORT_GAP and words[later][0] == PAUSE:
