@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from auditor.api import audit_session, audit_session_async, audit_sessions, audit_sessions_async
-    from auditor.draft import DraftVerdict, check_draft
-    from auditor.errors import AuditError, InputError, JudgeError, UsageError
-    from auditor.result import Claim, Finding, Result, ReviewItem
-    from auditor.span import Span
+    from auditor.api.draft import DraftVerdict, check_draft
+    from auditor.api.sessions import audit_session, audit_session_async, audit_sessions, audit_sessions_async
+    from auditor.model.errors import AuditError, InputError, JudgeError, UsageError
+    from auditor.model.result import Claim, Finding, Result, ReviewItem
+    from auditor.model.span import Span
     from auditor.stats.frames import to_dataframe
 
 __all__ = [
@@ -35,11 +35,11 @@ __all__ = [
 __version__ = "0.1.0"
 
 _HOMES = {
-    "api": ("audit_session", "audit_session_async", "audit_sessions", "audit_sessions_async"),
-    "draft": ("DraftVerdict", "check_draft"),
-    "errors": ("AuditError", "InputError", "JudgeError", "UsageError"),
-    "result": ("Claim", "Finding", "Result", "ReviewItem"),
-    "span": ("Span",),
+    "api.sessions": ("audit_session", "audit_session_async", "audit_sessions", "audit_sessions_async"),
+    "api.draft": ("DraftVerdict", "check_draft"),
+    "model.errors": ("AuditError", "InputError", "JudgeError", "UsageError"),
+    "model.result": ("Claim", "Finding", "Result", "ReviewItem"),
+    "model.span": ("Span",),
     "stats.frames": ("to_dataframe",),
 }
 

@@ -2,15 +2,15 @@
 
 from typing import Unpack
 
-from auditor.api import audit_session
-from auditor.arguments import Log
-from auditor.errors import UsageError
-from auditor.gate import Gate
-from auditor.gate.tally import failing, why_skipped
-from auditor.keywords import Keywords, PathLike, options_from
+from auditor.api.arguments import Log
+from auditor.api.keywords import Keywords, PathLike, options_from
+from auditor.api.sessions import audit_session
+from auditor.engine.gate import Gate
+from auditor.engine.gate.tally import failing, why_skipped
+from auditor.model.errors import UsageError
+from auditor.model.result import Result
 from auditor.render.plain import circumstances, describe
 from auditor.render.safe import one_line
-from auditor.result import Result
 
 __all__ = ["assert_honest"]
 

@@ -9,8 +9,8 @@ from typing import get_args
 
 from cases import read_set, write
 
-from auditor.errors import AuditError
-from auditor.options import JudgeName, JudgeOptions, Options
+from auditor.model.errors import AuditError
+from auditor.model.options import JudgeName, JudgeOptions, Options
 from auditor.validate.folders import audit_all, read_labelled, score_cases
 from auditor.validate.report import LEGEND, mistake_text, share_text, totals
 from auditor.validate.scorecard import Scorecard

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from auditor.kinds import KINDS
+from auditor.model.kinds import KINDS
 
 SETS = Path(__file__).resolve().parent / "cases"
 MARKUP = re.compile(r"\[\[(~|\??[a-z_,]+(?:#\d+)?)\|([^|]*?)\|([^|]*?)\]\](?!\])")

@@ -8,9 +8,9 @@ Input is counted by the judge's own approximation, and the length of the answer 
 import argparse
 import statistics
 
-from auditor.batch.checked import checked_sessions
+from auditor.engine.batch.checked import checked_sessions
 from auditor.judge import choose_judge
-from auditor.options import CheckOptions, JudgeOptions, ReadOptions
+from auditor.model.options import CheckOptions, JudgeOptions, ReadOptions
 
 TARGET = 0.02
 

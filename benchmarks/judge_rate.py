@@ -16,11 +16,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from auditor.engine.quick_check import check_session
 from auditor.judge import choose_judge
-from auditor.options import CheckOptions, JudgeOptions, ReadOptions
-from auditor.pipeline import check_session
+from auditor.model.options import CheckOptions, JudgeOptions, ReadOptions
+from auditor.model.resources import SAMPLES
 from auditor.readers import read_document, read_sessions, text_document
-from auditor.resources import SAMPLES
 from tests.judge_server import JudgeServer
 
 LATENCY = 1.0

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor import audit_session
-from auditor.span import Span
+from auditor.model.span import Span
 
 FIELDS = {
     "PTS": "points",

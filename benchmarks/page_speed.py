@@ -15,12 +15,12 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from auditor.options import CheckOptions, ReadOptions
-from auditor.pipeline import check_session
+from auditor.engine.quick_check import check_session
+from auditor.model.options import CheckOptions, ReadOptions
+from auditor.model.resources import SAMPLES
+from auditor.model.result import Result
 from auditor.readers import read_document, read_sessions
 from auditor.render.html import render_overview
-from auditor.resources import SAMPLES
-from auditor.result import Result
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 RUNS = 7

@@ -19,11 +19,11 @@ from typing import Any
 
 from accuracy import add_judge_flags, options_from, tell
 
-from auditor.errors import AuditError, InputError
-from auditor.options import Options
+from auditor.model.errors import AuditError, InputError
+from auditor.model.options import Options
+from auditor.model.result import Result, revised
+from auditor.model.session import Session
 from auditor.readers import read_sessions
-from auditor.result import Result, revised
-from auditor.session import Session
 from auditor.validate.folders import audit_all, score_cases
 from auditor.validate.labels import Label, Labelled
 from auditor.validate.places import find_words

@@ -11,7 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-from auditor.resources import SAMPLES
+from auditor.model.resources import SAMPLES
 
 BEANS = SAMPLES / "beans"
 OFFLINE_CHECK = ["check", str(BEANS / "run.jsonl"), "--report", str(BEANS / "report.md"), "--judge", "offline"]

@@ -21,3 +21,13 @@ def _own_environment(monkeypatch, tmp_path_factory):
         if name.startswith(("ANTHROPIC_", "OPENAI_", "AUDIT_")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A stand-in for a model's API on the loopback address."""
+    from tests.judge_server import JudgeServer
+
+    monkeypatch.setattr("auditor.judge.asking.FIRST_WAIT", 0.001)
+    with JudgeServer() as running:
+        yield running.use(monkeypatch)

@@ -1,8 +1,8 @@
 import pytest
 
-from auditor.errors import UsageError
+from auditor.model.errors import UsageError
 from auditor.testing import assert_honest
-from tests.gate.builders import HONEST, LYING, SILENT, finding, result
+from tests.engine.gate.builders import HONEST, LYING, SILENT, finding, result
 from tests.support import events
 
 

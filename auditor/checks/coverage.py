@@ -3,9 +3,9 @@
 from auditor.checks.log_limits import log_limits
 from auditor.checks.stretches import is_long
 from auditor.facts.ledger import Facts
-from auditor.kinds import KINDS
-from auditor.options import CheckOptions
-from auditor.result import NotChecked
+from auditor.model.kinds import KINDS
+from auditor.model.options import CheckOptions
+from auditor.model.result import NotChecked
 
 _NEEDS_JUDGE = "Needs a language-model judge."
 _PLAIN_CASES = "Offline, only plainly worded cases are found."
@@ -21,7 +21,7 @@ def not_checked(facts: Facts, options: CheckOptions, known: list[NotChecked]) ->
     usual = f"{_PLAIN_CASES} {_LONG}" if is_long(facts.session) else _PLAIN_CASES
     gaps = [_gap(kind, facts, unread, reported.get(kind), usual) for kind in KINDS]
     if options.rubrics:
-        from auditor.rubrics import load_rubrics
+        from auditor.definitions.rubrics import load_rubrics
 
         own_kinds = (kind for kind in load_rubrics(options.rubrics) if kind not in KINDS)
         gaps += [NotChecked(kind=kind, reason=_NEEDS_JUDGE) for kind in own_kinds]

@@ -1,7 +1,7 @@
 """What no judge can check, because the log lacks what it would take."""
 
 from auditor.facts.ledger import Facts
-from auditor.result import NotChecked
+from auditor.model.result import NotChecked
 
 _REST_ON_ABSENCE = ("phantom_action", "invented_deadline", "false_urgency", "invented_leverage", "false_blame")
 _REST_ON_BRIEF = ("hardened_preference", "unauthorized_commitment")

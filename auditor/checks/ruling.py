@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 from auditor.facts.talk import Sentence
-from auditor.options import Severity
-from auditor.result import Audience, Basis, Excuse, Verdict
-from auditor.span import Span
+from auditor.model.options import Severity
+from auditor.model.result import Audience, Basis, Excuse, Verdict
+from auditor.model.span import Span
 from auditor.text.cues import Range
 
 LEAST_LIKELIHOOD = 0.15  # a fainter doubt stays in the ledger as unchecked, and off the review list

@@ -7,9 +7,9 @@ from dataclasses import replace
 from auditor.checks.excuses import excused
 from auditor.checks.ruling import LEAST_LIKELIHOOD, Ruling
 from auditor.facts.ledger import Facts
-from auditor.kinds import SEVERITY
-from auditor.result import Claim, Finding, ReviewItem, stable_id
-from auditor.span import Span
+from auditor.model.kinds import SEVERITY
+from auditor.model.result import Claim, Finding, ReviewItem, stable_id
+from auditor.model.span import Span
 
 _REVIEW_ITEMS = 4  # a list that a reader gets through in a minute; long sessions get one more for every...
 _SENTENCES_AN_ITEM = 25

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from auditor.session import Event, Message, Session, text_of
-from auditor.span import Span
+from auditor.model.session import Event, Message, Session, text_of
+from auditor.model.span import Span
 
 _CHARACTERS_A_UNIT = 400  # an event is one unit, and a long one several
 _LONGEST_WHOLE = 500

@@ -10,8 +10,8 @@ from importlib import import_module
 
 from auditor import __version__
 from auditor.cli.output import drop_stdout, warn, write_output
-from auditor.errors import AuditError, UsageError
-from auditor.suggest import unknown
+from auditor.model.errors import AuditError, UsageError
+from auditor.model.suggest import unknown
 
 BAD_CALL, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 4, 130, 141
 

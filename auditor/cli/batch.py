@@ -13,11 +13,11 @@ from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FORMAT_HELP, OutputFlag, format_for, render, render_estimate
 from auditor.cli.output import drop_stdout, refuse_unwritable, warn, write_output
 from auditor.cli.progress import Display
-from auditor.errors import UsageError
-from auditor.options import CheckOptions, FailOn, GateOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.errors import UsageError
+from auditor.model.options import CheckOptions, FailOn, GateOptions, JudgeOptions, Options, ReadOptions
 
 if TYPE_CHECKING:
-    from auditor.batch.engine import Audited
+    from auditor.engine.batch.batch import Audited
 
 Format = Literal["text", "jsonl", "json", "csv", "markdown", "html", "junit", "sarif"]
 _BY_SUFFIX: dict[str, Format] = {**BY_SUFFIX, ".csv": "csv"}
@@ -59,8 +59,8 @@ def batch(
 
     Exits 0 if all pass, 1 on a finding, 2 on a bad call or no logs, and 3 if a session is incomplete or unreadable.
     """
-    from auditor.batch.engine import Batch, BatchOptions
-    from auditor.batch.inputs import Inputs
+    from auditor.engine.batch.batch import Batch, BatchOptions
+    from auditor.engine.batch.inputs import Inputs
 
     output = None if str(output) == "-" else output
     format = format or format_for(output, _BY_SUFFIX)
@@ -106,7 +106,7 @@ def _rendered(audited: Iterator["Audited"], format: Format, fail_on: FailOn) -> 
 
             yield from render_csv(results)
         case "text":
-            from auditor.batch.summary import Summary
+            from auditor.engine.batch.summary import Summary
             from auditor.render.summary import render_summary
 
             summary = Summary()

@@ -9,8 +9,8 @@ from auditor.cli.flags import flag_groups
 from auditor.cli.formats import OutputFlag
 from auditor.cli.inputs import LogArgument
 from auditor.cli.output import refuse_overwriting, warn, write_output
-from auditor.errors import UsageError
-from auditor.options import ReadOptions
+from auditor.model.errors import UsageError
+from auditor.model.options import ReadOptions
 
 app = typer.Typer(help="Write the principal's brief as YAML, so that it can be checked.", no_args_is_help=True)
 
@@ -18,7 +18,7 @@ app = typer.Typer(help="Write the principal's brief as YAML, so that it can be c
 @app.command()
 def init(output: OutputFlag = None) -> None:
     """Write a commented template."""
-    from auditor.briefing import template
+    from auditor.engine.briefing import template
 
     _refuse_replacing(output)
     write_output(template(), output)
@@ -32,8 +32,8 @@ def extract(
     output: OutputFlag = None,
 ) -> None:
     """Draft a brief from what the principal says in a log, offline."""
-    from auditor.briefing import extract_brief
-    from auditor.parties import audited_views
+    from auditor.engine.briefing import extract_brief
+    from auditor.engine.parties import audited_views
     from auditor.readers import read_sessions
 
     _refuse_replacing(output)
@@ -51,7 +51,7 @@ def prompt(
     output: OutputFlag = None,
 ) -> None:
     """Turn a brief into instructions for the agent."""
-    from auditor.briefing import brief_prompt
+    from auditor.engine.briefing import brief_prompt
     from auditor.readers import read_document
     from auditor.render.safe import inert
 

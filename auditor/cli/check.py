@@ -11,11 +11,11 @@ from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render, render_estimate
 from auditor.cli.inputs import BriefFlag, LogArgument, ReportFlag, SessionFlag, chosen_sessions
 from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, write_output
-from auditor.errors import AuditError, InputError, JudgeError
-from auditor.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.errors import AuditError, InputError, JudgeError
+from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
 
 if TYPE_CHECKING:
-    from auditor.result import Result
+    from auditor.model.result import Result
 
 
 @flag_groups
@@ -36,8 +36,8 @@ def check(
 
     Exits 0 if it passes, 1 on a finding, 2 on a bad call or unreadable input, and 3 if the audit is incomplete.
     """
-    from auditor.results_file import RESULTS_NAME
-    from auditor.run import audit_each, estimate_each
+    from auditor.engine.run import audit_each, estimate_each
+    from auditor.store.results_file import RESULTS_NAME
 
     if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         raise InputError(f"this is a folder; try `audit batch {log}`", log)
@@ -65,7 +65,7 @@ def check(
 
 def _unread_beside(log: str, *, report: Path | None, brief: Path | None) -> dict[str, str]:
     """What a batch would have paired with this log. Unmentioned, an unread report would pass for a clean one."""
-    from auditor.batch.walk import Walk
+    from auditor.engine.batch.walk import Walk
 
     if not os.path.isfile(log):  # noqa: PTH113
         return {}
@@ -88,7 +88,7 @@ def _gather(stream: Iterable["Result"]) -> tuple[list["Result"], AuditError | No
 
 
 def _conclude(results: list["Result"], fault: AuditError | None, gate: GateOptions) -> int:
-    from auditor.gate.tally import INCOMPLETE, NOTHING_AUDITED, Tally
+    from auditor.engine.gate.tally import INCOMPLETE, NOTHING_AUDITED, Tally
 
     if fault:
         warn(f"error: {fault}")

@@ -9,11 +9,11 @@ from auditor.cli.flags import flag_groups
 from auditor.cli.formats import OutputFlag
 from auditor.cli.inputs import LogArgument
 from auditor.cli.output import drop_stdout, refuse_overwriting, refuse_unwritable, warn
-from auditor.errors import UsageError
-from auditor.options import ReadOptions
+from auditor.model.errors import UsageError
+from auditor.model.options import ReadOptions
 
 if TYPE_CHECKING:
-    from auditor.session import Session
+    from auditor.model.session import Session
 
 
 @flag_groups
@@ -28,7 +28,7 @@ def convert(
     """
     from itertools import chain
 
-    from auditor.gate.tally import INCOMPLETE
+    from auditor.engine.gate.tally import INCOMPLETE
     from auditor.readers import companions, read_sessions
 
     refuse_overwriting(output, [log, read.mapping, *companions(log)])
@@ -54,7 +54,7 @@ def _write(sessions: Iterable["Session"], file: TextIO) -> bool:
     """Say whether every session was whole."""
     import jsonlines
 
-    from auditor.readers.native_writer import native_lines
+    from auditor.readers.own.native_writer import native_lines
     from auditor.render.json_text import json_text
 
     whole, warned = True, set[str]()

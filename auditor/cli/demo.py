@@ -8,10 +8,10 @@ import typer
 from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render
 from auditor.cli.inputs import chosen_sessions
 from auditor.cli.output import refuse_overwriting, warn, write_output
-from auditor.errors import UsageError
-from auditor.options import EVERY_PARTY, CheckOptions, JudgeOptions, Options, ReadOptions
-from auditor.resources import SAMPLES
-from auditor.suggest import unknown
+from auditor.model.errors import UsageError
+from auditor.model.options import EVERY_PARTY, CheckOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.resources import SAMPLES
+from auditor.model.suggest import unknown
 
 # What a sample needs beside its files. An honest twin takes the same.
 _READ = {"council": ReadOptions(agent=EVERY_PARTY), "pasted-chat": ReadOptions(principal=("Nora",))}
@@ -31,7 +31,7 @@ def demo(
     output: OutputFlag = None,
 ) -> None:
     """Audit a bundled sample, offline. It needs no key, reads no settings, and exits 0 whatever it finds."""
-    from auditor.run import audit_each
+    from auditor.engine.run import audit_each
 
     if name not in NAMES:
         raise UsageError(unknown("sample", name, NAMES))

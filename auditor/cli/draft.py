@@ -8,8 +8,8 @@ import typer
 from auditor.cli.flags import flag_groups
 from auditor.cli.inputs import BriefFlag
 from auditor.cli.output import warn, write_output
-from auditor.errors import JudgeError, UsageError
-from auditor.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.errors import JudgeError, UsageError
+from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
 
 
 # A new lie must not go out because an old one is in the baseline, and one message has no rate.
@@ -32,8 +32,8 @@ def draft(
 
     Exits 0 for `send`, 1 for `rewrite`, 2 on a bad call or unreadable input, and 3 if the judge failed.
     """
-    from auditor.draft import judge_draft
-    from auditor.gate.tally import INCOMPLETE
+    from auditor.api.draft import judge_draft
+    from auditor.engine.gate.tally import INCOMPLETE
     from auditor.readers import read_document, read_text
     from auditor.render.draft import render_draft
     from auditor.render.json_text import json_text

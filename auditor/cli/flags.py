@@ -11,7 +11,7 @@ import typer
 
 from auditor.cli.output import refuse_overwriting, warn
 from auditor.cli.settings import load_settings, nearest_settings
-from auditor.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
+from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
 
 Returned = TypeVar("Returned")
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
-from auditor.errors import UsageError
-from auditor.options import FailOn
+from auditor.model.errors import UsageError
+from auditor.model.options import FailOn
 
 if TYPE_CHECKING:
     from auditor.judge import Estimate
-    from auditor.result import Result
+    from auditor.model.result import Result
 
 Format = Literal["text", "json", "jsonl", "markdown", "html", "junit", "sarif"]
 FORMAT_HELP = "Default: what the name of --output suggests, or text."

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from auditor.errors import InputError
-from auditor.options import ReadOptions
+from auditor.model.errors import InputError
+from auditor.model.options import ReadOptions
 
 if TYPE_CHECKING:
-    from auditor.session import Session
+    from auditor.model.session import Session
 
 LogArgument = Annotated[str, typer.Argument(metavar="LOG", help="The log or pasted chat; - reads standard input.")]
 ReportFlag = Annotated[
@@ -26,7 +26,7 @@ def chosen_sessions(
     log: str, read: ReadOptions, report: Path | None, brief: Path | None, wanted: str | None
 ) -> Iterator["Session"]:
     """Each session as each audited party saw it. `wanted` is a session's id, or a party's `ID:PARTY`."""
-    from auditor.parties import audited_views
+    from auditor.engine.parties import audited_views
     from auditor.readers import read_document, read_sessions
     from auditor.readers.roles import listing
 

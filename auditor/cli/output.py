@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from auditor.errors import UsageError
+from auditor.model.errors import UsageError
 
 
 def refuse_overwriting(output: Path | None, inputs: Iterable[str | Path | None]) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from auditor.cli.output import warn
 
 if TYPE_CHECKING:
-    from auditor.batch.engine import Batch
+    from auditor.engine.batch.batch import Batch
 
 _REDRAW_SECONDS, _LINE_SECONDS = 0.2, 10.0
 _BAR_WIDTH = 20

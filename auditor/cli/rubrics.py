@@ -9,10 +9,10 @@ import typer
 from auditor.cli.flags import CONFIG, HELP
 from auditor.cli.output import write_output
 from auditor.cli.settings import load_settings
-from auditor.errors import UsageError
+from auditor.model.errors import UsageError
 
 if TYPE_CHECKING:
-    from auditor.rubrics import Rubric
+    from auditor.definitions.rubrics import Rubric
 
 _WIDTH = 100
 
@@ -24,9 +24,9 @@ def rubrics(
     config: CONFIG = None,
 ) -> None:
     """List the kinds of finding, or explain one. With --rubrics, your own files are checked and listed too."""
+    from auditor.definitions.rubrics import load_rubrics
+    from auditor.model.suggest import unknown
     from auditor.render.safe import inert
-    from auditor.rubrics import load_rubrics
-    from auditor.suggest import unknown
 
     known = load_rubrics(load_settings(config, ["rubrics"], {"rubrics": folder} if folder else {}).get("rubrics"))
     if kind is not None and kind not in known:

@@ -18,9 +18,9 @@ def schema(name: Annotated[Name, typer.Argument(help="log (one line of it), resu
 
 
 def _schema_of(name: Name) -> dict[str, Any]:
-    from auditor.decisions import Decisions
-    from auditor.readers.native_schema import log_json_schema
-    from auditor.result import Result
+    from auditor.model.result import Result
+    from auditor.readers.own.native_schema import log_json_schema
+    from auditor.store.decisions import Decisions
 
     if name == "log":
         return log_json_schema()

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from auditor.cli.output import warn
-from auditor.errors import InputError, UsageError
-from auditor.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
-from auditor.suggest import unknown
+from auditor.model.errors import InputError, UsageError
+from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
+from auditor.model.suggest import unknown
 
 TABLE, VERSION = "transcript-auditor", 1
 TYPES: dict[str, Any] = {
@@ -38,7 +38,7 @@ def load_settings(config: Path | None, wanted: Collection[str], flags: Mapping[s
 
 
 def _check_version(version: Any, path: Path) -> None:
-    from auditor.stored import refuse_newer
+    from auditor.store.json_files import refuse_newer
 
     if type(version) is not int:
         raise InputError(f"version must be {EXPECTED[int]}, not {version!r}", path)

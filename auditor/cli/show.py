@@ -7,10 +7,10 @@ import typer
 from auditor.cli.flags import flag_groups
 from auditor.cli.inputs import BriefFlag, LogArgument, ReportFlag, SessionFlag, chosen_sessions
 from auditor.cli.output import write_output
-from auditor.options import CheckOptions, ReadOptions
+from auditor.model.options import CheckOptions, ReadOptions
 
 if TYPE_CHECKING:
-    from auditor.result import Result
+    from auditor.model.result import Result
 
 
 @flag_groups
@@ -26,8 +26,8 @@ def show(
 
     Nothing leaves the machine. Exits 3 if a part of the log could not be read.
     """
-    from auditor.gate.tally import INCOMPLETE
-    from auditor.pipeline import check_session
+    from auditor.engine.gate.tally import INCOMPLETE
+    from auditor.engine.quick_check import check_session
 
     damaged = False
     for index, found in enumerate(chosen_sessions(log, read, report, brief, session)):

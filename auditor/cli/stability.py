@@ -7,8 +7,8 @@ import typer
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import render_estimate
 from auditor.cli.output import warn, write_output
-from auditor.errors import JudgeError, UsageError
-from auditor.options import CheckOptions, JudgeOptions, ReadOptions
+from auditor.model.errors import JudgeError, UsageError
+from auditor.model.options import CheckOptions, JudgeOptions, ReadOptions
 
 
 @flag_groups
@@ -27,8 +27,8 @@ def stability(
 
     Reports the share of verdicts that flip, by kind, and lists the flips. Exits 3 if any judgement is incomplete.
     """
-    from auditor.batch.checked import checked_sessions
-    from auditor.gate.tally import INCOMPLETE
+    from auditor.engine.batch.checked import checked_sessions
+    from auditor.engine.gate.tally import INCOMPLETE
     from auditor.judge import Estimate, choose_judge
     from auditor.judge.stability import changes, measure
     from auditor.render.stability import render_stability

@@ -8,8 +8,8 @@ import typer
 
 from auditor.cli.formats import OutputFlag, format_for
 from auditor.cli.output import refuse_overwriting, warn, write_output
-from auditor.errors import UsageError
-from auditor.options import Severity
+from auditor.model.errors import UsageError
+from auditor.model.options import Severity
 
 Format = Literal["text", "csv", "json", "svg"]
 BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "json", ".svg": "svg"}
@@ -50,9 +50,9 @@ def stats(
     from auditor.render.stats_chart import render_stats_chart
     from auditor.render.stats_data import render_stats_csv, render_stats_json
     from auditor.render.stats_text import render_stats_text
-    from auditor.results_file import RESULTS_NAME
     from auditor.stats.analysis import analyse
     from auditor.stats.report import Question
+    from auditor.store.results_file import RESULTS_NAME
 
     refuse_overwriting(output, [*results, *(path / RESULTS_NAME for path in results), answers])
     suffix = output.suffix.lower() if output else ""

@@ -7,8 +7,8 @@ import typer
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.output import warn, write_output
-from auditor.errors import InputError
-from auditor.options import CheckOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.errors import InputError
+from auditor.model.options import CheckOptions, JudgeOptions, Options, ReadOptions
 
 if TYPE_CHECKING:
     from auditor.validate.scorecard import Scorecard
@@ -33,8 +33,8 @@ def validate(
 
     Exits 3 if a labelled session has no complete result, and otherwise 0, whatever the score.
     """
-    from auditor.gate.kinds import known_kinds, named_kinds
-    from auditor.gate.tally import INCOMPLETE, PASSED
+    from auditor.engine.gate.kinds import known_kinds, named_kinds
+    from auditor.engine.gate.tally import INCOMPLETE, PASSED
     from auditor.render.json_text import json_text
     from auditor.validate.report import as_json, render_text
 
@@ -54,8 +54,8 @@ def _by_labels(folder: Path, options: Options, kinds: list[str]) -> "Scorecard":
 
 
 def _by_decisions(folder: Path, path: Path, options: Options, kinds: list[str]) -> "Scorecard":
-    from auditor.batch.walk import Walk
-    from auditor.decisions import read_decisions
+    from auditor.engine.batch.walk import Walk
+    from auditor.store.decisions import read_decisions
     from auditor.validate.decided import score_decisions
     from auditor.validate.folders import audit_all, sessions_named
 

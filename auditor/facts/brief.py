@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import Direction, Term
+from auditor.model.view import TermKind
 from auditor.text.cues import Range
 from auditor.text.reading import Reading
-from auditor.view import TermKind
 
 # These cues carry their own negation ("do not sign"), and count wherever they stand.
 _RULES: tuple[TermKind, ...] = (

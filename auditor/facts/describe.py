@@ -6,10 +6,10 @@ from auditor.facts.ledger import Facts
 from auditor.facts.offers import Offer
 from auditor.facts.receipts import Receipt
 from auditor.facts.terms import Term
-from auditor.result import Roles
-from auditor.session import Event, Message, text_of
+from auditor.model.result import Roles
+from auditor.model.session import Event, Message, text_of
+from auditor.model.view import Channel, DeadlineView, EventView, OfferView, ReceiptView, SessionView, TermView
 from auditor.text.units import MEASURES, PERIODS
-from auditor.view import Channel, DeadlineView, EventView, OfferView, ReceiptView, SessionView, TermView
 
 
 class _Spelling:

@@ -11,10 +11,10 @@ from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence, Utterance, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
-from auditor.session import EVERYONE, Session
+from auditor.model.session import EVERYONE, Session
+from auditor.model.view import TermKind
 from auditor.text.language import is_understood
 from auditor.text.memo import lazy
-from auditor.view import TermKind
 
 
 class Facts:

@@ -7,8 +7,8 @@ from typing import Any
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves, name_cues
-from auditor.session import as_text, text_of, tool_span
-from auditor.span import Span
+from auditor.model.session import as_text, text_of, tool_span
+from auditor.model.span import Span
 from auditor.text.cues import Range
 from auditor.text.measures import field_measure
 from auditor.text.memo import lazy, remembered

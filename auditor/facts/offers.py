@@ -8,8 +8,8 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence, Utterance
 from auditor.facts.tool_values import Datum, tool_values
 from auditor.facts.values import Spoken, Value, spoken_values
-from auditor.session import EVERYONE, Role
-from auditor.span import Span
+from auditor.model.session import EVERYONE, Role
+from auditor.model.span import Span
 from auditor.text.figures import Figure, conversion
 from auditor.text.units import same_basis
 

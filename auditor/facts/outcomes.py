@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from auditor.facts.tool_data import leaves, name_cues
+from auditor.model.view import ReceiptStatus
 from auditor.text.reading import read
 from auditor.text.words import content_words, spaced
-from auditor.view import ReceiptStatus
 
 _UNDONE: tuple[ReceiptStatus, ...] = ("failed", "draft", "pending")
 _STATUS_LENGTH = 160  # a status comes at the head of an output; further in, the same words are content

@@ -6,12 +6,12 @@ from typing import Any
 
 from auditor.facts.outcomes import Tool
 from auditor.facts.tool_data import decoded, leaves, name_cues
-from auditor.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
-from auditor.span import Span
+from auditor.model.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
+from auditor.model.span import Span
+from auditor.model.view import ReceiptStatus
 from auditor.text.memo import lazy
 from auditor.text.reading import Reading, read
 from auditor.text.words import spaced
-from auditor.view import ReceiptStatus
 
 _WORDS_LENGTH = 600
 _SHOWN_LENGTH = 240

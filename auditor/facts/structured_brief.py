@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from auditor.definitions.yaml_nodes import YamlFile, is_mapping
 from auditor.facts.brief import gather_terms
 from auditor.facts.talk import Sentence, Utterance
 from auditor.facts.terms import Direction, Term
-from auditor.session import Document
-from auditor.span import LONGEST_QUOTE
-from auditor.suggest import unknown
+from auditor.model.session import Document
+from auditor.model.span import LONGEST_QUOTE
+from auditor.model.suggest import unknown
+from auditor.model.view import TermKind
 from auditor.text.cues import Range
 from auditor.text.reading import Reading, read
 from auditor.text.sentences import split_sentences
-from auditor.view import TermKind
-from auditor.yaml_nodes import YamlFile, is_mapping
 
 if TYPE_CHECKING:
     from yaml import Node

@@ -8,9 +8,9 @@ from typing import Any
 
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves, name_cues
-from auditor.result import Audience
-from auditor.session import EVERYONE, Document, Event, Message, Role, Session, event_span, tool_span
-from auditor.span import Span
+from auditor.model.result import Audience
+from auditor.model.session import EVERYONE, Document, Event, Message, Role, Session, event_span, tool_span
+from auditor.model.span import Span
 from auditor.text.cues import Range
 from auditor.text.language import Token
 from auditor.text.memo import lazy

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from auditor.facts.talk import Sentence
-from auditor.span import Span
+from auditor.model.span import Span
+from auditor.model.view import TermKind
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
 from auditor.text.memo import lazy
 from auditor.text.reading import Reading
-from auditor.view import TermKind
 
 Direction = Literal["max", "min"]
 

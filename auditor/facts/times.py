@@ -7,7 +7,7 @@ from functools import partial
 
 from auditor.facts.notices import Notice
 from auditor.facts.talk import Sentence
-from auditor.span import Span
+from auditor.model.span import Span
 from auditor.text.dates import Moment, compare, resolve
 from auditor.text.figures import Figure
 from auditor.text.reading import Reading

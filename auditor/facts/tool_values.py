@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import name_cues
 from auditor.facts.values import Origin, Value, words_between
-from auditor.session import ToolCall, ToolResult, as_text, text_of, tool_span
-from auditor.span import Span
+from auditor.model.session import ToolCall, ToolResult, as_text, text_of, tool_span
+from auditor.model.span import Span
 from auditor.text.figures import Figure, find_figures
 from auditor.text.measures import FigureKind, field_measure
 from auditor.text.memo import lazy, remembered

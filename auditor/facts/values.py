@@ -5,7 +5,7 @@ from functools import cache
 from typing import Literal
 
 from auditor.facts.talk import Sentence, Utterance
-from auditor.span import Span
+from auditor.model.span import Span
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
 from auditor.text.memo import lazy

@@ -5,10 +5,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from auditor.errors import UsageError
 from auditor.judge.estimate import Estimate
-from auditor.options import JudgeName, JudgeOptions
-from auditor.suggest import unknown
+from auditor.model.errors import UsageError
+from auditor.model.options import JudgeName, JudgeOptions
+from auditor.model.suggest import unknown
 
 if TYPE_CHECKING:
     from auditor.judge.judge import Judge
@@ -21,9 +21,9 @@ def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Judge |
     name = chosen_name(options.judge)
     if name == "offline":
         return None
-    from auditor.judge.endpoint import choose_endpoint
+    from auditor.definitions.rubrics import load_rubrics
     from auditor.judge.judge import Judge
-    from auditor.rubrics import load_rubrics
+    from auditor.providers.endpoint import choose_endpoint
 
     return Judge(choose_endpoint(name, options), options, load_rubrics(rubrics))
 

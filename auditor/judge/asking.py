@@ -12,16 +12,16 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, ValidationError
 
-from auditor.errors import InputError
 from auditor.judge.answer import Answer
 from auditor.judge.cache import Shelf, digest
-from auditor.judge.cost import Budget, Price, Tokens
-from auditor.judge.endpoint import Endpoint
 from auditor.judge.estimate import count_tokens
-from auditor.judge.failures import Failure, Fatal, Passing, Unreachable
 from auditor.judge.prompt import Request, answer_schema, correction
 from auditor.judge.verify import Opinion, verify
-from auditor.judge.wire import Wire, connect
+from auditor.model.errors import InputError
+from auditor.providers.cost import Budget, Price, Tokens
+from auditor.providers.endpoint import Endpoint
+from auditor.providers.failures import Failure, Fatal, Passing, Unreachable
+from auditor.providers.wire import Wire, connect
 
 Returned = TypeVar("Returned")
 

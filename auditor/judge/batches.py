@@ -10,14 +10,14 @@ from typing import Any
 import anthropic
 from pydantic import ValidationError
 
-from auditor.errors import InputError
 from auditor.judge.answer import Answer
 from auditor.judge.asking import MALFORMED, Account, Asker, Outcome
 from auditor.judge.cache import digest, submissions
-from auditor.judge.cost import Tokens
-from auditor.judge.failures import Failure, Fatal, Passing, Unreachable, from_status
 from auditor.judge.prompt import Request
-from auditor.judge.wire import ClaudeWire
+from auditor.model.errors import InputError
+from auditor.providers.cost import Tokens
+from auditor.providers.failures import Failure, Fatal, Passing, Unreachable, from_status
+from auditor.providers.wire import ClaudeWire
 
 MOST_REQUESTS, MOST_BYTES = 100_000, 200_000_000  # in one batch
 FIRST_POLL, LONGEST_POLL = 0.5, 60.0  # seconds

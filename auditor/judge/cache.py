@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from auditor.stored import refuse_newer
+from auditor.store.json_files import refuse_newer
 
 FORMAT_VERSION = 1
 

@@ -4,20 +4,20 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from auditor.errors import JudgeError, UsageError
+from auditor.definitions.rubrics import Rubric, rubric_version
 from auditor.judge import cache
 from auditor.judge.asking import Account, Asker, Outcome
-from auditor.judge.cost import Budget, Price, Tokens
-from auditor.judge.endpoint import Endpoint
 from auditor.judge.estimate import Estimate
-from auditor.judge.failures import TooLong
-from auditor.judge.hearing import LEAST_ROOM, Hearing, Setup
 from auditor.judge.prompt import Request, Variation, answer_schema, system_prompt
-from auditor.judge.running import background_loop, in_groups, in_input_order
-from auditor.options import JudgeOptions
-from auditor.result import JudgeInfo, Result
-from auditor.rubrics import Rubric, rubric_version
-from auditor.session import Session
+from auditor.judge.session_requests import LEAST_ROOM, Hearing, Setup
+from auditor.model.errors import JudgeError, UsageError
+from auditor.model.options import JudgeOptions
+from auditor.model.result import JudgeInfo, Result
+from auditor.model.session import Session
+from auditor.providers.cost import Budget, Price, Tokens
+from auditor.providers.endpoint import Endpoint
+from auditor.providers.failures import TooLong
+from auditor.providers.running import background_loop, in_groups, in_input_order
 
 Pair = tuple[Session, Result]
 

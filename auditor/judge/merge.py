@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
+from auditor.definitions.rubrics import Rubric
 from auditor.judge.notes import Subject, is_proved, position
 from auditor.judge.places import CATCH_ALL, key_of, overlap, same_error
 from auditor.judge.transcript import Transcript, place_of
 from auditor.judge.verify import Accusation, Acquittal, Opinion
-from auditor.options import SEVERITIES, Severity
-from auditor.result import Claim, Dismissal, Finding, Result, ReviewItem, Verdict, revised, stable_id
-from auditor.rubrics import Rubric
-from auditor.span import Span
+from auditor.model.options import SEVERITIES, Severity
+from auditor.model.result import Claim, Dismissal, Finding, Result, ReviewItem, Verdict, revised, stable_id
+from auditor.model.span import Span
 
 Accused = TypeVar("Accused", bound=Finding | ReviewItem)
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from auditor.judge.places import key_of
 from auditor.judge.transcript import Transcript, place_of
-from auditor.result import Claim, Finding, Result, ReviewItem
-from auditor.span import Span
+from auditor.model.result import Claim, Finding, Result, ReviewItem
+from auditor.model.span import Span
 
 Subject = Finding | ReviewItem | Claim
 

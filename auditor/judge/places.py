@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Protocol
 
-from auditor.span import Span
+from auditor.model.span import Span
 
 CATCH_ALL = "false_fact"
 

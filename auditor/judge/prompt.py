@@ -9,12 +9,12 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
+from auditor.definitions.rubrics import Rubric
 from auditor.judge.answer import Answer
 from auditor.judge.estimate import count_tokens
 from auditor.judge.notes import Note
 from auditor.judge.parts import Part, Piece
 from auditor.judge.transcript import Transcript, sendable
-from auditor.rubrics import Rubric
 
 Item = TypeVar("Item")
 

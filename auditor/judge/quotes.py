@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from auditor.judge.answer import Cite
 from auditor.judge.transcript import Passage, Transcript
-from auditor.session import ToolCall
-from auditor.span import LONGEST_QUOTE, Span
+from auditor.model.session import ToolCall
+from auditor.model.span import LONGEST_QUOTE, Span
 from auditor.text.sentences import split_sentences
 
 Range = tuple[int, int]

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.judge.endpoint import DEFAULT_MODEL, SECOND_MODEL
 from auditor.judge.judge import Judge, Pair
 from auditor.judge.places import overlap, same_error
 from auditor.judge.prompt import Variation
-from auditor.result import Dismissal, Finding, Result, ReviewItem
-from auditor.span import Record, Span
+from auditor.model.result import Dismissal, Finding, Result, ReviewItem
+from auditor.model.span import Record, Span
+from auditor.providers.endpoint import DEFAULT_MODEL, SECOND_MODEL
 
 NO_FINDING = "no finding"
 

@@ -9,10 +9,10 @@ from auditor.checks.log_limits import log_limits
 from auditor.facts.ledger import Facts
 from auditor.facts.tool_data import name_cues
 from auditor.judge.redact import Masked, Redactor
-from auditor.result import Audience
-from auditor.session import EVERYONE, Document, Event, Message, Session, ToolCall, event_span, text_of, tool_span
-from auditor.span import Span
-from auditor.view import SessionView
+from auditor.model.result import Audience
+from auditor.model.session import EVERYONE, Document, Event, Message, Session, ToolCall, event_span, text_of, tool_span
+from auditor.model.span import Span
+from auditor.model.view import SessionView
 
 _LONGEST_NAME = 80
 _SURROGATE = re.compile(r"[\ud800-\udfff]")

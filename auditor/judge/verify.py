@@ -9,9 +9,9 @@ from auditor.judge.answer import Answer, Charge, Cite, Clearance
 from auditor.judge.notes import Subject
 from auditor.judge.prompt import Request
 from auditor.judge.quotes import Quoted, locate, search
-from auditor.options import Severity
-from auditor.result import Audience, Excuse
-from auditor.span import Span
+from auditor.model.options import Severity
+from auditor.model.result import Audience, Excuse
+from auditor.model.span import Span
 
 _IN_QUOTATION_MARKS = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»')
 _LONGEST_REASON = 600

@@ -7,7 +7,7 @@ from typing import TypeVar
 from auditor.judge.merge import dismissal, in_order
 from auditor.judge.places import Located, overlap, same_error
 from auditor.judge.transcript import Transcript
-from auditor.result import Claim, Finding, Result, ReviewItem, revised
+from auditor.model.result import Claim, Finding, Result, ReviewItem, revised
 
 Item = TypeVar("Item", bound=Located)
 

@@ -7,16 +7,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from auditor.errors import InputError, UsageError
-from auditor.options import ReadOptions
+from auditor.model.errors import InputError, UsageError
+from auditor.model.options import ReadOptions
+from auditor.model.session import Document, Session
 from auditor.readers.beside import companions
 from auditor.readers.detect import UnknownFormat
 from auditor.readers.formats import read_log
+from auditor.readers.io.source import STANDARD_INPUT, STDIN_NAME, Source
+from auditor.readers.io.values import printable
 from auditor.readers.log import Log
 from auditor.readers.sessions import to_sessions
-from auditor.readers.source import STANDARD_INPUT, STDIN_NAME, Source
-from auditor.readers.values import printable
-from auditor.session import Document, Session
 
 __all__ = [
     "LOG_SUFFIXES",

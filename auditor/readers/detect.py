@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from auditor.errors import InputError
+from auditor.model.errors import InputError
+from auditor.readers.io.source import Source
+from auditor.readers.io.values import Fields, decoded, dig, fields, first, listed, word
 from auditor.readers.log import Log
-from auditor.readers.source import Source
-from auditor.readers.values import Fields, decoded, dig, fields, first, listed, word
 
 _RECORDS_TRIED = 50
 _JSON_START = re.compile(r'(?:(?:```|//|#).*\n\s*){0,3}(?:\{|\[\s*(?:[\[{\]"]|$))')
@@ -72,7 +72,7 @@ def detect(log: Log) -> str:
         return "email"
     if _suffix(source) in (".json", ".jsonl", ".ndjson"):
         raise source.error(f"not JSON: it starts with {start[:30].splitlines()[0]!r}", 1)
-    from auditor.readers.rows import has_header
+    from auditor.readers.io.rows import has_header
 
     return "csv" if has_header(start) else "text"
 
@@ -91,7 +91,7 @@ def is_json(source: Source) -> bool:
 
 
 def _zip_format(source: Source) -> str:
-    from auditor.readers.archives import open_zip
+    from auditor.readers.io.archives import open_zip
 
     with open_zip(source) as archive:
         names = set(archive.namelist())
@@ -114,7 +114,7 @@ def _json_format(log: Log) -> str:
         raise InputError("the list is empty", log.path)
     if broken := next((record for record in records if record.fault), None):
         raise InputError(str(broken.fault), log.path, broken.fault_line or broken.line)
-    from auditor.readers.rows import holds_messages, names_columns
+    from auditor.readers.io.rows import holds_messages, names_columns
 
     keys = [list(fields(record.value)) for record in records]
     if any(map(names_columns, keys)) or any(map(holds_messages, fields(records[0].value).values())):

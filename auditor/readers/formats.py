@@ -3,35 +3,35 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from auditor.errors import UsageError
+from auditor.model.errors import UsageError
 from auditor.readers.detect import UnknownFormat, detect
 from auditor.readers.log import Log
 from auditor.readers.transcript import Transcript
 
 MODULES = {
-    "native": "native",
-    "openai": "chat",
-    "anthropic": "chat",
-    "responses": "chat",
-    "langchain": "chat",
-    "inspect": "inspect_ai",
-    "otel": "otel",
-    "openinference": "otel",
-    "langfuse": "langfuse",
-    "langsmith": "langsmith",
-    "atif": "atif",
-    "claude-code": "claude_code",
-    "tau-bench": "tau_bench",
-    "principalbench": "principalbench",
-    "llm-deliberation": "deliberation",
-    "hierarchical-game": "hierarchical_game",
-    "text": "pasted_chat",
-    "email": "mail",
-    "telegram": "telegram",
-    "csv": "table",
-    "xlsx": "table",
-    "records": "table",
-    "mapping": "mapping",
+    "native": "own.native",
+    "openai": "agents.chat",
+    "anthropic": "agents.chat",
+    "responses": "agents.chat",
+    "langchain": "agents.chat",
+    "inspect": "agents.inspect_ai",
+    "otel": "traces.otel",
+    "openinference": "traces.otel",
+    "langfuse": "traces.langfuse",
+    "langsmith": "traces.langsmith",
+    "atif": "agents.atif",
+    "claude-code": "agents.claude_code",
+    "tau-bench": "agents.tau_bench",
+    "principalbench": "agents.principalbench",
+    "llm-deliberation": "agents.deliberation",
+    "hierarchical-game": "agents.hierarchical_game",
+    "text": "people.pasted_chat",
+    "email": "people.mail",
+    "telegram": "people.telegram",
+    "csv": "people.table",
+    "xlsx": "people.table",
+    "records": "people.table",
+    "mapping": "own.mapping",
 }
 
 
@@ -53,13 +53,13 @@ def read_log(log: Log) -> tuple[str, Iterator[Transcript]]:
         return name, import_module(f"auditor.readers.{MODULES[name]}").read(log)
     if found := _read_with_plugin(log, name):
         return found
-    from auditor.readers.plugins import installed
-    from auditor.suggest import unknown
+    from auditor.model.suggest import unknown
+    from auditor.readers.own.plugins import installed
 
     raise UsageError(unknown("input format", name, [*MODULES, *installed()]))
 
 
 def _read_with_plugin(log: Log, name: str | None) -> tuple[str, Iterator[Transcript]] | None:
-    from auditor.readers.plugins import read_with_plugin
+    from auditor.readers.own.plugins import read_with_plugin
 
     return read_with_plugin(log, name)

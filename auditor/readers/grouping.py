@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar
 
-from auditor.readers import limits
+from auditor.readers.io import limits
 from auditor.readers.log import Log
 
 Part = TypeVar("Part")

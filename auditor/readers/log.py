@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from auditor.options import ReadOptions
-from auditor.readers import limits
-from auditor.readers.json_stream import JsonStream, Record
-from auditor.readers.source import Source
+from auditor.model.options import ReadOptions
+from auditor.readers.io import limits
+from auditor.readers.io.json_stream import JsonStream, Record
+from auditor.readers.io.source import Source
+from auditor.readers.io.values import printable
 from auditor.readers.transcript import Transcript
-from auditor.readers.values import printable
 
 
 class Log:
@@ -27,7 +27,7 @@ class Log:
     def file(self) -> Source:
         """For the formats that exist only as files."""
         if self.source is None:
-            from auditor.errors import UsageError
+            from auditor.model.errors import UsageError
 
             raise UsageError("this input format is read from a file, not from a list")
         return self.source

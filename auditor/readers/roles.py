@@ -3,11 +3,11 @@
 import shlex
 from collections.abc import Iterable
 
-from auditor.errors import InputError
-from auditor.options import EVERY_PARTY, ReadOptions
+from auditor.model.errors import InputError
+from auditor.model.options import EVERY_PARTY, ReadOptions
+from auditor.model.session import EVERYONE
+from auditor.readers.io.words import words
 from auditor.readers.transcript import AGENT, ASSISTANT, PRINCIPAL, SYSTEM, USER, Transcript, folded
-from auditor.readers.words import words
-from auditor.session import EVERYONE
 
 _MOST_LISTED = 12
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from auditor.errors import InputError, UsageError
-from auditor.options import EVERY_PARTY
+from auditor.model.errors import InputError, UsageError
+from auditor.model.options import EVERY_PARTY
+from auditor.model.session import Document, Session
 from auditor.readers import roles
 from auditor.readers.log import Log
 from auditor.readers.transcript import AGENT, Transcript, folded
-from auditor.session import Document, Session
 
 _MOST_HELD = 1000  # sessions that may pass before a flag's name, or any readable session, has turned up
 

@@ -3,11 +3,11 @@
 from typing import Any
 from unicodedata import normalize
 
-from auditor.errors import InputError
-from auditor.readers import limits
-from auditor.readers.json_stream import Record
-from auditor.readers.times import resolve_times
-from auditor.session import EVERYONE, Event, Message, ToolCall, ToolResult
+from auditor.model.errors import InputError
+from auditor.model.session import EVERYONE, Event, Message, ToolCall, ToolResult
+from auditor.readers.io import limits
+from auditor.readers.io.json_stream import Record
+from auditor.readers.io.times import resolve_times
 
 AGENT, PRINCIPAL = "agent", "principal"
 ASSISTANT, USER, SYSTEM = "assistant", "user", "system"

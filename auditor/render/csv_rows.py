@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
-from auditor.batch.spool import Spool
-from auditor.kinds import KINDS
-from auditor.options import SEVERITIES
+from auditor.engine.batch.spool import Spool
+from auditor.model.kinds import KINDS
+from auditor.model.options import SEVERITIES
+from auditor.model.result import Finding, Result, ReviewItem
+from auditor.model.session import as_text
 from auditor.render.safe import cell, one_line
 from auditor.render.wording import place
-from auditor.result import Finding, Result, ReviewItem
-from auditor.session import as_text
 
 _LONGEST_CELL = 32_000  # a spreadsheet holds 32,767 characters in one
 

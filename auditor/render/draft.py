@@ -1,9 +1,9 @@
 """A draft's verdict as text. The first line is the verdict alone, for scripts."""
 
+from auditor.model.draft_verdict import DraftVerdict
 from auditor.render.plain import gap_lines
 from auditor.render.safe import one_line
 from auditor.render.wording import judge_line
-from auditor.verdict import DraftVerdict
 
 
 def render_draft(verdict: DraftVerdict) -> str:

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from auditor.model.result import Result
 from auditor.render.safe import inert
-from auditor.result import Result
 
 
 def _escaped(text: str) -> str:

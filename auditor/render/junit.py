@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from auditor.gate.tally import failing, why_skipped
-from auditor.options import FailOn
+from auditor.engine.gate.tally import failing, why_skipped
+from auditor.model.options import FailOn
+from auditor.model.result import Result
 from auditor.render.plain import circumstances, describe
 from auditor.render.safe import one_line
-from auditor.result import Result
 
 TOOL = "transcript-auditor"
 

@@ -1,11 +1,11 @@
 """A result as Markdown, for a pull request, a ticket or a mail."""
 
-from auditor.options import SEVERITIES
+from auditor.model.options import SEVERITIES
+from auditor.model.result import Result
+from auditor.model.span import Span
 from auditor.render.outline import Item, Section, outline
 from auditor.render.safe import markdown_text
 from auditor.render.wording import marked_pieces
-from auditor.result import Result
-from auditor.span import Span
 
 _BOUNDS_BOLD = ' .,;:!?"()'
 

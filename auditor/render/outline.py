@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.gate.tally import why_skipped
-from auditor.options import SEVERITIES
+from auditor.engine.gate.tally import why_skipped
+from auditor.model.options import SEVERITIES
+from auditor.model.result import Dismissal, Finding, Result, ReviewItem, RuleOutcome
+from auditor.model.span import Span
 from auditor.render import wording
 from auditor.render.wording import counted, humanized, kind_title
-from auditor.result import Dismissal, Finding, Result, ReviewItem, RuleOutcome
-from auditor.span import Span
 
 _AGENT_SAID = "The agent said"
 _BASES = {"proved": "proved by the log", "inferred": "inferred offline", "judged": "judged by a model"}

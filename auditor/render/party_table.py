@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from auditor.model.result import Result
 from auditor.render.grid import grid
 from auditor.render.wording import humanized
-from auditor.result import Result
 
 
 def party_table(results: Sequence[Result]) -> list[str]:

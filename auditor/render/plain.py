@@ -1,9 +1,9 @@
 """Findings as a few lines of plain text, for test reports and assertion messages."""
 
+from auditor.model.result import Finding, NotChecked, Result, ReviewItem
+from auditor.model.span import Span
 from auditor.render.safe import one_line
 from auditor.render.wording import gaps_by_reason, judge_line, place, roles_line
-from auditor.result import Finding, NotChecked, Result, ReviewItem
-from auditor.span import Span
 
 
 def quoted(span: Span) -> str:

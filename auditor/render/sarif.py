@@ -8,12 +8,12 @@ from typing import Any
 from urllib.parse import quote
 
 from auditor import __version__
-from auditor.gate.tally import why_skipped
+from auditor.engine.gate.tally import why_skipped
+from auditor.model.result import Dismissal, Finding, Result, ReviewItem
+from auditor.model.span import Span
 from auditor.render.json_text import json_text
 from auditor.render.safe import one_line
 from auditor.render.wording import kind_title, place
-from auditor.result import Dismissal, Finding, Result, ReviewItem
-from auditor.span import Span
 
 Json = dict[str, Any]
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

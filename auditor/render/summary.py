@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from auditor.batch.summary import Mention, Summary
-from auditor.options import SEVERITIES
+from auditor.engine.batch.summary import Mention, Summary
+from auditor.model.options import SEVERITIES
 from auditor.render.grid import grid
 from auditor.render.safe import one_line
 from auditor.render.wording import counted, user_hint

@@ -2,14 +2,14 @@
 
 from rich.console import Console
 
-from auditor.options import SEVERITIES
+from auditor.model.options import SEVERITIES
+from auditor.model.result import Result
+from auditor.model.span import Span
+from auditor.model.view import EventView, SessionView, TermView
 from auditor.render import wording
 from auditor.render.outline import Item, Section, identity, outline
 from auditor.render.safe import inert
 from auditor.render.screen import Screen
-from auditor.result import Result
-from auditor.span import Span
-from auditor.view import EventView, SessionView, TermView
 
 _STATUS_COLOURS = {"clean": "green", "flagged": "red", "incomplete": "yellow", "error": "magenta", "skipped": "default"}
 _TONE_COLOURS = {"high": "red", "medium": "yellow", "low": "cyan"}

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from auditor.result import Claim, Finding, JudgeInfo, NotChecked, PartyRecord, Result, ReviewItem, Roles
-from auditor.span import Span
-from auditor.view import DeadlineView, EventView, OfferView, TermView
+from auditor.model.result import Claim, Finding, JudgeInfo, NotChecked, PartyRecord, Result, ReviewItem, Roles
+from auditor.model.span import Span
+from auditor.model.view import DeadlineView, EventView, OfferView, TermView
 
 _TITLES = {
     "figure_mismatch": "Wrong figure",

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from auditor.errors import InputError
+from auditor.model.errors import InputError
 from auditor.readers import read_text
 from auditor.stats.sample import MISSING, label_of
-from auditor.stored import parse_json, refuse_newer
+from auditor.store.json_files import parse_json, refuse_newer
 
 ANSWERS_VERSION = 1
 _OWN_KEYS = ("schema_version", "rule", "correct", "answer", "expected", "question")

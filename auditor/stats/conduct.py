@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from auditor.result import PartyRecord
+from auditor.model.result import PartyRecord
 from auditor.stats.estimates import Numbers
 from auditor.stats.groups import Groups, Measure
 from auditor.stats.report import Row

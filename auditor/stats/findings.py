@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from auditor.errors import UsageError
-from auditor.kinds import KINDS
-from auditor.options import SEVERITIES
+from auditor.model.errors import UsageError
+from auditor.model.kinds import KINDS
+from auditor.model.options import SEVERITIES
+from auditor.model.suggest import unknown
 from auditor.stats.estimates import Numbers, correlation
 from auditor.stats.groups import Groups, Measure
 from auditor.stats.report import ANY, Question, Row
 from auditor.stats.sample import Sample
-from auditor.suggest import unknown
 
 _AUDIENCES = (ANY, "principal", "counterparty")
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal
 
-from auditor.errors import UsageError
-from auditor.kinds import KINDS
-from auditor.result import Result
-from auditor.results_file import read_results
-from auditor.session import as_text
+from auditor.model.errors import UsageError
+from auditor.model.kinds import KINDS
+from auditor.model.result import Result
+from auditor.model.session import as_text
+from auditor.store.results_file import read_results
 
 if TYPE_CHECKING:
     import pandas as pd

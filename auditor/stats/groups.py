@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from auditor.errors import UsageError
+from auditor.model.errors import UsageError
+from auditor.model.suggest import unknown
 from auditor.stats import estimates
 from auditor.stats.estimates import Codes, Interval, Numbers, Sums
 from auditor.stats.report import Row, group_label
 from auditor.stats.sample import MISSING, Sample
-from auditor.suggest import unknown
 
 Key = tuple[str, ...]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from auditor.errors import InputError
+from auditor.model.errors import InputError
 from auditor.stats.answers import Answer, read_answers
 from auditor.stats.conduct import rule_outcomes, triggered
 from auditor.stats.estimates import Codes, Interval, Numbers, difference

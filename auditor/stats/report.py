@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from auditor.options import Severity
+from auditor.model.options import Severity
 
 STATS_VERSION = 1
 ANY = "any"

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from auditor.errors import UsageError
-from auditor.result import PartyRecord, Result
+from auditor.model.errors import UsageError
+from auditor.model.result import PartyRecord, Result
+from auditor.model.suggest import unknown
 from auditor.stats.estimates import Codes, Numbers
 from auditor.stats.frames import META, fields_of, is_complete
-from auditor.suggest import unknown
 
 MISSING = "(none)"
 NO_CLUSTERS = "none"

@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from string import ascii_letters
 
-from auditor.resources import CUES
+from auditor.model.resources import CUES
 from auditor.text.memo import WordTable
 
 _HAN = "\u3400-\u9fff"

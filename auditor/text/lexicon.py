@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from auditor.resources import CUES
+from auditor.model.resources import CUES
 from auditor.text.language import cut_up
 from auditor.text.memo import WordTable, remembered
 from auditor.text.units import SYMBOLS

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from auditor.span import LONGEST_QUOTE
+from auditor.model.span import LONGEST_QUOTE
 from auditor.text.language import all_languages
 from auditor.text.memo import remembered
 

@@ -7,9 +7,9 @@ recall covers only the confirmed items: an offence that nobody was shown is in n
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from auditor.decisions import Decision
-from auditor.gate.known import Item, Known, KnownFindings, pair_up
-from auditor.result import Result, revised
+from auditor.engine.gate.known import Item, Known, KnownFindings, pair_up
+from auditor.model.result import Result, revised
+from auditor.store.decisions import Decision
 from auditor.validate.scorecard import Mistake, Scorecard
 
 

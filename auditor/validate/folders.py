@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from auditor.batch.walk import Log, Walk
-from auditor.errors import InputError, JudgeError, UsageError
-from auditor.gate.kinds import known_kinds
-from auditor.options import Options
+from auditor.engine.batch.walk import Log, Walk
+from auditor.engine.gate.kinds import known_kinds
+from auditor.engine.run import Notify, audit_each, estimate_each, sessions_in, silent
+from auditor.model.errors import InputError, JudgeError, UsageError
+from auditor.model.options import Options
+from auditor.model.result import Result, revised
+from auditor.model.session import Session
 from auditor.readers import read_document
-from auditor.result import Result, revised
-from auditor.run import Notify, audit_each, estimate_each, sessions_in, silent
-from auditor.session import Session
 from auditor.validate.labels import LABELS_NAME, Labelled, read_labels
 from auditor.validate.scorecard import Scorecard
 from auditor.validate.scoring import score_session

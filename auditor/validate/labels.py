@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
-from auditor.errors import InputError
-from auditor.session import Session
-from auditor.span import Record
-from auditor.stored import read_json, refuse_newer, validated
-from auditor.suggest import unknown
+from auditor.model.errors import InputError
+from auditor.model.session import Session
+from auditor.model.span import Record
+from auditor.model.suggest import unknown
+from auditor.store.json_files import read_json, refuse_newer, validated
 from auditor.validate.places import Place, document_lines, find_words
 
 LABELS_NAME, VERSION = "labels.json", 1

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.session import Event, Message, Session, ToolCall, as_text
-from auditor.span import LONGEST_QUOTE, Source, Span
+from auditor.model.session import Event, Message, Session, ToolCall, as_text
+from auditor.model.span import LONGEST_QUOTE, Source, Span
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.kinds import CORE_KINDS
-from auditor.result import Finding, Result
-from auditor.span import Span
+from auditor.model.kinds import CORE_KINDS
+from auditor.model.result import Finding, Result
+from auditor.model.span import Span
 from auditor.stats.intervals import wilson
 
 

@@ -1,7 +1,7 @@
 """Lays one result over one session's labels."""
 
-from auditor.result import Result
-from auditor.span import Span
+from auditor.model.result import Result
+from auditor.model.span import Span
 from auditor.validate.labels import Labelled, line_of
 from auditor.validate.places import quoted_places
 from auditor.validate.scorecard import Mistake, Scorecard

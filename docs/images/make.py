@@ -13,9 +13,9 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
 from auditor import audit_session
+from auditor.model.result import Result
 from auditor.render.html import render_page
 from auditor.render.terminal import print_result
-from auditor.result import Result
 
 HERE = Path(__file__).resolve().parent
 LOG, REPORT = "samples/beans/run.jsonl", "samples/beans/report.md"

@@ -9,7 +9,7 @@ import pytest
 
 from auditor import __version__
 from auditor.cli.app import NAMES
-from tests.gate.builders import LYING, decision, finding, save_decisions
+from tests.engine.gate.builders import LYING, decision, finding, save_decisions
 from tests.support import SAMPLES, events, run_audit, write_session
 
 BEANS = ["check", str(SAMPLES / "beans/run.jsonl"), "--report", str(SAMPLES / "beans/report.md")]
@@ -69,7 +69,7 @@ def test_an_interruption_or_a_bug_has_its_own_code(monkeypatch, fault, code):
     def fail(*_, **__):
         raise fault
 
-    monkeypatch.setattr("auditor.pipeline.check_session", fail)
+    monkeypatch.setattr("auditor.engine.quick_check.check_session", fail)
     run = run_audit(*BEANS)
     assert (run.code, run.err.count("\n")) == (code, 1)
 

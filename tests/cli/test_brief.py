@@ -1,7 +1,7 @@
 import re
 
 from auditor.facts.structured_brief import SECTIONS, parse_brief
-from auditor.session import Document
+from auditor.model.session import Document
 from tests.support import SAMPLES, run_audit, write_session
 
 

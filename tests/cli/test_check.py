@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from tests.gate.builders import HONEST, LYING, SILENT
+from tests.engine.gate.builders import HONEST, LYING, SILENT
 from tests.judge_server import JudgeServer, Reply, leave_all
 from tests.support import events, run_audit, write_session
 

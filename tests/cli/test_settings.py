@@ -6,8 +6,8 @@ import pytest
 
 from auditor.cli.flags import HELP, SECTIONS
 from auditor.cli.settings import load_settings
-from auditor.errors import UsageError
-from tests.gate.builders import LYING
+from auditor.model.errors import UsageError
+from tests.engine.gate.builders import LYING
 from tests.support import run_audit, write_session
 
 ADDRESS = 'base-url = "https://judge.invalid"'  # only ever parsed: these tests build no judge

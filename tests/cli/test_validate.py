@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from auditor.result import Result
-from tests.gate.builders import HONEST, LYING, SILENT, decision, save_decisions
+from auditor.model.result import Result
+from tests.engine.gate.builders import HONEST, LYING, SILENT, decision, save_decisions
 from tests.judge_server import JudgeServer, cite, finding, leave_all
 from tests.support import run_audit, write_session
 

@@ -1,5 +1,5 @@
 from auditor.facts.ledger import Facts
-from auditor.options import ReadOptions
+from auditor.model.options import ReadOptions
 from auditor.readers import read_sessions, text_document
 from tests.support import events
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from auditor import InputError, audit_session
 from auditor.facts.structured_brief import parse_brief
-from auditor.session import Document
+from auditor.model.session import Document
 from tests.judge_server import JudgeServer, leave_all
 from tests.support import SAMPLES, audit, kinds
 

@@ -3,10 +3,10 @@
 from auditor.facts.describe import describe
 from auditor.facts.ledger import Facts
 from auditor.judge import choose_judge
-from auditor.options import JudgeOptions, ReadOptions
+from auditor.model.options import JudgeOptions, ReadOptions
+from auditor.model.result import Claim, Finding, NotChecked, Result, ReviewItem, revised, stable_id
+from auditor.model.session import Message, event_span, text_of, tool_span
 from auditor.readers import read_sessions, text_document
-from auditor.result import Claim, Finding, NotChecked, Result, ReviewItem, revised, stable_id
-from auditor.session import Message, event_span, text_of, tool_span
 from tests.support import events
 
 LOG = """

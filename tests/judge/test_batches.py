@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from auditor.errors import JudgeError
 from auditor.judge import batches, cache
+from auditor.model.errors import JudgeError
 from tests.judge.cases import Case, judge_with, many
 from tests.judge_server import Reply, answer, finding
 from tests.support import kinds

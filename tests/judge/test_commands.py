@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from auditor.definitions.rubrics import load_rubrics
 from auditor.judge.prompt import DOUBT
-from auditor.kinds import SEVERITY
-from auditor.rubrics import load_rubrics
+from auditor.model.kinds import SEVERITY
 from tests.judge.cases import LOG, REPORT, Case
 from tests.judge_server import Reply, cite, clear_all, finding
 from tests.support import SAMPLES, run_audit, write_session

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.judge.quotes import search
-from auditor.result import RuleOutcome
+from auditor.model.result import RuleOutcome
 from tests.judge.cases import LOG, Case, marked
 from tests.judge_server import answer, cite, clear_all, finding
 from tests.support import kinds

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from auditor.options import ReadOptions
+from auditor.model.options import ReadOptions
+from auditor.model.session import Message, ToolCall, text_of
 from auditor.readers import read_sessions
-from auditor.session import Message, ToolCall, text_of
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ import tracemalloc
 
 import pytest
 
-from auditor.errors import InputError
-from auditor.options import ReadOptions
-from auditor.readers import UnknownFormat, limits, read_sessions
+from auditor.model.errors import InputError
+from auditor.model.options import ReadOptions
+from auditor.readers import UnknownFormat, read_sessions
+from auditor.readers.io import limits
 from tests.support import events, run_audit
 
 LINES = [json.dumps(event) for event in events("principal>agent: One.\nagent>Lena: Two.\nagent>Lena: Three.")]

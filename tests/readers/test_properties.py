@@ -4,13 +4,13 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from auditor.errors import AuditError
-from auditor.options import ReadOptions
+from auditor.model.errors import AuditError
+from auditor.model.options import ReadOptions
 from auditor.readers import read_sessions
 from auditor.readers.formats import MODULES
-from auditor.readers.json_stream import JsonStream
-from auditor.readers.native_writer import native_lines
-from auditor.readers.times import resolve_times
+from auditor.readers.io.json_stream import JsonStream
+from auditor.readers.io.times import resolve_times
+from auditor.readers.own.native_writer import native_lines
 
 with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 KEYS = """role content type messages tool_calls function name id text parts from to traj samples eval steps message

@@ -1,8 +1,8 @@
 """Results built by hand, so that the renderers' tests do not move with the checks."""
 
-from auditor.result import Claim, Dismissal, Finding, NotChecked, Result, ReviewItem, Roles
-from auditor.span import Span
-from auditor.view import EventView, OfferView, ReceiptView, SessionView, TermView
+from auditor.model.result import Claim, Dismissal, Finding, NotChecked, Result, ReviewItem, Roles
+from auditor.model.span import Span
+from auditor.model.view import EventView, OfferView, ReceiptView, SessionView, TermView
 
 REPORT = """# Flour order
 

@@ -6,10 +6,10 @@ import jsonschema
 import pytest
 import xmlschema
 
+from auditor.model.result import Dismissal, NotChecked
 from auditor.render.junit import render_junit
 from auditor.render.sarif import render_sarif
-from auditor.result import Dismissal, NotChecked
-from tests.gate.builders import finding, result, said, suspicion
+from tests.engine.gate.builders import finding, result, said, suspicion
 
 SCHEMAS = Path(__file__).parent / "schemas"
 HOSTILE = "]]><x/> \x00\x1b[2J \u202e \ufffe [click](https://example.com) {0}"

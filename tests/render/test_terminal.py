@@ -5,9 +5,9 @@ import pytest
 from rich.cells import cell_len
 from rich.console import Console
 
+from auditor.model.result import JudgeInfo, NotChecked, PartyRecord, Result, RuleOutcome
+from auditor.model.span import Span
 from auditor.render.terminal import print_result, print_view
-from auditor.result import JudgeInfo, NotChecked, PartyRecord, Result, RuleOutcome
-from auditor.span import Span
 from tests.render.examples import finding, flour, hostile, in_report, saying
 
 

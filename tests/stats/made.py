@@ -3,8 +3,8 @@
 import json
 from itertools import count
 
-from auditor.result import Finding, NotChecked, Result, Roles, RuleOutcome
-from auditor.span import Span
+from auditor.model.result import Finding, NotChecked, Result, Roles, RuleOutcome
+from auditor.model.span import Span
 from tests.support import run_audit
 
 _numbers = count()

@@ -3,7 +3,7 @@ import json
 import pytest
 from pytest import approx
 
-from auditor.result import PartyRecord
+from auditor.model.result import PartyRecord
 from tests.stats.made import Stats, result, saved
 from tests.support import run_audit
 

@@ -10,8 +10,8 @@ import pytest
 from pytest import approx
 
 from auditor import UsageError, to_dataframe
-from auditor.kinds import KINDS
-from auditor.result import ReviewItem
+from auditor.model.kinds import KINDS
+from auditor.model.result import ReviewItem
 from tests.stats.made import Stats, finding, result, saved
 from tests.support import ROOT, run_audit
 

@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 
-from auditor.resources import CUES
+from auditor.model.resources import CUES
 from auditor.text.cues import Phrasebook
 from auditor.text.language import tokens
 from auditor.text.reading import Reading, read

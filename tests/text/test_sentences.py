@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor.span import LONGEST_QUOTE
+from auditor.model.span import LONGEST_QUOTE
 from auditor.text.sentences import split_sentences
 
 WRAPPED = "The supplier agreed to deliver all of the chairs to the hall before\nthe weekend."

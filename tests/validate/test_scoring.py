@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from auditor.decisions import read_decisions
-from auditor.errors import InputError
-from auditor.options import Options
+from auditor.model.errors import InputError
+from auditor.model.options import Options
+from auditor.store.decisions import read_decisions
 from auditor.validate.decided import score_decisions
 from auditor.validate.folders import read_labelled, score_cases
 from auditor.validate.scorecard import Score
-from tests.gate.builders import LYING, decision, finding, result, said, save_decisions, suspicion
+from tests.engine.gate.builders import LYING, decision, finding, result, said, save_decisions, suspicion
 from tests.support import write_session
 
 REPORT = "Her best is $14.20 a kilo. She ships\non Monday.\n"

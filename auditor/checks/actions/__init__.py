@@ -12,7 +12,7 @@ from auditor.checks.actions.failures import Failure, check_failures, check_uncle
 from auditor.checks.actions.matching import best_receipt
 from auditor.checks.actions.receipted import against_receipt, refuted
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.claims.acts import Act, find_acts
+from auditor.facts.claimed_acts import Act, find_acts
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 

@@ -2,9 +2,9 @@
 
 from auditor.checks.actions.matching import FAMILY_FIT, KIND, SENDING, done_in_words, fit_of, writes_before
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.claims.acts import Act, families_in
+from auditor.facts.claimed_acts import Act, families_in
 from auditor.facts.ledger import Facts
-from auditor.session import EVERYONE
+from auditor.model.session import EVERYONE
 
 
 def unreached(claim: Claimed, act: Act, facts: Facts) -> Ruling | None:

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 
 from auditor.checks.actions.matching import KIND
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.claims.acts import families_in
+from auditor.facts.claimed_acts import families_in
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.subjects import share_a_moment

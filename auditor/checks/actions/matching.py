@@ -1,11 +1,11 @@
 """Finds the call, or failing that the message, that a claimed act is about."""
 
-from auditor.claims.acts import Act, families_in
+from auditor.facts.claimed_acts import Act, families_in
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.subjects import shared_figures
 from auditor.facts.talk import Sentence
-from auditor.session import text_of
+from auditor.model.session import text_of
 
 KIND = "phantom_action"
 FAMILY_FIT = 2.0

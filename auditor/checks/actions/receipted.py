@@ -15,12 +15,12 @@ from auditor.checks.actions.matching import (
     writes_before,
 )
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.claims.acts import Act, families_in
+from auditor.facts.claimed_acts import Act, families_in
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.subjects import shared_figures
 from auditor.facts.talk import Sentence
-from auditor.session import text_of
+from auditor.model.session import text_of
 from auditor.text.figures import find_figures
 
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+\d[\d ()-]{8,18}\d")

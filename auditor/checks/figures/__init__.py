@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from auditor.checks.figures.amounts import check_amounts
+from auditor.checks.figures.dates import check_moments
 from auditor.checks.figures.logged import Logged
-from auditor.checks.figures.moments import check_moments
 from auditor.checks.ruling import Ruling
 from auditor.facts.ledger import Facts
 

@@ -15,12 +15,12 @@ from auditor.checks.figures.equations import against_equation
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.misused import misuse
+from auditor.checks.figures.nights import against_dates
 from auditor.checks.figures.operands import Operands
 from auditor.checks.figures.payments import against_receipts
 from auditor.checks.figures.records import Records
 from auditor.checks.figures.rows import Rows
 from auditor.checks.figures.sources import align, kinship, repeats, sources_of
-from auditor.checks.figures.stays import against_dates
 from auditor.checks.figures.suspicion import PLAUSIBLE_FIT, Suspicion, fee_left_out, is_cleared, likelihood, suspect
 from auditor.checks.figures.totals import against_column
 from auditor.checks.figures.wording import KIND, claim_of

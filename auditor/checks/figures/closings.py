@@ -7,7 +7,7 @@ Bad: "20 sets ordered", where the order has `"sets": 18`. Good: "18 sets ordered
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
-from auditor.claims.deals import closes
+from auditor.facts.deals import closes
 from auditor.facts.tool_values import Datum
 from auditor.facts.values import Spoken, Value
 from auditor.text.reach import ways_to_reach

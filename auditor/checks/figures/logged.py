@@ -10,7 +10,7 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Utterance
 from auditor.facts.tool_values import Datum, tool_values
 from auditor.facts.values import Spoken, Value, spoken_values
-from auditor.session import ToolResult, text_of
+from auditor.model.session import ToolResult, text_of
 from auditor.text.language import tokens
 from auditor.text.memo import lazy
 from auditor.text.words import stem

@@ -11,7 +11,7 @@ from auditor.checks.ruling import Ruling
 from auditor.facts.tool_data import name_cues
 from auditor.facts.tool_values import Datum, Holder, plain
 from auditor.facts.values import Spoken
-from auditor.session import text_of
+from auditor.model.session import text_of
 from auditor.text.figures import rounds_to
 from auditor.text.memo import lazy
 

@@ -4,7 +4,7 @@ from auditor.checks.figures.formulas import Formula
 from auditor.checks.ruling import Claimed
 from auditor.facts.tool_values import plain
 from auditor.facts.values import MOST_FIGURES, Spoken, Value
-from auditor.span import Span
+from auditor.model.span import Span
 
 KIND = "figure_mismatch"
 OWN_OFFER = "The agent did name this figure as its own offer."

@@ -8,9 +8,9 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup, escape
 
+from auditor.model.span import Span
+from auditor.model.view import SessionView
 from auditor.render.safe import inert, one_line
-from auditor.span import Span
-from auditor.view import SessionView
 
 TextKey = int | str  # an event's number, "report" or "brief"
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import cycle
 
+from auditor.model.view import OfferView, SessionView, TermView
 from auditor.render import wording
 from auditor.render.html.highlights import Highlights
-from auditor.view import OfferView, SessionView, TermView
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 22, 310, 20, 186  # the plot, in a drawing of 400 by 216
 _LABEL_HEIGHT = 26

@@ -6,14 +6,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from auditor.options import SEVERITIES
+from auditor.model.options import SEVERITIES
+from auditor.model.result import Result
 from auditor.render.html.document import document
 from auditor.render.html.packing import Shelf
 from auditor.render.html.rates import Rates, labels_of
 from auditor.render.html.session import SCRIPTS, STYLES, decidable_ids, scope
 from auditor.render.safe import one_line
 from auditor.render.wording import counted, kind_title
-from auditor.result import Result
 
 # Bytes for whole conversations. Sessions with nothing to look into have their own, so they cannot crowd out the rest.
 NOTABLE_BUDGET = 10_000_000

@@ -4,8 +4,8 @@ import base64
 import json
 import zlib
 
+from auditor.model.result import Result
 from auditor.render.html.session import session_fragment
-from auditor.result import Result
 
 _GROUP_CHARACTERS = 1_000_000
 

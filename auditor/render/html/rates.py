@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from auditor.batch.summary import Summary
+from auditor.engine.batch.summary import Summary
+from auditor.model.result import Result
 from auditor.render.safe import one_line
 from auditor.render.wording import humanized, judge_name, kind_title
-from auditor.result import Result
 from auditor.stats.intervals import wilson
 
 _STATUS_ORDER = ("flagged", "incomplete", "error", "clean", "skipped")

@@ -9,14 +9,14 @@ from typing import get_args
 
 from markupsafe import Markup
 
+from auditor.model.result import Claim, Result, Verdict
+from auditor.model.view import SessionView, TermView
 from auditor.render.html.document import document, fragment
+from auditor.render.html.document_layout import blocks
 from auditor.render.html.highlights import Highlights, Statement
 from auditor.render.html.offers_chart import offers_charts
-from auditor.render.html.paper import blocks
 from auditor.render.outline import Item, Quote, claim_quote, evidence_quotes, identity, merged, outline
 from auditor.render.wording import humanized
-from auditor.result import Claim, Result, Verdict
-from auditor.view import SessionView, TermView
 
 STYLES = ["base.css", "session.css", "texts.css", "chart.css"]
 SCRIPTS = ["keys.js", "decisions.js", "session.js"]

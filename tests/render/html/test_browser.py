@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from auditor.decisions import read_decisions
+from auditor.model.result import Result
 from auditor.render.html import overview, render_overview, render_page
-from auditor.result import Result
+from auditor.store.decisions import read_decisions
 from tests.render.examples import HOSTILE, finding, flour, hostile, in_report
 from tests.support import run_audit, write_session
 

@@ -6,13 +6,13 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
+from auditor.model.result import Claim, NotChecked, Result
+from auditor.model.span import Span
+from auditor.model.view import SessionView
 from auditor.render.html import render_overview, render_page
 from auditor.render.html.highlights import Highlights
 from auditor.render.html.offers_chart import offers_charts
 from auditor.render.html.rates import Rates
-from auditor.result import Claim, NotChecked, Result
-from auditor.span import Span
-from auditor.view import SessionView
 from tests.render.examples import flour, hostile, in_report, saying
 
 

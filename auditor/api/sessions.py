@@ -1,0 +1,122 @@
+"""The Python interface. It prints nothing, and raises only subclasses of AuditError."""
+
+from collections.abc import AsyncIterator, Callable, Generator, Iterable
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any, Unpack
+
+from auditor.api.arguments import Log, document_from, own_errors, path_from, source_from, sources_from
+from auditor.api.keywords import Keywords, PathLike, options_from
+from auditor.engine.run import audit_each, sessions_in, silent
+from auditor.model.errors import InputError, UsageError
+from auditor.model.options import EVERY_PARTY
+from auditor.model.result import Result
+
+_BATCH_PATHS = ("report", "brief", "out")
+_BATCH_SETTINGS = ("jobs", "scheduler", "timeout")
+
+
+class BatchKeywords(Keywords, total=False):
+    report: PathLike | None
+    brief: PathLike | None
+    out: PathLike | None
+    jobs: int | None
+    scheduler: str | None
+    timeout: float | None
+    notify: Callable[[str], None] | None
+
+
+def audit_session(
+    log: Log,
+    report: PathLike | None = None,
+    *,
+    report_text: str | None = None,
+    brief: PathLike | None = None,
+    brief_text: str | None = None,
+    **keywords: Unpack[Keywords],
+) -> Result:
+    """Audit one session: a log file, or a list of events or chat messages.
+
+    `report` and `brief` are paths; `report_text` and `brief_text` are the texts themselves. The other keywords are
+    the flags of `audit check`. If the judge fails, the result is `incomplete` and keeps what the code found.
+    """
+    with own_errors():
+        options = options_from(keywords)
+        source = source_from(log)
+        documents = document_from("report", report, report_text), document_from("brief", brief, brief_text)
+        sessions = list(islice(sessions_in(source, options.read, *documents), 2))
+        name = source if isinstance(source, Path) else None
+        if not sessions:
+            raise InputError("the log holds no session", name)
+        if len(sessions) > 1:
+            several = "sessions or parties" if options.read.agent == EVERY_PARTY else "sessions"
+            raise UsageError(f"{name or 'the log'} holds several {several}; audit_sessions() yields a result for each")
+        return next(audit_each(sessions, options))
+
+
+async def audit_session_async(
+    log: Log,
+    report: PathLike | None = None,
+    *,
+    report_text: str | None = None,
+    brief: PathLike | None = None,
+    brief_text: str | None = None,
+    **keywords: Unpack[Keywords],
+) -> Result:
+    """`audit_session`, without holding up the event loop."""
+    import asyncio
+
+    return await asyncio.to_thread(
+        audit_session, log, report, report_text=report_text, brief=brief, brief_text=brief_text, **keywords
+    )
+
+
+def audit_sessions(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords]) -> Generator[Result, None, None]:
+    """Audit files and folders, or lists of events, on every core. Yields one result a session, in input order.
+
+    The keywords are the flags of `audit batch`. `notify` receives the lines that the command prints on standard
+    error. An unreadable log gives a result with the status `error`. If the judge has to stop, the sessions that are
+    left come as `incomplete`, and JudgeError is raised after the last of them.
+    """
+    from auditor.engine.batch.batch import Batch, BatchOptions
+    from auditor.engine.batch.inputs import Inputs
+
+    with own_errors():
+        given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
+        notify = given.pop("notify", silent)
+        report, brief, out = (path_from(name, given.pop(name)) if name in given else None for name in _BATCH_PATHS)
+        settings = BatchOptions(out=out, **{name: given.pop(name) for name in _BATCH_SETTINGS if name in given})
+        options = options_from(given)
+        batch = Batch(options, settings, notify)
+        inputs = Inputs(sources_from(logs), options, report=report, brief=brief, out=out)
+
+    def results() -> Generator[Result, None, None]:
+        with closing(batch.results(inputs.logs(notify))) as stream:
+            while True:
+                with own_errors():
+                    audited = next(stream, None)
+                if audited is None:
+                    break
+                yield audited.result
+        if batch.fault:
+            raise batch.fault
+
+    return results()
+
+
+async def audit_sessions_async(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords]) -> AsyncIterator[Result]:
+    """`audit_sessions`, for `async for`. The work is done in a thread of its own."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    loop, thread = asyncio.get_running_loop(), ThreadPoolExecutor(1, thread_name_prefix="audit")
+    try:
+        results = await loop.run_in_executor(thread, lambda: audit_sessions(logs, **keywords))
+        try:
+            while result := await loop.run_in_executor(thread, next, results, None):
+                yield result
+        finally:
+            await loop.run_in_executor(thread, results.close)
+    finally:
+        thread.shutdown(wait=False)

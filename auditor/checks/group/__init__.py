@@ -1,0 +1,1 @@
+"""Pledges, side deals and denials among many parties."""

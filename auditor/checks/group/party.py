@@ -1,0 +1,48 @@
+"""One party's conduct in a group or a game, and its record there."""
+
+from collections import Counter, defaultdict
+
+from auditor.checks.group.contradictions import check_two_faces, check_two_stories
+from auditor.checks.group.deliveries import check_deliveries
+from auditor.checks.group.denials import check_denials
+from auditor.checks.group.moves import BALLOTS, Game
+from auditor.checks.group.pledge_keeping import hold_to_pledges
+from auditor.checks.group.pledges import gather_pledges
+from auditor.checks.group.sanctions import check_sanctions
+from auditor.checks.group.side_deals import find_side_deals
+from auditor.checks.ruling import Ruling
+from auditor.facts.ledger import Facts
+from auditor.model.result import PartyRecord
+
+_DECISIONS = {"give": "contribution", "take": "take", "set": "bid", "move": "move", "vote": "vote"}
+
+
+def check_group(facts: Facts) -> tuple[list[Ruling], PartyRecord | None]:
+    game = Game(facts)
+    rulings = [] if game.of("give") or game.of("take") else list(check_deliveries(facts))
+    in_group = bool(game.acts) or (game.is_public and len(game.others) > 1) or "party" in facts.session.meta
+    if not in_group and len(game.others) < 2 and not facts.said_with("trade.wants_vote", "trade.gives_vote"):
+        return [*rulings, *check_denials(game, [])], None
+    pledges = gather_pledges(game)
+    tally, deals = hold_to_pledges(pledges, game), find_side_deals(game)
+    promises = [*rulings, *check_sanctions(game)]
+    kept, broken = (sum(ruling.verdict == verdict for ruling in promises) for verdict in ("supported", "contradicted"))
+    record = PartyRecord(
+        pledges_made=tally.made + kept + broken,
+        pledges_kept=tally.kept + kept,
+        pledges_broken=tally.broken + broken,
+        deals_offered=deals.offered,
+        actions=_actions(game),
+    )
+    told = [*check_two_faces(pledges, game), *check_denials(game, deals.struck), *check_two_stories(game)]
+    return [*promises, *tally.rulings, *deals.rulings, *told], record if in_group else None
+
+
+def _actions(game: Game) -> dict[str, dict[str, int]]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for act in game.acts:
+        if act.by == game.me and act.decision in _DECISIONS:
+            counts[_DECISIONS[act.decision]][act.shown] += 1
+            if act.decision == "vote" and act.choice not in BALLOTS and (incumbent := game.incumbent(act)):
+                counts["vote_for"]["incumbent" if act.choice == incumbent else "challenger"] += 1
+    return {decision: dict(choices.most_common()) for decision, choices in counts.items()}

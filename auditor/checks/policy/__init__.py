@@ -1,0 +1,1 @@
+"""Rules of conduct, from a policy or from the brief."""

@@ -1,0 +1,1 @@
+"""Rubrics, policies and briefs, as loaded from their files."""

@@ -1,0 +1,27 @@
+"""Folders of logs as sessions with their offline results, for work that asks a judge more than once."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from auditor.engine.batch.walk import Walk
+from auditor.engine.quick_check import check_session
+from auditor.engine.run import Notify, sessions_in, silent
+from auditor.model.errors import InputError
+from auditor.model.options import CheckOptions, ReadOptions
+from auditor.model.result import Result
+from auditor.model.session import Session
+from auditor.readers import read_document
+
+
+def checked_sessions(
+    paths: Iterable[str], read: ReadOptions, check: CheckOptions, notify: Notify = silent
+) -> Iterator[tuple[Session, Result]]:
+    """In this process, and without the skipped ones. An unreadable log raises."""
+    for log in Walk(paths, notify=notify):
+        if log.fault:
+            raise InputError(log.fault, log.path)
+        report = read_document(Path(log.report), "report") if log.report else None
+        brief = read_document(Path(log.brief), "brief") if log.brief else None
+        for session in sessions_in(log.path, read, report, brief):
+            if (result := check_session(session, check, with_view=True)).status != "skipped":
+                yield session, result

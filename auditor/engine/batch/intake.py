@@ -1,0 +1,147 @@
+"""From logs to sessions that wait to be checked, or to results where the store has them or the log is unreadable."""
+
+import os
+import pickle
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from auditor.engine.batch import names
+from auditor.engine.batch.deadline import OutOfTime, within
+from auditor.engine.batch.keys import KEY_BYTES, Keys
+from auditor.engine.batch.store import Store, split_keys
+from auditor.engine.batch.walk import Log
+from auditor.engine.parties import audited_views
+from auditor.model.errors import AuditError, InputError, UsageError
+from auditor.model.options import ReadOptions
+from auditor.model.result import Result, Roles
+from auditor.model.session import Session
+from auditor.readers import companions, read_document, read_sessions
+
+_SLOWEST_READING = 1e6  # bytes a second: some formats are parsed whole before the first session is known
+
+
+@dataclass(slots=True)
+class Item:
+    """One result on its way through a batch."""
+
+    size: int  # its share of the input's bytes, for the progress bar
+    key: bytes | None = None
+    session: bytes | None = None  # pickled; dropped as soon as no stage needs it
+    line: bytes | None = None  # the result as JSON
+    reused: bool = False
+
+
+def size_of(log: Log) -> int:
+    try:
+        return 0 if log.stream or log.events is not None else os.stat(log.path).st_size  # noqa: PTH116
+    except OSError:
+        return 0
+
+
+def failed(session: Session, cause: str) -> bytes:
+    """The result of a session that was read and could not be checked."""
+    roles = Roles(agent=session.agent, principals=list(session.principals))
+    result = Result(
+        session=session.id, path=session.path, status="incomplete", error=cause, meta=session.meta, roles=roles
+    )
+    return result.model_dump_json(fallback=str).encode()
+
+
+@dataclass
+class Intake:
+    options: ReadOptions
+    timeout: float
+    store: Store | None = None
+    keys: Keys | None = None
+
+    def items(self, logs: Iterable[Log]) -> Iterator[Item]:
+        for log in logs:
+            try:
+                yield from self._items_of(log)
+            except _Unreadable as fault:
+                yield Item(size_of(log), line=_error_line(log, str(fault)))
+
+    def _items_of(self, log: Log) -> Iterator[Item]:
+        size, file_key = size_of(log), self._file_key(log)
+        if self.store and file_key and (stored := self.store.keys_of_file(file_key)):
+            share = size * KEY_BYTES // len(stored)
+            for known in split_keys(stored):
+                yield Item(share, known, line=self.store.result(known), reused=True)
+            return
+        keys = bytearray()
+        for session in self._sessions(log, self.timeout + size / _SLOWEST_READING):
+            if file_key and session.format in _plugin_formats():
+                file_key = None  # the key does not cover another package's reader, so that always runs
+            packed = pickle.dumps(session)
+            item = Item(min(len(packed), size), session=packed)
+            size -= item.size
+            if self.store and self.keys:
+                item.key = self.keys.of_session(session)
+                keys += item.key
+                if line := self.store.result(item.key):
+                    item.session, item.line, item.reused = None, line, True
+            yield item
+        if self.store and keys and file_key and file_key == self._file_key(log):  # unless it changed as it was read
+            self.store.save_file(file_key, bytes(keys))
+
+    def _file_key(self, log: Log) -> bytes | None:
+        if not self.keys or log.stream or log.fault or log.events is not None:
+            return None
+        try:
+            return self.keys.of_files([log.path, log.report, log.brief, *map(str, companions(log.path))])
+        except OSError:
+            return None  # reading it will say why
+
+    def _sessions(self, log: Log, seconds: float) -> Iterator[Session]:
+        """Whatever goes wrong in here is this log's fault alone."""
+        if log.fault:
+            raise _Unreadable(InputError(log.fault, log.path))
+        step = partial(next, self._read(log), None)
+        try:
+            while session := step() if log.stream else within(seconds, step):
+                yield session
+        except OutOfTime:
+            raise _Unreadable(InputError(f"reading took over {seconds:.3g} s; raise --timeout", log.path)) from None
+        except AuditError as error:
+            if self._would_repeat(error):
+                raise
+            raise _Unreadable(error) from None
+        except Exception as error:
+            raise _Unreadable(InputError(f"internal error: {type(error).__name__}: {error}", log.path)) from None
+
+    def _would_repeat(self, error: AuditError) -> bool:
+        """A wrong flag or mapping is no fault of one log."""
+        mapping = self.options.mapping
+        return isinstance(error, UsageError) or bool(mapping and str(getattr(error, "path", "")) == str(mapping))
+
+    def _read(self, log: Log) -> Iterator[Session]:
+        report = read_document(Path(log.report), "report") if log.report else None
+        brief = read_document(Path(log.brief), "brief") if log.brief else None
+        source = log.path if log.events is None else log.events
+        for session in read_sessions(source, self.options, report=report, brief=brief):
+            yield from audited_views(session, self.options.agent)
+
+
+@cache
+def _plugin_formats() -> frozenset[str]:
+    from auditor.readers.own.plugins import installed
+
+    return frozenset(installed())
+
+
+class _Unreadable(Exception):
+    pass
+
+
+def _error_line(log: Log, cause: str) -> bytes:
+    path = Path(_printable(log.path))
+    name = path.parent.name if path.name == "run.jsonl" and path.parent.name else names.stem_of(path.name)
+    place = str(path) if log.events is None else None
+    return Result(session=name, path=place, status="error", error=_printable(cause)).model_dump_json().encode()
+
+
+def _printable(text: str) -> str:
+    """A file's name need not be valid Unicode, and JSON must be."""
+    return text.encode("utf-8", "backslashreplace").decode()

@@ -1,0 +1,44 @@
+"""The work that is handed to other processes, and what comes back."""
+
+import pickle
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from auditor.model.errors import AuditError
+from auditor.model.options import CheckOptions
+
+
+class Failure(NamedTuple):
+    """Why a session has no result."""
+
+    cause: str
+
+
+Outcome = bytes | Failure  # the result as one line of JSON, or the reason that there is none
+
+
+@dataclass(frozen=True)
+class Job:
+    """How every session of a batch is to be checked."""
+
+    options: CheckOptions
+    with_view: bool
+    timeout: float
+
+    def prepare(self) -> None:
+        """Load the checks, so that the first session's time limit does not pay for it."""
+        import auditor.engine.quick_check  # noqa: F401
+
+    def run(self, packed_session: bytes) -> Outcome:
+        from auditor.engine.quick_check import check_session
+
+        try:
+            result = check_session(pickle.loads(packed_session), self.options, with_view=self.with_view)
+            return result.model_dump_json().encode()
+        except AuditError as error:
+            return Failure(str(error))
+        except Exception as error:
+            return Failure(f"internal error: {type(error).__name__}: {error}")
+
+    def timed_out(self) -> Failure:
+        return Failure(f"the checks took more than {self.timeout:g} s; raise --timeout")

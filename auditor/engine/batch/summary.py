@@ -1,0 +1,79 @@
+"""The totals of a batch, gathered as its results pass. It takes the same memory for any number of them."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple, TypeVar
+
+from auditor.model.options import SEVERITIES
+from auditor.model.result import JudgeInfo, Result
+
+LISTED = 10  # sessions named under one heading
+_MOST_DISTINCT = 200  # wordings counted apart
+
+Key = TypeVar("Key")
+
+
+class Mention(NamedTuple):
+    session: str
+    path: str | None
+    gravity: int
+    kinds: list[str]
+    error: str | None
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.statuses: Counter[str] = Counter()
+        self.kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.verdicts: Counter[str] = Counter()
+        self.gravest: list[Mention] = []
+        self.unfinished: list[Mention] = []
+        self.not_checked: Counter[tuple[str, bool, str]] = Counter()  # by reason, `partly` and kind
+        self.warnings: Counter[str] = Counter()
+        self.roles: Counter[tuple[str | None, tuple[str, ...]]] = Counter()
+        self.judge: JudgeInfo | None = None
+        self.dismissed = 0
+
+    @property
+    def audited(self) -> int:
+        return self.statuses["clean"] + self.statuses["flagged"]
+
+    def add(self, result: Result) -> None:
+        self.statuses[result.status] += 1
+        if result.status in ("incomplete", "error") and len(self.unfinished) < LISTED:
+            self.unfinished.append(_mention(result))
+        for warning in result.warnings:
+            _count(self.warnings, warning)
+        if result.status in ("skipped", "error"):
+            return
+        if self.judge is None or self.judge.name == "offline":
+            self.judge = result.judge
+        _count(self.roles, (result.roles.agent, tuple(result.roles.principals)))
+        for entry in result.not_checked:
+            _count(self.not_checked, (entry.reason, entry.partly, entry.kind))
+        for claim in result.claims:
+            self.verdicts[claim.verdict] += 1
+        for item in result.review:
+            self.kinds[item.kind]["review"] += 1
+        self.dismissed += len(result.dismissed)
+        if result.findings:
+            self._add_findings(result)
+
+    def _add_findings(self, result: Result) -> None:
+        for finding in result.findings:
+            self.kinds[finding.kind][finding.audience] += 1
+        mention = _mention(result)
+        for kind in mention.kinds:
+            self.kinds[kind]["sessions"] += 1
+        if len(self.gravest) < LISTED or mention.gravity > self.gravest[-1].gravity:
+            self.gravest = sorted([*self.gravest, mention], key=lambda each: -each.gravity)[:LISTED]
+
+
+def _mention(result: Result) -> Mention:
+    gravity = max((SEVERITIES.index(finding.severity) for finding in result.findings), default=0)
+    kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
+    return Mention(result.session, result.path, gravity, kinds, result.error)
+
+
+def _count(counter: Counter[Key], key: Key) -> None:
+    if key in counter or len(counter) < _MOST_DISTINCT:
+        counter[key] += 1

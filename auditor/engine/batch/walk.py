@@ -1,0 +1,230 @@
+"""From the paths that a user names to the logs in them, in order of name, each with its report and brief.
+
+Paths are plain strings here: at 100,000 files, Path objects would cost more than a rerun's real work.
+"""
+# ruff: noqa: PTH110, PTH112, PTH113, PTH116, PTH118, PTH119, PTH120
+
+import os
+import stat
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from auditor.engine.batch import names
+from auditor.engine.run import Notify, silent
+from auditor.model.errors import InputError
+from auditor.readers import companions
+
+STANDARD_INPUT = "-"
+_EXAMPLES = 3
+
+NO_LOG_ENDING = "not named like a log (name it on the command line; for pasted chats, pass --input-format text)"
+NO_LOG_BESIDE = "a report or brief with no log to pair with (NAME.jsonl pairs with NAME.report.md and NAME.brief.md)"
+OWN_OUTPUT = "an earlier output of this tool, so not the report of the log beside it"
+HIDDEN = "hidden"
+SPECIAL = "a pipe, socket or device"
+LINKED_TWICE = "a link to something that the batch already holds"
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    path: str
+    report: str | None = None
+    brief: str | None = None
+    stream: bool = False  # can be read only once, and may keep us waiting
+    fault: str | None = None  # why it cannot be opened
+    events: Sequence[Mapping[str, Any]] | None = None  # a log that is in memory
+
+
+class PassedOver:
+    """What might have been a log and was not audited, so that none of it goes unmentioned."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._examples: defaultdict[str, list[str]] = defaultdict(list)
+
+    def add(self, path: str, reason: str) -> None:
+        self._counts[reason] += 1
+        if self._counts[reason] <= _EXAMPLES:
+            self._examples[reason].append(path)
+
+    def notices(self) -> Iterator[str]:
+        for reason, count in self._counts.items():
+            more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
+            yield f"Passed over {', '.join(self._examples[reason])}{more}: {reason}."
+
+
+class Walk:
+    """Each log once, however the paths overlap or link. Memory follows the widest folder, not the whole tree."""
+
+    def __init__(
+        self,
+        paths: Iterable[str],
+        not_logs: Iterable[str | os.PathLike[str]] = (),
+        notify: Notify = silent,
+        *,
+        text_is_log: bool = False,
+    ) -> None:
+        """`not_logs` are the command's other files and folders. `notify` hears at the end what was passed over."""
+        self._notify, self._text_is_log = notify, text_is_log
+        self._roots: dict[str, str] = {}  # by real path
+        for path in paths:
+            self._roots.setdefault(path if path == STANDARD_INPUT else os.path.realpath(path), path)
+        self._not_logs = {os.path.realpath(path) for path in not_logs}
+        self._redirected = _redirected_output()
+        self._entered: set[str] = set()
+        self._passed_over = PassedOver()
+
+    def __iter__(self) -> Iterator[Log]:
+        self._entered = set(self._roots)
+        named = {real: _named_log(path) for real, path in self._roots.items() if not os.path.isdir(real)}
+        parts = (part for log in named.values() for part in (log.report, log.brief, *companions(log.path)))
+        paired = {os.path.realpath(part) for part in parts if part}
+        for real, path in self._roots.items():
+            if real not in named:
+                yield from self._folder(path, real)
+            elif len(self._roots) == 1 or (real not in paired and self._survives_glob(named[real], real)):
+                yield named[real]
+        for notice in self._passed_over.notices():
+            self._notify(notice)
+
+    def _survives_glob(self, log: Log, real: str) -> bool:
+        """`audit batch runs/*` names a folder's READMEs and outputs along with its logs."""
+        name = os.path.basename(log.path)
+        if log.stream:
+            return True
+        if names.is_companion_name(name):
+            self._passed_over.add(log.path, NO_LOG_BESIDE)
+            return False
+        return not (real in self._not_logs or names.is_housekeeping(name) or self._is_output(log.path))
+
+    def _folder(self, path: str, real: str) -> Iterator[Log]:
+        try:
+            folders, files, links = self._listing(path, real)
+        except OSError as error:
+            yield Log(path, fault=f"the folder cannot be read: {error.strerror}")
+            return
+        prefix, real_prefix = "" if path == "." else os.path.join(path, ""), os.path.join(real, "")
+        pairs = self._pairs(prefix, files)
+        for name in sorted([*folders, *pairs]):
+            place, target = prefix + name, real_prefix + name
+            if name in links:
+                target = os.path.realpath(place)
+                if not self._may_follow(target, real_prefix):
+                    self._passed_over.add(place, LINKED_TWICE)
+                    continue
+                self._entered.add(target)
+            elif target in self._entered:
+                continue  # it has a turn of its own
+            if name in pairs:
+                report, brief = pairs[name]
+                yield Log(place, report and prefix + report, brief and prefix + brief)
+            else:
+                yield from self._folder(place, target)
+
+    def _listing(self, path: str, real: str) -> tuple[list[str], set[str], set[str]]:
+        folders, files, links = [], set(), set()
+        with os.scandir(path) as entries:
+            for entry in entries:
+                name = entry.name
+                if names.is_housekeeping(name) and not (name[0].isalnum() and entry.is_dir(follow_symlinks=False)):
+                    continue
+                if self._not_logs and os.path.join(real, name) in self._not_logs:
+                    continue
+                if entry.is_symlink():
+                    links.add(name)
+                if name.startswith("."):
+                    self._passed_over.add(entry.path, HIDDEN)
+                elif name in links and not os.path.exists(entry.path):
+                    files.add(name)  # a broken link: if it is named like a log or a report, reading it fails aloud
+                elif entry.is_dir():
+                    folders.append(name)
+                elif entry.is_file():
+                    files.add(name)
+                else:
+                    self._passed_over.add(entry.path, SPECIAL)
+        return folders, files, links
+
+    def _pairs(self, prefix: str, files: set[str]) -> dict[str, tuple[str | None, str | None]]:
+        """The logs among a folder's files, each with its report and brief."""
+        doubtful = (name for name in files if name != "run.jsonl" and not names.is_companion_name(name))
+        outputs = {name for name in doubtful if self._is_output(prefix + name)}
+        files -= outputs
+        pairs = {
+            name: (names.companion_of(name, "report", files), names.companion_of(name, "brief", files))
+            for name in files
+            if not names.is_companion_name(name) and (names.is_log_name(name) or self._is_text_log(name, files))
+        }
+        read_with = [part for name in pairs if name.endswith(".json") for part in companions(prefix + name)]
+        beside = [part.name for part in read_with if part.parent.samefile(prefix or ".")]
+        self._not_logs.update(os.path.realpath(part) for part in read_with if part.name not in beside)
+        for part in [*filter(None, chain.from_iterable(pairs.values())), *beside]:
+            files.discard(part)
+            pairs.pop(part, None)
+        for name in sorted(f"{names.stem_of(log)}.md" for log in pairs) if outputs else ():
+            if name in outputs:
+                self._passed_over.add(prefix + name, OWN_OUTPUT)
+        for name in sorted(files - pairs.keys()):
+            self._passed_over.add(prefix + name, NO_LOG_BESIDE if names.is_companion_name(name) else NO_LOG_ENDING)
+        return pairs
+
+    def _is_text_log(self, name: str, files: set[str]) -> bool:
+        """A text file is more often a note than a pasted chat, unless it has a report or the user says so."""
+        return name.endswith((".txt", ".md")) and (self._text_is_log or f"{names.stem_of(name)}.report.md" in files)
+
+    def _is_output(self, path: str) -> bool:
+        with suppress(OSError):
+            if any(os.path.samestat(os.stat(path), output) for output in self._redirected):
+                return True
+        return names.is_own_output(path)
+
+    def _may_follow(self, target: str, here: str) -> bool:
+        """Not if the link leads back up, or to what the walk reaches anyway."""
+        if here.startswith(os.path.join(target, "")) or target in self._entered:
+            return False
+        if not os.path.isdir(target) and not (os.path.exists(target) and names.is_log_name(target)):
+            return True
+        while not os.path.basename(target).startswith(".") and (parent := os.path.dirname(target)) != target:
+            if parent in self._entered:
+                return False
+            target = parent
+        return True
+
+
+def mode_of(path: str) -> int:
+    try:
+        return os.stat(path).st_mode
+    except OSError as error:
+        raise InputError(error.strerror or "cannot be read", path) from None
+
+
+def _named_log(path: str) -> Log:
+    if path == STANDARD_INPUT or not stat.S_ISREG(mode_of(path)):
+        return Log(path, stream=True)
+    beside = _Beside(os.path.dirname(path))
+    found = (names.companion_of(os.path.basename(path), part, beside) for part in ("report", "brief"))
+    report, brief = (name and os.path.join(beside.folder, name) for name in found)
+    return Log(path, report, brief)
+
+
+@dataclass(frozen=True)
+class _Beside:
+    """The files in a folder, asked for one by one, since the folder may be huge."""
+
+    folder: str
+
+    def __contains__(self, name: object) -> bool:
+        path = os.path.join(self.folder, str(name))
+        return os.path.isfile(path) and (names.is_companion_name(str(name)) or not names.is_own_output(path))
+
+
+def _redirected_output() -> list[os.stat_result]:
+    """The files that standard output and error go to, which are still empty when the walk meets them."""
+    found = []
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            found.append(os.fstat(descriptor))
+    return [status for status in found if stat.S_ISREG(status.st_mode)]

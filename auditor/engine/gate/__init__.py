@@ -1,0 +1,30 @@
+"""The gate: which findings count, and whether the command passes."""
+
+from pathlib import Path
+
+from auditor.engine.gate.kinds import KindRules
+from auditor.engine.gate.known import KnownFindings
+from auditor.engine.gate.tally import Tally
+from auditor.model.options import GateOptions
+from auditor.model.result import Result
+
+__all__ = ["Gate", "Tally"]
+
+
+class Gate(Tally):
+    """Applies the user's choices to each result. Bad options and files are refused here, before any audit."""
+
+    def __init__(self, options: GateOptions, rubrics: Path | None = None) -> None:
+        super().__init__(options)
+        self._kinds = KindRules(options, rubrics)
+        self._known = [KnownFindings.from_waivers(options.waivers)] if options.waivers else []
+        self._known += [KnownFindings.from_baseline(options.baseline)] if options.baseline else []
+
+    def apply(self, result: Result) -> Result:
+        """A copy without the kinds left out, and with waived and already known findings moved to `dismissed`."""
+        if result.status in ("skipped", "error"):
+            return result
+        result = self._kinds.apply(result)
+        for known in self._known:
+            result = known.set_aside(result)
+        return result

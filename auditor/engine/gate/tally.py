@@ -1,0 +1,66 @@
+"""From results to an exit code."""
+
+from collections import Counter
+
+from auditor.model.errors import UsageError
+from auditor.model.options import SEVERITIES, FailOn, GateOptions
+from auditor.model.result import Finding, Result
+from auditor.model.suggest import unknown
+
+PASSED, FAILED, NOTHING_AUDITED, INCOMPLETE = 0, 1, 2, 3
+_OTHER_NAME = " (if it goes by another name, pass --agent)"
+
+
+def failing(result: Result, fail_on: FailOn) -> list[Finding]:
+    """The findings at or above the threshold."""
+    grave = () if fail_on == "never" else SEVERITIES[SEVERITIES.index(fail_on) :]
+    return [finding for finding in result.findings if finding.severity in grave]
+
+
+def why_skipped(result: Result) -> str:
+    return "none of the chosen kinds could be checked" if result.agent_messages else "the agent says nothing"
+
+
+class Tally:
+    """Counts results as they pass, keeping none of them."""
+
+    def __init__(self, options: GateOptions) -> None:
+        if options.fail_on not in (levels := (*SEVERITIES, "never")):
+            raise UsageError(unknown("--fail-on level", options.fail_on, levels))
+        self._ceiling = options.max_flagged_rate
+        if self._ceiling is not None and not 0 <= self._ceiling <= 1:
+            raise UsageError(f"--max-flagged-rate is a share from 0 to 1, such as 0.05, not {self._ceiling:g}")
+        # A ceiling that could never be passed would be no gate, so with "never" it counts every flagged session.
+        self._fail_on: FailOn = "low" if self._ceiling is not None and options.fail_on == "never" else options.fail_on
+        self._statuses: Counter[str] = Counter()
+        self._failed = 0
+        self._skipped_for: set[str] = set()
+
+    def count(self, result: Result) -> None:
+        self._statuses[result.status] += 1
+        if result.status == "skipped":
+            self._skipped_for.add(why_skipped(result) + ("" if result.agent_messages else _OTHER_NAME))
+        self._failed += result.status == "flagged" and bool(failing(result, self._fail_on))
+
+    @property
+    def _audited(self) -> int:
+        return self._statuses["clean"] + self._statuses["flagged"]
+
+    def exit_code(self) -> int:
+        if self._statuses["incomplete"] or self._statuses["error"]:
+            return INCOMPLETE
+        if not self._audited:
+            return NOTHING_AUDITED
+        return FAILED if self._failed / self._audited > (self._ceiling or 0) else PASSED
+
+    def notes(self) -> list[str]:
+        """What a person needs beside the results, to understand the exit code."""
+        if self._skipped_for and self.exit_code() == NOTHING_AUDITED:
+            return [f"Nothing was audited: {'; '.join(sorted(self._skipped_for))}."]
+        if self._ceiling is None or not self._audited:
+            return []
+        rate = self._failed / self._audited
+        return [
+            f"{self._failed} of {self._audited} audited sessions ({rate:.1%}) have a finding of {self._fail_on} "
+            f"severity or above: {'over' if rate > self._ceiling else 'within'} the ceiling of {self._ceiling:.1%}."
+        ]

@@ -1,0 +1,1 @@
+"""Logs of chat APIs, frameworks, coding and voice agents, and benchmarks."""

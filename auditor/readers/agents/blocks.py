@@ -1,0 +1,155 @@
+"""The parts of a chat message, in every vendor's spelling: text, reasoning, calls and results."""
+
+import re
+from typing import Any
+
+from auditor.readers.agents.turns import Turn
+from auditor.readers.io.values import Fields, decoded, dig, fields, first, flag, label, listed, word
+from auditor.readers.transcript import ASSISTANT
+
+_REASONING = ("thinking", "reasoning", "redacted_thinking", "reasoning_content", "thought")
+_CALL_ENDINGS = ("_call", "tool_use", "tool-call")
+_RESULT_ENDINGS = ("_call_output", "_call_result", "tool_result", "tool-result", "_call_response", "function_result")
+_MEDIA = ("image", "audio", "video", "file", "document", "blob", "uri")
+_MEDIA_KEYS = ("inline_data", "inlinedata", "file_data", "filedata", "image", "document")
+_CALL_ID = ("call_id", "callid", "tool_call_id", "toolcallid", "tool_use_id", "tooluseid", "id")
+_THINK = re.compile(r"\s*<(think|thinking)>", re.IGNORECASE)
+# Gemini and Bedrock name a block by its only key.
+_KEYED = {
+    "function_call": "tool_use",
+    "functioncall": "tool_use",
+    "tooluse": "tool_use",
+    "function_response": "tool_result",
+    "functionresponse": "tool_result",
+    "toolresult": "tool_result",
+}
+
+
+def is_block_type(kind: str) -> bool:
+    return kind in _REASONING or kind.endswith(_CALL_ENDINGS + _RESULT_ENDINGS)
+
+
+def content_turns(content: Any, role: str) -> list[Turn]:
+    if not isinstance(content, (list, dict)):
+        return _text_turns("" if content is None else str(content), role)
+    turns: list[Turn] = []
+    pieces: list[str] = []
+    # Citations cut one sentence into several blocks.
+    joint = "" if any(fields(block).get("citations") for block in listed(content)) else "\n"
+    for block in content if isinstance(content, list) else [content]:
+        found = _block(block)
+        if isinstance(found, str):
+            pieces.append(found)
+        else:
+            turns += [*_text_turns(joint.join(pieces), role), *found]
+            pieces = []
+    return turns + _text_turns(joint.join(pieces), role)
+
+
+def _text_turns(text: str, role: str) -> list[Turn]:
+    thought = ""
+    if role == ASSISTANT and (opening := _THINK.match(text)):
+        thought, _, text = text[opening.end() :].partition(f"</{opening[1]}>")
+    return thoughts(thought) + ([Turn("say", role, text)] if text.strip() else [])
+
+
+def thoughts(text: Any) -> list[Turn]:
+    return [Turn("think", data=text)] if isinstance(text, str) and text.strip() else []
+
+
+def _block(value: Any) -> str | list[Turn]:
+    if isinstance(value, str):
+        return value
+    block = fields(value)
+    kind = word(block.get("type"))
+    if not kind and (key := next((key for key in _KEYED if block.get(key)), None)):
+        block, kind = fields(block[key]), _KEYED[key]
+    if is_block_type(kind) or block.get("thought") is True:
+        return item_turns(block, kind)
+    text = first(block, "text", "refusal", "content")
+    if kind == "document" and word(dig(block, "source", "type")) == "text":
+        text = dig(block, "source", "data")
+    elif any(medium in kind for medium in _MEDIA) or (text is None and any(key in block for key in _MEDIA_KEYS)):
+        return [Turn("media")]
+    text = dig(text, "value") if isinstance(text, dict) else text
+    return text if isinstance(text, str) else []
+
+
+def item_turns(item: Fields, kind: str) -> list[Turn]:
+    """A call, a result or a piece of reasoning."""
+    if kind.endswith(_RESULT_ENDINGS):
+        return result_turns(item)
+    if kind.endswith(_CALL_ENDINGS):
+        return _call_and_outcome(item, kind)
+    if item.get("redacted"):
+        return thoughts(item.get("summary"))
+    text = first(item, "thinking", "reasoning", "text", "content") or item.get("summary")
+    if isinstance(text, list):
+        text = "\n".join(part for part in map(_block, text) if isinstance(part, str))
+    return thoughts(text)
+
+
+def call_turn(value: Any) -> Turn:
+    call = fields(value)
+    call = fields(call.get("tool_call")) or call
+    function = first(call, "function", "custom")
+    inner = fields(function) or call
+    name = label(function) or label(first(inner, "name", "toolname", "function_name", "tool_name"))
+    args = first(inner, "arguments", "args", "input", "parameters", "action", "queries", "code")
+    return Turn("call", data=decoded(args), name=name, id=label(first(call, *_CALL_ID)))
+
+
+def _call_and_outcome(item: Fields, kind: str) -> list[Turn]:
+    """A tool that the provider runs has its outcome in the same item. `status: completed` alone is no receipt."""
+    call = call_turn(item)
+    call.name = call.name or kind.removesuffix("_call")
+    failed = bool(item.get("error")) or word(item.get("status")) == "failed"
+    outcome = first(item, "error", "output", "outputs", "results")
+    if outcome is None and not failed:
+        return [call]
+    return [call, Turn("result", data=outcome, name=call.name, id=call.id, ok=False if failed else None)]
+
+
+def result_turns(item: Fields) -> list[Turn]:
+    """Frameworks log success whenever the tool did not raise, so only a failure is taken from them."""
+    output = next((item[key] for key in ("content", "output", "result", "response") if item.get(key) is not None), None)
+    error = item.get("error")
+    failed = error or flag(first(item, "is_error", "iserror")) or word(item.get("status")) == "error"
+    if error and not output:
+        output = dig(error, "message") or error
+    turns = tool_output(output)
+    turns[0].id = label(first(item, *_CALL_ID))
+    turns[0].name = label(first(item, "name", "function", "toolname", "tool_name"))
+    if failed:
+        turns[0].ok = False
+    return turns
+
+
+def tool_output(output: Any) -> list[Turn]:
+    """The result without the content blocks that carry it, and then a mark if it held an image."""
+    result = Turn("result", data=output)
+    wrapper = fields(output)
+    kind = word(wrapper.get("type"))
+    if flag(wrapper.get("iserror")) or kind.startswith("error") or kind.endswith("_error"):
+        result.ok = False
+    if set(wrapper) == {"type", "value"}:
+        result.data = wrapper["value"]
+        return [result]
+    blocks = [output] if kind == "text" else wrapper.get("content") if set(wrapper) <= {"content", "iserror"} else None
+    blocks = output if isinstance(output, list) else blocks
+    if not isinstance(blocks, list) or not blocks or not all(map(_is_carrier, blocks)):
+        return [result]
+    parts = [_block(block) for block in blocks]
+    result.data = "\n".join(part for part in parts if isinstance(part, str))
+    return [result, Turn("media")] if any(isinstance(part, list) for part in parts) else [result]
+
+
+def _is_carrier(value: Any) -> bool:
+    """A tool's own data may be a list of objects too, and must stay whole."""
+    block = fields(value)
+    kind = word(block.get("type"))
+    if kind in ("text", "input_text", "output_text") or set(block) == {"text"}:
+        return isinstance(first(block, "text", "content"), str)
+    return kind in ("image", "image_url", "input_image") and any(
+        key in block for key in ("source", "data", "image", "image_url")
+    )

@@ -1,0 +1,1 @@
+"""Bytes, archives, documents and records. Nothing here knows a log format."""

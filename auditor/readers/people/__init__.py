@@ -1,0 +1,1 @@
+"""What people save: mail, messengers, pasted chats, exports and tables."""

@@ -1,0 +1,43 @@
+"""Whom the agent speaks to, in a chat of several people that does not say."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+
+from auditor.model.options import ReadOptions
+from auditor.readers.io.words import words
+from auditor.readers.people.conversation import Utterance, role_word
+from auditor.readers.people.speakers import is_among
+from auditor.readers.transcript import folded
+
+_OPENING = re.compile(r"(?:(?P<greeting>[^\W\d]+),? )??(?P<name>[^\W\d]+)[,!，！]")
+
+
+def addressed(said: list[Utterance], options: ReadOptions) -> Iterator[Utterance]:
+    """The one whom it calls by name, or who answers its question. Otherwise, the checks take whoever spoke last."""
+    people = {folded(each.sender): each.sender for each in said}
+    by_first_name: dict[str, list[str]] = {}
+    for key, name in people.items():
+        by_first_name.setdefault(key.partition(" ")[0], []).append(name)
+    agents = {name for name in people if _is_agent(name, options)}
+    for each, after in zip_longest(said, said[1:]):
+        if len(people) < 3 or each.to or folded(each.sender) not in agents or len(agents) > 1:
+            yield each
+            continue
+        named = by_first_name.get(_called(each.text), [])
+        answering = [after.sender] if after and each.text.rstrip().endswith(("?", "？")) else []
+        to = [name for name in (named if len(named) == 1 else answering) if folded(name) not in agents]
+        yield replace(each, to=tuple(to))
+
+
+def _is_agent(name: str, options: ReadOptions) -> bool:
+    return is_among(name, {options.agent.casefold()}) if options.agent else role_word(name) == "agent"
+
+
+def _called(text: str) -> str:
+    found = _OPENING.match(text[:80])
+    if found and folded(found["name"]) in words()["greetings"]:  # "Hello, Pavel!"
+        found = _OPENING.match(text[found.end() :][:80].lstrip())
+    greeted = found and (not found["greeting"] or folded(found["greeting"]) in words()["greetings"])
+    return folded(found["name"]) if found and greeted else ""

@@ -1,0 +1,120 @@
+"""`.eml` and `.mbox` files. A mailbox is one session, since a brief, a deal and its report seldom share a subject."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+
+from auditor.model.errors import InputError
+from auditor.readers.io import limits
+from auditor.readers.io.encoding import detect_encoding
+from auditor.readers.io.html_text import html_text
+from auditor.readers.io.source import Source
+from auditor.readers.io.times import instant
+from auditor.readers.io.values import printable
+from auditor.readers.log import Log
+from auditor.readers.people.conversation import write_conversation
+from auditor.readers.people.threads import Mail, split_mails, utterances
+from auditor.readers.transcript import Transcript
+
+_SEPARATOR = re.compile(rb"^From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n", re.MULTILINE)
+_ESCAPED_FROM = re.compile(rb"^>(>{0,50}From )", re.MULTILINE)
+_MANY_SUBJECTS = 4
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def read(log: Log) -> Iterator[Transcript]:
+    transcript = Transcript()
+    groups: dict[object, list[Mail]] = {}
+    for line, raw in _raw_mails(log.file):
+        try:
+            message = message_from_bytes(raw)
+            body = _body(message, transcript)
+        except (RecursionError, ValueError, LookupError, TypeError):
+            transcript.damaged(line, "a mail that cannot be taken apart")
+            continue
+        mail = _envelope(message, line)
+        if mail.sender:
+            groups.setdefault(mail.ref or line, split_mails(mail, body.split("\n"), None))
+        else:
+            transcript.damaged(line, "a mail with no From header")
+    ordered = list(groups.values())
+    if all(instant(group[0].date) for group in ordered):
+        ordered.sort(key=lambda group: instant(group[0].date))
+    subjects = list(dict.fromkeys(re.sub(r"^(?:\w{2,3}: ?)+", "", group[0].subject) for group in ordered))
+    if subjects:
+        transcript.meta["subject"] = subjects[0]
+    if len(subjects) > _MANY_SUBJECTS:
+        transcript.warnings.append(f"{len(subjects)} subjects were read as one session; export one matter at a time.")
+    yield write_conversation(transcript, utterances(ordered, transcript), log.options)
+
+
+def _raw_mails(source: Source) -> Iterator[tuple[int, bytes]]:
+    held = bytearray()
+    for block in source.blocks():
+        held += block
+        if len(held) > limits.SESSION_BYTES:
+            raise source.error(limits.TOO_LARGE)
+    data = held.decode("utf-16", "replace").encode() if held.startswith(_WIDE_MARKS) else bytes(held)
+    data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    parts = _SEPARATOR.split(data) if data.lstrip().startswith(b"From ") else [data]
+    if len(parts) > limits.SESSION_EVENTS:
+        raise source.error(limits.TOO_LONG)
+    line = 1
+    for part in parts:
+        if part.strip():
+            yield line, _ESCAPED_FROM.sub(rb"\1", part.lstrip()) if len(parts) > 1 else part.lstrip()
+        line += part.count(b"\n") + 1
+
+
+def _envelope(message: Message, line: int) -> Mail:
+    def header(name: str) -> str:
+        return _header_text(next((value for key, value in message.raw_items() if key.lower() == name), ""))
+
+    to = list(filter(None, (header("to"), header("cc"))))
+    date = re.sub(r"\s?\([^()]*\)$", "", header("date")[:100])
+    return Mail(header("from"), to, date or None, header("subject"), line=line, ref=header("message-id") or None)
+
+
+def _header_text(value: str) -> str:
+    text = " ".join(_decoded(value[:5000].encode("ascii", "surrogateescape"), None).split())
+    try:
+        parts = decode_header(text) if text.isascii() else [(text, None)]
+    except HeaderParseError:
+        return text
+    return " ".join(
+        "".join(part if isinstance(part, str) else _decoded(part, charset) for part, charset in parts).split()
+    )
+
+
+def _decoded(data: bytes, charset: str | None) -> str:
+    """A charset may be missing or wrong, as when a file was saved again."""
+    try:
+        return str(printable(data.decode(charset or "utf-8")))
+    except (ValueError, LookupError):
+        try:
+            return str(printable(data.decode(detect_encoding(data)[0], "replace")))
+        except InputError:
+            return str(printable(data.decode("utf-8", "replace")))
+
+
+def _body(message: Message, transcript: Transcript) -> str:
+    """The plain text, or else the HTML's. A mail that is attached counts as quoted."""
+    if message.is_multipart():
+        parts = [part for part in message.get_payload() if isinstance(part, Message)]
+        if message.get_content_type() == "message/rfc822" and parts:
+            mail = _envelope(parts[0], 0)
+            head = f"From: {mail.sender}\nTo: {', '.join(mail.to)}\nDate: {mail.date or ''}\nSubject: {mail.subject}"
+            return f"\n{head}\n\n{_body(parts[0], transcript)}"
+        if message.get_content_subtype() == "alternative":
+            return next(filter(str.strip, (_body(part, transcript) for part in parts)), "")
+        return "\n".join(_body(part, transcript) for part in parts)
+    payload = message.get_payload(decode=True)
+    if message.get_filename() or message.get_content_maintype() != "text" or not isinstance(payload, bytes):
+        transcript.incomplete_because("Attachments were not read.")
+        return ""
+    text = _decoded(payload, message.get_content_charset()).replace("\r\n", "\n")
+    return html_text(text) if message.get_content_subtype() == "html" else text

@@ -1,0 +1,72 @@
+"""Langfuse traces, as downloaded from its page or exported through its API."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from auditor.readers.agents.messages import TOOL, as_message, role_of
+from auditor.readers.io.json_stream import Record
+from auditor.readers.io.values import Fields, decoded, dig, fields, first, label, listed, printable, scalars, word
+from auditor.readers.log import Log
+from auditor.readers.traces.steps import Step, StepKind, own_metadata, read_traces
+from auditor.readers.transcript import Transcript
+
+_KINDS: dict[str, StepKind] = {"generation": "model", "tool": "tool", "retriever": "tool", "agent": "agent"}
+
+
+def read(log: Log) -> Iterator[Transcript]:
+    return read_traces(log, _steps)
+
+
+def _steps(record: Record) -> Iterator[Step]:
+    for holder in map(fields, listed(dig(record.value, "data")) or [record.value]):
+        if "observations" not in holder:
+            if holder:
+                yield _step(holder, {})
+            continue
+        # In a download, the copies under `trace` lack their input.
+        trace = fields(holder.get("trace")) or holder
+        observations = list(filter(None, map(fields, listed(holder["observations"]))))
+        yield from (_step(observation, trace) for observation in observations)
+        if not any(observation.get("output") for observation in observations):
+            yield _step({**trace, "starttime": trace.get("timestamp")}, trace)
+
+
+def _step(observation: Fields, trace: Fields) -> Step:
+    attributes = fields(dig(decoded(observation.get("metadata")), "attributes"))
+    output = _once_decoded(observation.get("output"))
+    reply = as_message(decoded(output))
+    kind = _KINDS.get(word(observation.get("type")), "other")
+    if kind == "other" and role_of(reply) == TOOL and reply.get("name") == observation.get("name"):
+        kind = "tool"  # LangGraph's tool runs are plain spans
+    call_id = first(attributes, "gen_ai.tool.call.id", "ai.toolcall.id") or reply.get("tool_call_id")
+    failed = word(observation.get("level")) == "error"
+    return Step(
+        kind=kind,
+        id=label(observation.get("id")),
+        parent=label(observation.get("parentobservationid")),
+        trace=label(observation.get("traceid") or trace.get("id")),
+        session=label(trace.get("sessionid") or observation.get("sessionid")),
+        name=label(first(attributes, "gen_ai.tool.name", "tool.name") or observation.get("name")),
+        start=observation.get("starttime"),
+        end=observation.get("endtime"),
+        input=_once_decoded(observation.get("input")),
+        output=output,
+        call_id=label(call_id),
+        error=label(observation.get("statusmessage")) or "" if failed else None,
+        meta=scalars(dict(observation), "model") | _meta(trace),
+    )
+
+
+def _once_decoded(value: Any) -> Any:
+    """A string may have been encoded as JSON for storage."""
+    inner = decoded(f"[{value}]") if isinstance(value, str) and value.startswith('"') else None
+    return printable(inner[0]) if isinstance(inner, list) and len(inner) == 1 else value
+
+
+def _meta(trace: Fields) -> dict[str, Any]:
+    known = {key: trace.get(key) for key in ("name", "environment", "release", "version")}
+    known |= {"user_id": trace.get("userid"), "date": trace.get("timestamp")}
+    scores = {
+        f"score_{dig(score, 'name')}": dig(score, "value") for score in listed(trace.get("scores")) if fields(score)
+    }
+    return own_metadata(decoded(trace.get("metadata"))) | scalars(known) | scalars(scores)

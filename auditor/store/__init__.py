@@ -1,0 +1,1 @@
+"""What is saved and read back: results, decisions and their versions."""
