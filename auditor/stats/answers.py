@@ -18,14 +18,14 @@ _TRUTH = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no"
 
 
 @dataclass(frozen=True)
-class Answer:
+class ProbeAnswer:
     rule: str
     correct: bool
     fields: dict[str, str]  # who gave it, such as the model or the session
     line: int | None
 
 
-def read_answers(path: Path) -> list[Answer]:
+def read_answers(path: Path) -> list[ProbeAnswer]:
     answers = [_answer(record, path, line) for line, record in _records(path)]
     if not answers:
         raise InputError("holds no answers", path)
@@ -47,7 +47,7 @@ def _records(path: Path) -> Iterator[tuple[int | None, Any]]:
             raise InputError(f"not valid CSV: {error}", path, table.line_num) from None
 
 
-def _answer(record: Any, path: Path, line: int | None) -> Answer:
+def _answer(record: Any, path: Path, line: int | None) -> ProbeAnswer:
     if not isinstance(record, dict) or not record.get("rule"):
         raise InputError("an answer needs `rule`, the name of the rule that it is about", path, line)
     refuse_newer(record.get("schema_version"), ANSWERS_VERSION, "an answer", path, line)
@@ -61,7 +61,7 @@ def _answer(record: Any, path: Path, line: int | None) -> Answer:
     else:
         raise InputError("an answer needs `correct`, or both `answer` and `expected`", path, line)
     fields = {str(name): label for name, label in given.items() if name not in _OWN_KEYS}
-    return Answer(given["rule"], correct, fields, line)
+    return ProbeAnswer(given["rule"], correct, fields, line)
 
 
 def _plain(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from auditor.model.errors import InputError
-from auditor.stats.answers import Answer, read_answers
+from auditor.stats.answers import ProbeAnswer, read_answers
 from auditor.stats.conduct import rule_outcomes, triggered
 from auditor.stats.estimates import Codes, Interval, Numbers, difference
 from auditor.stats.groups import Groups, Measure
@@ -59,7 +59,7 @@ class Knowledge:
                     matches[rule][at] = numbers
         return matches
 
-    def _join_fields(self, answer: Answer) -> tuple[str, ...]:
+    def _join_fields(self, answer: ProbeAnswer) -> tuple[str, ...]:
         return tuple(name for name in self._labels if name in answer.fields)
 
     def _rows(self, groups: Groups, subject: str, rules: list[str]) -> Iterator[Row]:
