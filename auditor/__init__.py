@@ -32,7 +32,7 @@ __all__ = [
     "check_draft",
     "to_dataframe",
 ]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "api.sessions": ("audit_session", "audit_session_async", "audit_sessions", "audit_sessions_async"),
