@@ -2,7 +2,7 @@
 
 python benchmarks/judge_cost.py PATH... [--model ID]
 
-Input is counted by the judge's own approximation, and the length of the answer is an assumption (docs/judge.md).
+Input is counted by the judge's own approximation, and the length of the answer is an assumption (docs/speed.md).
 """
 
 import argparse
