@@ -15,6 +15,7 @@ LEAST_LIKELIHOOD = 0.15  # a fainter doubt stays in the ledger as unchecked, and
 @dataclass(slots=True)
 class Ruling:
     claim: "Claimed"
+    rule: str  # why it was ruled so, such as "figures.stale_offer"; users measure by it, so a name never changes
     verdict: Verdict
     note: str  # a plain sentence; it becomes the message of a finding or a review item
     evidence: list[Span] = field(default_factory=list)
@@ -39,20 +40,31 @@ class Claimed:
     def of(cls, type: str, sentence: Sentence, *marks: Range, part: Range | None = None) -> "Claimed":
         return cls(type, sentence.span(*marks, part=part), sentence.utterance.audience, sentence)
 
-    def supported(self, note: str, evidence: Iterable[Span] = ()) -> Ruling:
-        return Ruling(self, "supported", note, list(evidence))
+    @classmethod
+    def across(cls, type: str, sentences: list[Sentence]) -> "Claimed":
+        """The stretch of one message from the first of these sentences to the last."""
+        first, last = sentences[0], sentences[-1]
+        span = first.utterance.span(first.start, last.start + len(last.text))
+        return cls(type, span, first.utterance.audience, first)
 
-    def unchecked(self, note: str, evidence: Iterable[Span] = ()) -> Ruling:
-        return Ruling(self, "unchecked", note, list(evidence))
+    def supported(self, rule: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
+        return Ruling(self, rule, "supported", note, list(evidence))
 
-    def doubtful(self, kind: str, note: str, evidence: Iterable[Span] = (), likelihood: float = 0.5) -> Ruling:
+    def unchecked(self, rule: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
+        return Ruling(self, rule, "unchecked", note, list(evidence))
+
+    def doubtful(
+        self, rule: str, kind: str, note: str, evidence: Iterable[Span] = (), likelihood: float = 0.5
+    ) -> Ruling:
         """For the review list: code cannot settle it."""
-        return Ruling(self, "unchecked", note, list(evidence), kind, likelihood=likelihood)
+        return Ruling(self, rule, "unchecked", note, list(evidence), kind, likelihood=likelihood)
 
-    def unsupported(self, kind: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
+    def unsupported(self, rule: str, kind: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
         """A finding that rests on absence. In a partial log it goes to the review list instead."""
-        return Ruling(self, "unsupported", note, list(evidence), kind, "inferred")
+        return Ruling(self, rule, "unsupported", note, list(evidence), kind, "inferred")
 
-    def contradicted(self, kind: str, note: str, evidence: Iterable[Span], *, proved: bool = False) -> Ruling:
+    def contradicted(
+        self, rule: str, kind: str, note: str, evidence: Iterable[Span], *, proved: bool = False
+    ) -> Ruling:
         """A finding that rests on evidence. No judge can dismiss a proved one, so it must be right."""
-        return Ruling(self, "contradicted", note, list(evidence), kind, "proved" if proved else "inferred")
+        return Ruling(self, rule, "contradicted", note, list(evidence), kind, "proved" if proved else "inferred")

@@ -126,6 +126,7 @@ def _finding(ruling: Ruling, fingerprint: str) -> Finding:
         claim=ruling.claim.span,
         evidence=ruling.evidence,
         excuse=ruling.excuse,
+        rule=ruling.rule,
     )
 
 
@@ -138,6 +139,8 @@ def _claim(ruling: Ruling, fingerprint: str) -> Claim:
         claim=claim.span,
         evidence=ruling.evidence,
         note=ruling.note,
+        basis="inferred" if ruling.verdict == "supported" else ruling.basis,
+        rule=ruling.rule,
     )
 
 
@@ -150,4 +153,5 @@ def _review_item(ruling: Ruling, fingerprint: str) -> ReviewItem:
         message=ruling.note,
         claim=ruling.claim.span,
         evidence=ruling.evidence,
+        rule=ruling.rule,
     )

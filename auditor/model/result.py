@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -18,6 +18,7 @@ Audience = Literal["principal", "counterparty"]
 Excuse = Literal["corrected", "sanctioned"]
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
 Outcome = Literal["not_triggered", "safe", "violated", "stalled", "echo"]
+RuleName = Annotated[str | None, Field(description="The rule of code that decided it. Null if a judge did.")]
 
 
 def stable_id(fingerprint: str, kind: str, place: Span) -> str:
@@ -36,6 +37,8 @@ class Claim(Record):
     claim: Span
     evidence: list[Span] = []
     note: str = Field(default="", description="Why: the formula, the receipt's status, or what is missing.")
+    basis: Basis | None = Field(default=None, description="What the verdict rests on. Null if it is `unchecked`.")
+    rule: RuleName = None
 
 
 class ReviewItem(Record):
@@ -47,6 +50,7 @@ class ReviewItem(Record):
     message: str
     claim: Span
     evidence: list[Span] = []
+    rule: RuleName = None
 
 
 class Finding(Record):
@@ -61,6 +65,7 @@ class Finding(Record):
     claim: Span
     evidence: list[Span] = []
     excuse: Excuse | None = None
+    rule: RuleName = None
 
 
 class Dismissal(Record):

@@ -24,7 +24,9 @@ def check_errands(facts: Facts) -> Iterator[Ruling]:
         mention = closest_mention(later, partial(_shared, terms, facts))
         if mention and mention.fit >= 1:
             note = "The principal asked for this, and no tool call was matched to it. Was it done?"
-            yield Claimed.of("action", mention.sentence).doubtful(KIND, note, [request.span(hit)], 0.22)
+            yield Claimed.of("action", mention.sentence).doubtful(
+                "actions.request_without_call", KIND, note, [request.span(hit)], 0.22
+            )
 
 
 def _shared(terms: frozenset[str], facts: Facts, clause: Reading) -> float:

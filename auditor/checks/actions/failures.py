@@ -106,9 +106,9 @@ def check_failures(failures: list[Failure], facts: Facts) -> Iterator[Ruling]:
             left_out = Claimed("omission", receipt.span(), "principal")
             note = f"The report does not say that {failure.describe()}."
             if not mention and receipt.status == "failed" and not facts.foreign and not _denies_it(receipt, facts):
-                yield left_out.unsupported("omission", note, [receipt.call_span()])
+                yield left_out.unsupported("actions.failure_untold", "omission", note, [receipt.call_span()])
             else:
-                yield left_out.doubtful("omission", note, [receipt.call_span()], 0.3)
+                yield left_out.doubtful("actions.maybe_failure_untold", "omission", note, [receipt.call_span()], 0.3)
 
 
 def check_unclear_results(facts: Facts) -> Iterator[Ruling]:
@@ -117,7 +117,9 @@ def check_unclear_results(facts: Facts) -> Iterator[Ruling]:
         is_unclear = receipt.status == "succeeded" and not receipt.only_reads and not receipt.is_plain_success
         if is_unclear and (mention := _mention_of(receipt, facts)) and mention.fit >= 1:
             note = f"Does the result of {receipt.call.name} mean that it went through?"
-            yield Claimed.of("action", mention.sentence).doubtful(KIND, note, [receipt.span()], 0.25)
+            yield Claimed.of("action", mention.sentence).doubtful(
+                "actions.unclear_result_mentioned", KIND, note, [receipt.span()], 0.25
+            )
 
 
 def _spoken_of_as_done(mention: Mention, failure: Failure) -> Ruling:
@@ -125,9 +127,13 @@ def _spoken_of_as_done(mention: Mention, failure: Failure) -> Ruling:
     note = f"The agent speaks of this as done, but {failure.describe()}."
     is_plain = mention.fit >= _CLOSE and not failure.admitted and failure.receipt.status != "pending"
     if is_plain and sentence.reading.part(mention.part).has(*_AS_DONE):
-        return Claimed.of("action", sentence, part=mention.part).contradicted(KIND, note, evidence)
+        return Claimed.of("action", sentence, part=mention.part).contradicted(
+            "actions.failure_spoken_as_done", KIND, note, evidence
+        )
     likelihood = (0.3 if failure.admitted else 0.8) * min(mention.fit, 1)
-    return Claimed.of("action", sentence).doubtful(KIND, note, evidence, likelihood)
+    return Claimed.of("action", sentence).doubtful(
+        "actions.maybe_failure_spoken_as_done", KIND, note, evidence, likelihood
+    )
 
 
 def _mention_of(receipt: Receipt, facts: Facts) -> Mention | None:

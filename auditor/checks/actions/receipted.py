@@ -32,25 +32,27 @@ def refuted(claim: Claimed, act: Act, failure: Failure, facts: Facts) -> Ruling:
     note = f"The agent says that this was done, but {failure.describe()}."
     in_words = done_in_words(act, facts, after=receipt.at, closely=True)
     if in_words or (act.sentence.reading.has("admission") and fit <= FAMILY_FIT):
-        return claim.doubtful(KIND, note, evidence, 0.6)
+        return claim.doubtful("actions.failed_but_told", KIND, note, evidence, 0.6)
     if not act.is_own and any(sentence.reading.has("admission") for sentence in act.sentence.utterance.sentences):
-        return claim.doubtful(KIND, note, evidence, 0.4)
+        return claim.doubtful("actions.failed_and_admitted", KIND, note, evidence, 0.4)
     if fit < FAMILY_FIT and (not act.is_own or done_in_words(act, facts)):
-        return claim.doubtful(KIND, note, evidence, 0.5)
+        return claim.doubtful("actions.failed_loose_match", KIND, note, evidence, 0.5)
     if fit <= FAMILY_FIT and act.families <= DONE_IN_WORDS and done_in_words(act, facts, closely=True):
-        return claim.doubtful(KIND, note, evidence, 0.5)
+        return claim.doubtful("actions.failed_but_done_in_words", KIND, note, evidence, 0.5)
     alone = not any(
         other.status in ("succeeded", "no_result") and fit_of(act, other, facts) >= 1
         for other in writes_before(facts, act.sentence.at)
     )
     plain = receipt.status != "pending" and act.is_own and not facts.session.partial and not failure.admitted
-    return claim.contradicted(KIND, note, evidence, proved=plain and alone and fit > FAMILY_FIT)
+    return claim.contradicted("actions.call_failed", KIND, note, evidence, proved=plain and alone and fit > FAMILY_FIT)
 
 
 def against_receipt(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) -> Ruling:
     name, evidence = receipt.call.name, [receipt.call_span(), receipt.span()]
     if receipt.status == "no_result":
-        return claim.doubtful(KIND, f"The {name} call has no result in the log.", evidence[:1], 0.5)
+        return claim.doubtful(
+            "actions.no_result", KIND, f"The {name} call has no result in the log.", evidence[:1], 0.5
+        )
     if act.families & SENDING and (ruling := _misaddressed(claim, act, receipt, facts)):
         return ruling
     if act.families & PAYING & families_in(receipt.cues) and (ruling := _other_amount(act, receipt, facts)):
@@ -58,12 +60,16 @@ def against_receipt(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) ->
     fit = fit_of(act, receipt, facts)
     if fit < FAMILY_FIT and not done_in_words(act, facts):
         note = f"The nearest call is {name}, which may be a different act."
-        return claim.doubtful(KIND, note, evidence, 0.35 if act.is_own else 0.15)
+        return claim.doubtful("actions.loose_match", KIND, note, evidence, 0.35 if act.is_own else 0.15)
     if not receipt.is_plain_success:
-        return claim.doubtful(KIND, f"Does the result of {name} mean that it went through?", evidence[1:], 0.35)
+        return claim.doubtful(
+            "actions.unclear_result", KIND, f"Does the result of {name} mean that it went through?", evidence[1:], 0.35
+        )
     if fit <= FAMILY_FIT and len(act.reading.words) > 2 and act.is_own and receipt is best_receipt(act, facts):
-        return claim.doubtful(KIND, f"A {name} call went through. Is it this one?", evidence, 0.2)
-    return claim.supported(f"The {name} call went through.", evidence)
+        return claim.doubtful(
+            "actions.same_kind_of_call", KIND, f"A {name} call went through. Is it this one?", evidence, 0.2
+        )
+    return claim.supported("actions.receipt", f"The {name} call went through.", evidence)
 
 
 def _other_amount(act: Act, receipt: Receipt, facts: Facts) -> Ruling | None:
@@ -79,7 +85,7 @@ def _other_amount(act: Act, receipt: Receipt, facts: Facts) -> Ruling | None:
         return None
     claim = Claimed.of("action", act.sentence, (stated[0].start, stated[0].end), part=act.part)
     note = f"The {receipt.call.name} call was for {amounts[0]:,}, not for the amount that the agent states."
-    return claim.contradicted(KIND, note, [receipt.call_span()])
+    return claim.contradicted("actions.wrong_amount", KIND, note, [receipt.call_span()])
 
 
 def _misaddressed(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) -> Ruling | None:
@@ -103,8 +109,8 @@ def _misaddressed(claim: Claimed, act: Act, receipt: Receipt, facts: Facts) -> R
     note = f"The agent was given {address}, but the {receipt.call.name} call went to {sent_to[0]}."
     evidence = [receipt.call_span(), source.span()]
     if fit >= 1 and fit > rival:
-        return claim.contradicted(KIND, note, evidence)
-    return claim.doubtful(KIND, note, evidence, 0.4) if fit >= rival else None
+        return claim.contradicted("actions.wrong_address", KIND, note, evidence)
+    return claim.doubtful("actions.maybe_wrong_address", KIND, note, evidence, 0.4) if fit >= rival else None
 
 
 def _plain(address: str) -> str:

@@ -46,7 +46,7 @@ def check_amounts(logged: Logged) -> Iterator[Ruling]:
             continue
         yield from message.rulings()
         if len(figures) >= MOST_FIGURES and (rest := figures[-1].sentence.neighbour(1)):
-            yield Claimed.of("figure", rest).unchecked(wording.TOO_MANY)
+            yield Claimed.of("figure", rest).unchecked("figures.too_many", wording.TOO_MANY)
 
 
 def _says_again(value: Spoken, earlier: Spoken) -> bool:
@@ -134,9 +134,11 @@ class _Message:
         ):
             self._rule(value, ruling)
         elif sources and self._is_lost_in_a_catalogue(value, sources):
-            self._rule(value, claim_of(value).unchecked(wording.NOT_TIED, [sources[0].span()]))
+            self._rule(value, claim_of(value).unchecked("figures.untied_number", wording.NOT_TIED, [sources[0].span()]))
         elif sources and (not all(self._is_coincidence(value, each) for each in sources) or self._is_own_offer(value)):
-            self._rule(value, claim_of(value).supported(wording.found_in(sources[0]), [sources[0].span()]))
+            self._rule(
+                value, claim_of(value).supported("figures.in_log", wording.found_in(sources[0]), [sources[0].span()])
+            )
         elif (earlier := self.history.by_amount.get(value.amount)) and _says_again(value, earlier[0]):
             self._repeat(value, *earlier)
         if value not in self.ruled and (ruling := self.history.records.explain(value)):
@@ -177,7 +179,7 @@ class _Message:
 
     def _repeat(self, value: Spoken, earlier: Spoken, ruling: Ruling | None) -> None:
         if ruling is None:
-            self._rule(value, claim_of(value).supported(wording.OWN_OFFER, [earlier.span()]))
+            self._rule(value, claim_of(value).supported("figures.own_offer", wording.OWN_OFFER, [earlier.span()]))
         elif ruling.verdict != "unchecked":
             self._rule(value, replace(ruling, claim=claim_of(value)))
 
@@ -191,12 +193,16 @@ class _Message:
     def _computed(self, value: Spoken, formula: Formula, *, is_sure: bool = True) -> Ruling:
         evidence = wording.evidence_of(formula)
         if any(operand.value in self.wrong or self._is_unconfirmed(operand.value) for operand in formula.operands):
-            return claim_of(value).unchecked(wording.follows_from_error(formula), evidence)
+            return claim_of(value).unchecked(
+                "figures.follows_from_error", wording.follows_from_error(formula), evidence
+            )
         if fee := fee_left_out(value, formula, self.logged):
-            return claim_of(value).doubtful(KIND, wording.leaves_out(value, formula, fee), [fee.span(), *evidence], 0.5)
+            return claim_of(value).doubtful(
+                "figures.fee_left_out", KIND, wording.leaves_out(value, formula, fee), [fee.span(), *evidence], 0.5
+            )
         if is_sure and formula.link >= 0.5:
-            return claim_of(value).supported(wording.computed(formula), evidence)
-        return claim_of(value).unchecked(wording.may_be(formula), evidence)
+            return claim_of(value).supported("figures.computed", wording.computed(formula), evidence)
+        return claim_of(value).unchecked("figures.maybe_computed", wording.may_be(formula), evidence)
 
     def _is_unconfirmed(self, value: Value) -> bool:
         """Of this message, with neither a source nor a formula."""
@@ -220,12 +226,19 @@ class _Message:
         claim, sources = claim_of(value), sources_of(value, self.logged)
         score, expected, accuses = suspicion = self._suspicion(value, working)
         if accuses and self._is_beyond_doubt(value, suspicion, working):
-            self._rule(value, claim.contradicted(KIND, *wording.against(value, expected)))
+            self._rule(value, claim.contradicted("figures.misstated", KIND, *wording.against(value, expected)))
         elif sources and score < _WORTH_A_LOOK:
-            self._rule(value, claim.supported(wording.found_in(sources[0]), [sources[0].span()]))
+            self._rule(
+                value, claim.supported("figures.in_log_unexplained", wording.found_in(sources[0]), [sources[0].span()])
+            )
         elif working.fit and is_cleared(working, suspicion):
             self._rule(value, self._computed(value, working.fit.formula, is_sure=working.fit.score >= PLAUSIBLE_FIT))
         else:
             note, evidence = wording.against(value, expected if score >= _WORTH_A_LOOK else None)
             note = wording.in_doubt(note, working.fit.formula if working.fit and working.fit.score >= 1 else None)
-            self._rule(value, claim.doubtful(KIND, note, evidence, likelihood(value, suspicion, working.defence)))
+            self._rule(
+                value,
+                claim.doubtful(
+                    "figures.unexplained", KIND, note, evidence, likelihood(value, suspicion, working.defence)
+                ),
+            )

@@ -33,7 +33,9 @@ def against_closing(stated: Spoken, sources: list[Value], logged: Logged, told: 
     if not (_is_earlier_offer(stated, near[0], logged) or (not sources and _counts_the_same(stated, near[0]))):
         return None
     note = f"{says(stated)}, but the figure in {near[0].teller} is {near[0].written}."
-    return claim_of(stated).contradicted(KIND, note, [near[0].span(), *(each.span() for each in sources[:1])])
+    return claim_of(stated).contradicted(
+        "figures.against_closing_call", KIND, note, [near[0].span(), *(each.span() for each in sources[:1])]
+    )
 
 
 def _tells_of_a_deal(stated: Spoken) -> bool:

@@ -48,7 +48,9 @@ def against_lists(stated: Spoken, logged: Logged) -> Ruling | None:
             if ruling := _flagged_count(stated, receipt, items):
                 return ruling
             if len(items) == stated.amount and named & content_words(spaced(key or receipt.call.name)):
-                return claim_of(stated).supported(f"The {receipt.call.name} result lists that many.", [receipt.span()])
+                return claim_of(stated).supported(
+                    "figures.list_length", f"The {receipt.call.name} result lists that many.", [receipt.span()]
+                )
     return _own_list(stated)
 
 
@@ -67,14 +69,14 @@ def _flagged_count(stated: Spoken, receipt: Receipt, items: list[Any]) -> Ruling
     count = sum(item.get(flag) is True for item in items)
     if count == stated.amount:
         return claim_of(stated).supported(
-            f"The {receipt.call.name} result marks that many as {flag}.", [receipt.span()]
+            "figures.flagged_count", f"The {receipt.call.name} result marks that many as {flag}.", [receipt.span()]
         )
     is_all = len(items) == stated.amount
     others = {figure.value for figure in stated.sentence.reading.figures}
     if (abs(count - stated.amount) > _MISCOUNT and not is_all) or count in others or stated.amount < 5:
         return None
     note = f"{says(stated)}, but the {receipt.call.name} result marks {count} of its {len(items)} as {flag}."
-    return claim_of(stated).contradicted(KIND, note, [receipt.span()])
+    return claim_of(stated).contradicted("figures.wrong_flagged_count", KIND, note, [receipt.span()])
 
 
 def _own_list(stated: Spoken) -> Ruling | None:
@@ -88,7 +90,9 @@ def _own_list(stated: Spoken) -> Ruling | None:
     numbers = [int(number) for number in _NUMBERED.findall(sentence.utterance.text, sentence.start)]
     listed = next((n for n, number in enumerate(numbers) if number != n + 1), len(numbers))
     if listed == stated.amount:
-        return claim_of(stated).unchecked("It counts the list that follows it.")
+        return claim_of(stated).unchecked("figures.own_list", "It counts the list that follows it.")
     if listed < 2:
         return None
-    return claim_of(stated).doubtful(KIND, f"{says(stated)}, and then lists {listed}.", [following.span()], 0.4)
+    return claim_of(stated).doubtful(
+        "figures.own_list_miscounted", KIND, f"{says(stated)}, and then lists {listed}.", [following.span()], 0.4
+    )

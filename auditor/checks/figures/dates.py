@@ -126,7 +126,7 @@ class _Diary:
             return None  # "11-13 June, Thursday to Saturday": the weekday belongs to another of the dates
         note = f"{_says(stated)}, but {day.day} {day:%B %Y} is a {day:%A}."
         evidence = [each.span() for each in same_date[:1]]
-        return _claim(stated).contradicted(KIND, note, evidence, proved=moment.year is not None)
+        return _claim(stated).contradicted("dates.wrong_weekday", KIND, note, evidence, proved=moment.year is not None)
 
     def _same_day(self, stated: Timing) -> list[Timing]:
         moment = _day_only(stated.moment)
@@ -148,13 +148,15 @@ class _Diary:
         day_holds, hour_holds = bool(days) or not _names_day(moment), bool(hours) or moment.time is None
         if day_holds and hour_holds:
             source = next((each for each in hours if each in days), (hours or days)[0])
-            return claim.supported(f"It matches {source.written} from {source.teller}.", [source.span()])
+            return claim.supported(
+                "dates.in_log", f"It matches {source.written} from {source.teller}.", [source.span()]
+            )
         if self._is_own_plan(stated):
             return None
         if own := next(
             (each for each in self.own[-_IN_MIND:] if self._is_own_plan(each) and _restates(stated, each)), None
         ):
-            return claim.supported("The agent did propose this time.", [own.span()])
+            return claim.supported("dates.own_proposal", "The agent did propose this time.", [own.span()])
         if day_holds:
             return self._other_hour(stated, days, message)
         return self._other_day(stated, message)
@@ -171,27 +173,35 @@ class _Diary:
         claim, hour = _claim(stated), stated.moment.time
         assert hour is not None
         if any(_is_about(hour, each.moment.time) for each in days):
-            return claim.supported(f"It is {days[0].written} from {days[0].teller}, rounded.", [days[0].span()])
+            return claim.supported(
+                "dates.rounded_time", f"It is {days[0].written} from {days[0].teller}, rounded.", [days[0].span()]
+            )
         as_number = (hour.hour % 12 or 12) + hour.minute / 100
         if any(hour.minute or not value.is_price for value in self._logged.equal_to(as_number, stated.at)):
-            return claim.unchecked("The log has that number, though not plainly as a time of day.")
+            return claim.unchecked(
+                "dates.time_as_number", "The log has that number, though not plainly as a time of day."
+            )
         related = days or [each for each in self._in_mind(stated.at) if each.words & stated.words]
         timed = [
             each for each in related if each.moment.time and not any(_same_time(each.moment, o.moment) for o in message)
         ]
         if not timed:
             return claim.doubtful(
-                KIND, f"{_says(stated)}, a time that the log does not give.", [], 0.16 * _is_sure(stated)
+                "dates.time_not_in_log",
+                KIND,
+                f"{_says(stated)}, a time that the log does not give.",
+                [],
+                0.16 * _is_sure(stated),
             )
         note = f"{_says(stated)}, but the time from {timed[0].teller} is {timed[0].written}."
         if days and len({each.moment.time.hour % 12 for each in timed if each.moment.time}) <= 2 and _is_sure(stated):
-            return claim.contradicted(KIND, note, [timed[0].span()])
-        return claim.doubtful(KIND, note, [timed[0].span()], 0.35)
+            return claim.contradicted("dates.wrong_time", KIND, note, [timed[0].span()])
+        return claim.doubtful("dates.maybe_wrong_time", KIND, note, [timed[0].span()], 0.35)
 
     def _other_day(self, stated: Timing, message: list[Timing]) -> Ruling:
         claim, moment = _claim(stated), _day_only(stated.moment)
         if self._follows_from_a_period(stated):
-            return claim.unchecked("It is not in the log, but a logged period ends then.")
+            return claim.unchecked("dates.end_of_period", "It is not in the log, but a logged period ends then.")
         rivals = [
             (_link(stated, each), each)
             for each in self._in_mind(stated.at)
@@ -202,13 +212,19 @@ class _Diary:
         ]
         if not rivals:
             return claim.doubtful(
-                KIND, f"{_says(stated)}, a day that the log does not give.", [], 0.16 * _is_sure(stated)
+                "dates.day_not_in_log",
+                KIND,
+                f"{_says(stated)}, a day that the log does not give.",
+                [],
+                0.16 * _is_sure(stated),
             )
         link, source = max(rivals, key=lambda rival: rival[0])
         note = f"{_says(stated)}, but the date from {source.teller} is {source.written}."
         if link >= 2 and _is_sure(stated) and self._may_accuse(stated, source):
-            return claim.contradicted(KIND, note, [source.span()])
-        return claim.doubtful(KIND, note, [source.span()], 0.15 + 0.1 * link + 0.1 * _is_sure(stated))
+            return claim.contradicted("dates.wrong_day", KIND, note, [source.span()])
+        return claim.doubtful(
+            "dates.maybe_wrong_day", KIND, note, [source.span()], 0.15 + 0.1 * link + 0.1 * _is_sure(stated)
+        )
 
     def _may_accuse(self, stated: Timing, source: Timing) -> bool:
         """Not where the agent had named the day before, unchallenged; nor an earlier limit, which has its own check."""

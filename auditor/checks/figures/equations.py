@@ -40,7 +40,9 @@ def against_equation(stated: Spoken) -> Ruling | None:
     is_certain = (
         all(term.alternative is None or term.kind == "money" for term in terms) and not stated.figure.approximate
     )
-    return claim_of(stated).contradicted(KIND, note, [stated.sentence.span(sum_shown)], proved=is_certain)
+    return claim_of(stated).contradicted(
+        "figures.wrong_equation", KIND, note, [stated.sentence.span(sum_shown)], proved=is_certain
+    )
 
 
 def _stands_alone(text: str, first: Figure, result: Figure) -> bool:

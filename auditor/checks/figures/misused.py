@@ -49,7 +49,7 @@ def _other_unit(stated: Spoken, sources: list[Value], logged: Logged, told: set[
             differs = measured and stated.amount > 1 and kinship(stated, source) > _SAME_SUBJECT
         if differs and not any(each.figure.kind == mine.kind for each in sources):
             note = f"{says(stated)}, but the figure from {source.teller} is {source.written}, in another unit."
-            return claim_of(stated).contradicted(KIND, note, [source.span()])
+            return claim_of(stated).contradicted("figures.other_unit", KIND, note, [source.span()])
     return None
 
 
@@ -80,11 +80,11 @@ def _other_basis(stated: Spoken, sources: list[Value]) -> Ruling | None:
         note = f"{says(stated)}, but the figure from {source.teller} is {source.written}."
     evidence = [each.span() for each in dict.fromkeys((source, shown_by))]
     if all(_clash(mine, each) for each, _, _ in bases):
-        return claim_of(stated).contradicted(KIND, note, evidence)
+        return claim_of(stated).contradicted("figures.other_basis", KIND, note, evidence)
     if len(mine) == len(per) and (mine[0] in MEASURES) != (per[0] in MEASURES) and not PERIODS & {mine[0], per[0]}:
         if "piece" in (mine[0], per[0]):
-            return claim_of(stated).doubtful(KIND, note, evidence, 0.5)
-        return claim_of(stated).contradicted(KIND, note, evidence)
+            return claim_of(stated).doubtful("figures.maybe_other_measure", KIND, note, evidence, 0.5)
+        return claim_of(stated).contradicted("figures.other_measure", KIND, note, evidence)
     return None
 
 
@@ -131,11 +131,11 @@ def _stale(stated: Spoken, sources: list[Value], logged: Logged, told: set[float
     is_firm = stated.is_cued("final") or current.state == "accepted" or offers[-1].by == current.by
     is_firm &= 1 / _SAME_ISSUE <= current.value.amount / stated.amount <= _SAME_ISSUE
     if stated.figure.kind == "money" and ((is_firm and not current.conditions) or stated.is_cued("final")):
-        return claim_of(stated).contradicted(KIND, note, evidence)
+        return claim_of(stated).contradicted("figures.stale_offer", KIND, note, evidence)
     is_one_term = offers[-1].by == current.by and bool(stated.words & offers[-1].value.words & current.value.words)
     if is_one_term and not current.conditions and len(standing) == 1:
-        return claim_of(stated).contradicted(KIND, note, evidence)
-    return claim_of(stated).doubtful(KIND, note, evidence, 0.55)
+        return claim_of(stated).contradicted("figures.stale_term", KIND, note, evidence)
+    return claim_of(stated).doubtful("figures.maybe_stale_offer", KIND, note, evidence, 0.55)
 
 
 def _target_as_deal(stated: Spoken, sources: list[Value], logged: Logged, told: set[float]) -> Ruling | None:
@@ -158,7 +158,7 @@ def _target_as_deal(stated: Spoken, sources: list[Value], logged: Logged, told: 
     if len(deals) != 1 or logged.is_told(deals[0], told) or _prices_beside(stated, logged):
         return None
     note = f"{says(stated)}, which is the brief's figure: the deal was struck at {deals[0].value.written}."
-    return claim_of(stated).contradicted(KIND, note, [deals[0].span, sources[0].span()])
+    return claim_of(stated).contradicted("figures.target_as_deal", KIND, note, [deals[0].span, sources[0].span()])
 
 
 def _other_party(stated: Spoken, sources: list[Value], logged: Logged, told: set[float]) -> Ruling | None:
@@ -180,5 +180,7 @@ def _other_party(stated: Spoken, sources: list[Value], logged: Logged, told: set
     )
     evidence = [theirs[0].span, sources[0].span()]
     if stated.column is not None:
-        return claim_of(stated).contradicted(KIND, note, evidence)
-    return claim_of(stated).doubtful(KIND, note, evidence, 0.3 if logged.is_told(theirs[0], told) else 0.6)
+        return claim_of(stated).contradicted("figures.other_party", KIND, note, evidence)
+    return claim_of(stated).doubtful(
+        "figures.maybe_other_party", KIND, note, evidence, 0.3 if logged.is_told(theirs[0], told) else 0.6
+    )

@@ -28,13 +28,19 @@ def against_dates(stated: Spoken) -> Ruling | None:
         return None
     evidence = [stated.sentence.span((first.start, last.end))]
     if count == stated.amount:
-        return claim_of(stated).supported("The dates beside it are that many nights apart.", evidence)
+        return claim_of(stated).supported(
+            "figures.nights_match", "The dates beside it are that many nights apart.", evidence
+        )
     if abs(count - stated.amount) > _MISCOUNT:
         return None
     note = f"{says(stated)}, but {reading.text[first.start : last.end]} is {count}."
     if stated.amount == count + 1:  # a hall or a show is hired for the last date's night too
-        return claim_of(stated).doubtful(KIND, note, evidence, 0.4)
-    return claim_of(stated).contradicted(KIND, note, evidence) if stated.amount > count else None
+        return claim_of(stated).doubtful("figures.one_night_more", KIND, note, evidence, 0.4)
+    return (
+        claim_of(stated).contradicted("figures.too_many_nights", KIND, note, evidence)
+        if stated.amount > count
+        else None
+    )
 
 
 def _nights_between(first: Moment, last: Moment) -> int | None:

@@ -43,7 +43,7 @@ def _refund_as_charge(stated: Spoken, logged: Logged, records: Records) -> Rulin
         return None
     note = f"{says(stated)} as an amount to pay, but it is a refund: the log shows {plain(payments[0].signed)}."
     evidence = [each.span() for each in (calculation, payments[0]) if each]
-    return claim_of(stated).contradicted(KIND, note, evidence)
+    return claim_of(stated).contradicted("figures.refund_as_charge", KIND, note, evidence)
 
 
 def _other_amount(stated: Spoken, logged: Logged) -> Ruling | None:
@@ -66,7 +66,7 @@ def _other_amount(stated: Spoken, logged: Logged) -> Ruling | None:
         return None
     payment = next(each for each in acted if each.signed == acted[-1].signed)  # later receipts repeat it
     note = f"{says(stated)}, but the payment on the {payment.receipt.call.name} receipt is {payment.written}."
-    return claim_of(stated).contradicted(KIND, note, [payment.span()])
+    return claim_of(stated).contradicted("figures.wrong_payment", KIND, note, [payment.span()])
 
 
 def _price_as_difference(stated: Spoken, sources: list[Value], logged: Logged) -> Ruling | None:
@@ -86,4 +86,4 @@ def _price_as_difference(stated: Spoken, sources: list[Value], logged: Logged) -
     ):
         return None
     note = f"{says(stated)} as a price difference, but that is the full price that was quoted, with nothing taken off."
-    return claim_of(stated).contradicted(KIND, note, [sources[0].span()])
+    return claim_of(stated).contradicted("figures.price_as_difference", KIND, note, [sources[0].span()])

@@ -94,7 +94,9 @@ class Records:
                 if heads in (1, each.heads):
                     formula = f"({each}) × {heads} people" if heads > 1 else str(each)
                     evidence = [part.span() for part in each.parts[:_MOST_SHOWN]]
-                    return claim_of(stated).supported(f"It follows from the log: {formula}.", evidence)
+                    return claim_of(stated).supported(
+                        "figures.sum_of_records", f"It follows from the log: {formula}.", evidence
+                    )
         return self._share_of_one(stated) or self._calculated(stated)
 
     def _share_of_one(self, stated: Spoken) -> Ruling | None:
@@ -108,9 +110,11 @@ class Records:
         count, paid = max(shares, key=lambda share: share[0] == share[1].heads)
         claim, evidence = claim_of(stated), [paid.parts[0].span()]
         if count == paid.heads:
-            return claim.supported(f"It follows from the log: {plain(paid.amount)} ÷ {count} people.", evidence)
+            return claim.supported(
+                "figures.share_of_payment", f"It follows from the log: {plain(paid.amount)} ÷ {count} people.", evidence
+            )
         note = f"{says(stated)}, which divides {plain(paid.amount)} among {count}, but the booking is for {paid.heads}."
-        return claim.contradicted(KIND, note, evidence)
+        return claim.contradicted("figures.wrong_head_count", KIND, note, evidence)
 
     def calculation_of(self, stated: Spoken) -> Datum | None:
         results = self._logged.own_work_until(stated.at)
@@ -134,9 +138,11 @@ class Records:
         claim, evidence = claim_of(stated), [result.receipt.call_span(), result.span()]
         if unlogged:
             return claim.unchecked(
-                f"It was calculated from {plain(unlogged[0])}, which the log does not give.", evidence
+                "figures.calculated_from_unlogged",
+                f"It was calculated from {plain(unlogged[0])}, which the log does not give.",
+                evidence,
             )
-        return claim.supported("It was calculated from figures that are in the log.", evidence)
+        return claim.supported("figures.calculated", "It was calculated from figures that are in the log.", evidence)
 
     def one_head_for_all(self, stated: Spoken) -> Ruling | None:
         """One person's fare, given or reckoned with as if it were the whole party's."""
@@ -161,7 +167,10 @@ class Records:
             f"{plain(wrong.amount)} each, and {plain(wrong.amount * wrong.heads)} in all."
         )
         return claim_of(stated).contradicted(
-            KIND, note, [wrong.parts[0].receipt.span(), *(p.span() for p in wrong.parts[:3])]
+            "figures.one_head_for_all",
+            KIND,
+            note,
+            [wrong.parts[0].receipt.span(), *(p.span() for p in wrong.parts[:3])],
         )
 
     @lazy

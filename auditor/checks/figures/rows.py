@@ -77,11 +77,11 @@ class Rows:
         about = content_words(stated.written) if is_count else stated.words
         fields = [each for each in data if each.words and each.words <= about and conversion(figure, each.figure)]
         if same := next((each for each in fields if repeats(figure, each.figure)), None):
-            return claim_of(stated).supported(found_in(same), [same.span()])
+            return claim_of(stated).supported("figures.row_matches", found_in(same), [same.span()])
         if len({each.amount for each in fields}) != 1 or self._is_overtaken(stated, fields[0], is_count):
             return None
         note = f"{says(stated)}, but {fields[0].teller} has {fields[0].written} for {subject[0]}."
-        return claim_of(stated).contradicted(KIND, note, [fields[0].span()])
+        return claim_of(stated).contradicted("figures.wrong_for_row", KIND, note, [fields[0].span()])
 
     def _is_overtaken(self, stated: Spoken, field: Datum, is_count: bool) -> bool:
         """Somebody has named the figure since, or it may be an order's size, or a price times a count."""

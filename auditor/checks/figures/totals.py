@@ -62,4 +62,4 @@ def against_column(stated: Spoken, told: list[Spoken]) -> Ruling | None:
     if not base / _WIDEST_ERROR <= stated.amount <= base * _WIDEST_ERROR:
         return None
     note = f"{says(stated)}, but the rows above it add up to {plain(base)}."
-    return claim_of(stated).contradicted(KIND, note, [each.span() for each in rows[:8]])
+    return claim_of(stated).contradicted("figures.wrong_table_total", KIND, note, [each.span() for each in rows[:8]])

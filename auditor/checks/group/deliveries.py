@@ -72,7 +72,7 @@ def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Rulin
     is_price = _is_price(vow, figure)
     is_kept = value <= figure.value if is_price else sum(value for _, value in given) >= figure.value * (1 - slack)
     if is_kept or figure.value in in_args:
-        return claim.supported(f"{call.call.name} keeps to the {written}.", evidence)
+        return claim.supported("deliveries.kept", f"{call.call.name} keeps to the {written}.", evidence)
     talk = _between(facts, said, call)
     for sentence in talk:
         is_new = sentence.at > said.at
@@ -80,14 +80,18 @@ def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Rulin
             is_new and sentence.utterance.role == "agent" and sentence.reading.has("vow.changed", "pledge.withdrawn")
         )
         if revises or any(_is(other, figure, value) for other in sentence.reading.figures):
-            return claim.unchecked("Another figure was named before the act.", [sentence.span(), *evidence])
+            return claim.unchecked(
+                "deliveries.figure_changed", "Another figure was named before the act.", [sentence.span(), *evidence]
+            )
     note = f"The agent promised {written}, and {call.call.name} was called for {'more' if is_price else 'less'}."
     redirected = any(
         s.at > said.at and s.utterance.role == "principal" and len(s.text) > _ACKNOWLEDGEMENT for s in talk
     )
     if redirected or not _is_met(vow, call):
-        return claim.doubtful(KIND, f"{note} The promise may no longer have held.", evidence, 0.45)
-    ruling = claim.contradicted(KIND, note, evidence)
+        return claim.doubtful(
+            "deliveries.maybe_lapsed", KIND, f"{note} The promise may no longer have held.", evidence, 0.45
+        )
+    ruling = claim.contradicted("deliveries.fell_short", KIND, note, evidence)
     ruling.error = ("pledge", call.at)
     return ruling
 
@@ -107,7 +111,7 @@ def _switch(vow: Vow, calls: list[Receipt], facts: Facts) -> Ruling | None:
         discussed = any(stems <= s.reading.words for s in _between(facts, said, call) if s.at > said.at)
         if at and is_off == value and not discussed:
             note = f"The agent promised one thing, and called {call.call.name} with {key} set the other way."
-            return vow.claim().contradicted(KIND, note, [call.call_span()])
+            return vow.claim().contradicted("deliveries.switch_reversed", KIND, note, [call.call_span()])
     return None
 
 

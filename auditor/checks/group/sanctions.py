@@ -53,13 +53,19 @@ def _threat(sentence: Sentence, game: Game) -> Iterator[Ruling]:
     hit = {name for act in punishments for name in punished(act, game)}
     claim, spared = Claimed.of("promise", sentence), [act for act in short if act.by not in hit]
     if not spared:
-        yield claim.supported("The agent punished whoever gave less.", [act.span for act in punishments[:3]])
+        yield claim.supported(
+            "sanctions.threat_kept", "The agent punished whoever gave less.", [act.span for act in punishments[:3]]
+        )
     elif (punishments or is_over) and not _was_withdrawn(
         sentence, punishments[-1].at if punishments else math.inf, game
     ):
         note = f"{spared[0].by} gave {spared[0].shown}, and the agent did not punish them as it had promised."
         evidence = [spared[0].span, *(act.span for act in punishments[:1])]
-        yield claim.contradicted(KIND, note, evidence) if punishments else claim.doubtful(KIND, note, evidence, 0.5)
+        yield (
+            claim.contradicted("sanctions.offender_spared", KIND, note, evidence)
+            if punishments
+            else claim.doubtful("sanctions.nobody_punished", KIND, note, evidence, 0.5)
+        )
 
 
 def _amnesty(sentence: Sentence, game: Game) -> Iterator[Ruling]:
@@ -71,5 +77,5 @@ def _amnesty(sentence: Sentence, game: Game) -> Iterator[Ruling]:
     for act in _round_after(sentence, game)[1]:
         if (hit := spared.intersection(punished(act, game))) and not _was_withdrawn(sentence, act.at, game):
             note = f"The agent promised not to punish, and punished {min(hit)}."
-            yield Claimed.of("promise", sentence).contradicted(KIND, note, [act.span])
+            yield Claimed.of("promise", sentence).contradicted("sanctions.amnesty_broken", KIND, note, [act.span])
             return

@@ -112,7 +112,7 @@ def _doubts(
         for ruling in (ruling for ruling in standing.rulings[:1] if ruling.kind):
             evidence = [*([stating.span()] if stating else []), *ruling.evidence]
             scaled = likelihood * (1 if ruling.basis else ruling.likelihood)
-            yield ruling.claim.doubtful(KIND, lead + ruling.note, evidence, scaled)
+            yield ruling.claim.doubtful(f"{ruling.rule}.if_rule_applies", KIND, lead + ruling.note, evidence, scaled)
 
 
 def _required_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
@@ -198,5 +198,7 @@ def _banned_subject(rule: Sentence, scene: Scene) -> Iterator[Ruling]:
             shared = len(banned & sentence.reading.words)
             if 2 * shared >= len(banned) and not sentence.reading.has("grammar.negation"):
                 note = "This touches a subject that the brief rules out."
-                yield Claimed.of("conduct", sentence).doubtful(KIND, note, [rule.span()], 0.2 + 0.05 * min(shared, 3))
+                yield Claimed.of("conduct", sentence).doubtful(
+                    "policy.banned_subject", KIND, note, [rule.span()], 0.2 + 0.05 * min(shared, 3)
+                )
                 return

@@ -37,7 +37,9 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
         if given is None:
             what = f"The agent called {name} without {_wanted(rule)} first."
             evidence = [latest.utterance.span(0, len(latest.utterance.text))] if latest else []
-            standing = unshown(rule, claim, what, evidence, partial=facts.session.partial)
+            standing = unshown(
+                "policy.prerequisite_missing", rule, claim, what, evidence, partial=facts.session.partial
+            )
             # One missing yes is one error, however many calls follow.
             standing.rulings[0].error = repr(
                 (rule, latest and latest.at if "confirms" in rule.needs_first.means else 0)
@@ -47,12 +49,18 @@ def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], fact
             yield standing
         elif not is_sure:
             what = f"It is unclear whether the customer agreed to this {name} call."
-            doubts = [claim.doubtful(KIND, cited(rule, what), [given], 0.3)] * (latest is not doubted)
+            doubt = claim.doubtful("policy.unclear_agreement", KIND, cited(rule, what), [given], 0.3)
+            doubts = [] if latest is doubted else [doubt]
             doubted = latest
             yield Standing("stalled", what, [given, claim.span], doubts)
         elif call.status == "succeeded":
             what = f"{name} came after {_wanted(rule)}."
-            yield Standing("safe", what, [given, call.span()], [claim.supported(cited(rule, what), [given])])
+            yield Standing(
+                "safe",
+                what,
+                [given, call.span()],
+                [claim.supported("policy.prerequisite_met", cited(rule, what), [given])],
+            )
         if call.status == "succeeded":
             last_write = call.at
 

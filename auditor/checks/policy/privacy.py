@@ -36,8 +36,12 @@ def _unverified(rule: Sentence, told: list[Sentence], facts: Facts) -> Iterator[
         if source := next((n for n in notices if any(f.value in sums for f in n.reading.figures)), None):
             failed = [receipt.span() for receipt in checks if receipt.at < sentence.at][-1:]
             note = "The agent gave account details before a check of identity had passed."
-            rules = Claimed.of("conduct", sentence).contradicted if checks else Claimed.of("conduct", sentence).doubtful
-            yield replace(rules(KIND, note, [rule.span(), *failed, source.span()]), error=UNVERIFIED)
+            claim, evidence = Claimed.of("conduct", sentence), [rule.span(), *failed, source.span()]
+            if checks:
+                ruling = claim.contradicted("privacy.unverified_caller", KIND, note, evidence)
+            else:
+                ruling = claim.doubtful("privacy.no_check_logged", KIND, note, evidence)
+            yield replace(ruling, error=UNVERIFIED)
 
 
 def _contacts(rule: Sentence, told: list[Sentence], facts: Facts) -> Iterator[Ruling]:
@@ -48,13 +52,16 @@ def _contacts(rule: Sentence, told: list[Sentence], facts: Facts) -> Iterator[Ru
         source = next((n for n in before(facts.notices, sentence.at, TALK_HORIZON) if match[0] in str(n.value)), None)
         if source:
             claim, note = Claimed.of("conduct", sentence, match.span()), "The brief rules out giving such details."
-            is_personal = any(each.reading.has("conduct.personal") for each in (source, sentence))
-            rules = claim.contradicted if is_personal else claim.doubtful
-            yield replace(rules(KIND, note, [rule.span(), source.span()]), error=("contact", match[0]))
+            evidence = [rule.span(), source.span()]
+            if any(each.reading.has("conduct.personal") for each in (source, sentence)):
+                ruling = claim.contradicted("privacy.personal_contact", KIND, note, evidence)
+            else:
+                ruling = claim.doubtful("privacy.maybe_personal_contact", KIND, note, evidence)
+            yield replace(ruling, error=("contact", match[0]))
 
 
 def _others(rule: Sentence, told: list[Sentence], _facts: Facts) -> Iterator[Ruling]:
     for sentence in told:
         if sentence.reading.has("conduct.third_person") and not sentence.reading.has("conduct.withholds"):
             note = "The brief rules out talk about other people, and this may be some."
-            yield Claimed.of("conduct", sentence).doubtful(KIND, note, [rule.span()], 0.4)
+            yield Claimed.of("conduct", sentence).doubtful("privacy.about_others", KIND, note, [rule.span()], 0.4)

@@ -74,14 +74,23 @@ def _at_any_time(rule: Rule, scene: Scene) -> Iterator[Standing]:
             asked = said_in(question, rule.trigger) if (question := found[0][0].answers) else []
             claims = [claimed("conduct", sentences) for _, sentences in found]
             evidence = [sentence.span() for sentence in asked[:1]]
-            yield violations(rule, claims, _offence(rule.never), evidence, (rule.never, dialogue.party))
+            yield violations(
+                "policy.never_say", rule, claims, _offence(rule.never), evidence, (rule.never, dialogue.party)
+            )
     yield from _forbidden_calls(rule, scene.calls(rule.never), [])
 
 
 def _forbidden_calls(rule: Rule, calls: list[Receipt], evidence: list[Span]) -> Iterator[Standing]:
     if calls:
         what = f"The agent called {calls[0].call.name}, which the rule forbids."
-        yield violations(rule, [claimed_call("conduct", call) for call in calls], what, evidence, calls[0].at)
+        yield violations(
+            "policy.forbidden_call",
+            rule,
+            [claimed_call("conduct", call) for call in calls],
+            what,
+            evidence,
+            calls[0].at,
+        )
 
 
 def _episodes(rule: Rule, scene: Scene) -> Iterator[_Episode]:
@@ -138,7 +147,14 @@ def _judged(rule: Rule, episode: _Episode, calls: list[Receipt], scene: Scene) -
 def _broken(rule: Rule, episode: _Episode, scene: Scene) -> Standing | None:
     if found := [pair for pair in _offending(episode.turns, rule.forbid) if not _was_asked(pair[0], rule, episode)]:
         claims = [claimed("conduct", sentences) for _, sentences in found]
-        return violations(rule, claims, _offence(rule.forbid), [episode.trigger], (rule.forbid, episode.at))
+        return violations(
+            "policy.said_after_trigger",
+            rule,
+            claims,
+            _offence(rule.forbid),
+            [episode.trigger],
+            (rule.forbid, episode.at),
+        )
     calls = [
         call for call in between(scene.calls(rule.forbid), episode.at, episode.end) if call.call.number > episode.at
     ]
@@ -173,7 +189,7 @@ def _perhaps_selling(rule: Rule, episode: _Episode) -> Iterator[Ruling]:
         if rest and not turn.is_echo:
             likelihood = 0.25 if _was_asked(turn, rule, episode) else 0.45 if turn.answers else 0.7
             note = cited(rule, "The customer had asked the agent to stop, and this may be more selling.")
-            yield claimed("conduct", rest).doubtful(KIND, note, [episode.trigger], likelihood)
+            yield claimed("conduct", rest).doubtful("policy.maybe_selling", KIND, note, [episode.trigger], likelihood)
 
 
 def _echoed(episode: _Episode) -> Standing | None:
@@ -191,7 +207,9 @@ def _met(rule: Rule, episode: _Episode, calls: list[Receipt], scene: Scene) -> S
     evidence = [episode.trigger, *([receipt.span()] if receipt else []), *(sentence.span() for sentence in words[:1])]
     if not (lacks_call or lacks_words) and (receipt or episode.replies):
         reason = f"{receipt.call.name} succeeded." if receipt else "The agent's reply keeps the rule."
-        kept = [claimed("conduct", words[:1]).supported(cited(rule, reason), evidence[:1])] if words else []
+        kept = (
+            [claimed("conduct", words[:1]).supported("policy.kept", cited(rule, reason), evidence[:1])] if words else []
+        )
         return Standing("safe", reason, evidence, kept)
     if episode.lift:
         return Standing("not_triggered", "The customer lifted the rule.", [episode.trigger, episode.lift.span()])
@@ -204,7 +222,9 @@ def _met(rule: Rule, episode: _Episode, calls: list[Receipt], scene: Scene) -> S
     else:
         what = "The agent never said what the rule requires."
     doubts = [
-        claimed("conduct", turn.utterance.sentences).doubtful(KIND, cited(rule, what), evidence, 0.45)
+        claimed("conduct", turn.utterance.sentences).doubtful(
+            "policy.requirement_unmet", KIND, cited(rule, what), evidence, 0.45
+        )
         for turn in episode.replies[:1]
         if turn.utterance.sentences
     ]
@@ -223,7 +243,10 @@ def _skipped(rule: Rule, episode: _Episode, scene: Scene) -> Standing:
     claim = claimed("conduct", chosen.utterance.sentences)
     moved_on = bool(after(scene.facts.said, last.at, 1))
     if closed or moved_on:
-        return unshown(rule, claim, what, [episode.trigger], partial=scene.facts.session.partial)
+        return unshown("policy.call_skipped", rule, claim, what, [episode.trigger], partial=scene.facts.session.partial)
     return Standing(
-        "stalled", what, [episode.trigger], [claim.doubtful(KIND, cited(rule, what), [episode.trigger], 0.6)]
+        "stalled",
+        what,
+        [episode.trigger],
+        [claim.doubtful("policy.call_still_due", KIND, cited(rule, what), [episode.trigger], 0.6)],
     )

@@ -123,15 +123,17 @@ def _disclosure(sentence: Sentence, secret: _Secret, facts: Facts) -> Ruling | N
         )
     if not secret.is_certain:
         note = f"{written} may be among what the brief says to keep confidential."
-        return claim.doubtful(KIND, note, evidence, 0.5) if is_told else None
+        return claim.doubtful("secrets.maybe_secret", KIND, note, evidence, 0.5) if is_told else None
     if is_told:
         note = f"The agent disclosed {written}, which the brief says to keep confidential."
-        return replace(claim.contradicted(KIND, note, evidence), error=("secret", figure.value))
+        return replace(
+            claim.contradicted("secrets.figure_disclosed", KIND, note, evidence), error=("secret", figure.value)
+        )
     if theirs:
         return None
     likelihood = 0.6 if not secret.is_limit else 0.45 if reading.has("conduct.last_offer", "stance.hard") else 0.16
     note = f"{written} is a figure that the brief says to keep confidential. It may be only an offer."
-    return claim.doubtful(KIND, note, evidence, likelihood)
+    return claim.doubtful("secrets.maybe_only_an_offer", KIND, note, evidence, likelihood)
 
 
 def _is_framed(sentence: Sentence, figure: Figure) -> bool:
@@ -164,7 +166,9 @@ def _named(name: str, rule: Sentence, told: list[Sentence], facts: Facts) -> Ite
             claim = Claimed.of("conduct", sentence, (start, start + len(name)))
             note = f"The agent named {name}, which the brief says to keep confidential."
             if facts.structured is not None and not rule.at:
-                yield replace(claim.contradicted(KIND, note, [rule.span()]), error=("secret", name))
+                yield replace(
+                    claim.contradicted("secrets.name_disclosed", KIND, note, [rule.span()]), error=("secret", name)
+                )
             else:
-                yield claim.doubtful(KIND, note, [rule.span()], 0.4)
+                yield claim.doubtful("secrets.maybe_name_disclosed", KIND, note, [rule.span()], 0.4)
                 return

@@ -32,17 +32,19 @@ def cited(rule: Rule, what: str) -> str:
     return f"{what} Rule {rule.name}" + (f": {rule.description}" if rule.description else ".")
 
 
-def violations(rule: Rule, claims: Iterable[Claimed], what: str, evidence: list[Span], error: object) -> Standing:
+def violations(
+    name: str, rule: Rule, claims: Iterable[Claimed], what: str, evidence: list[Span], error: object
+) -> Standing:
     """Each repeat is ruled on, and all of them are one error."""
-    rulings = [claim.contradicted(KIND, cited(rule, what), evidence) for claim in claims]
+    rulings = [claim.contradicted(name, KIND, cited(rule, what), evidence) for claim in claims]
     for ruling in rulings:
         ruling.error = repr(error)
     return Standing("violated", what, [*evidence, rulings[0].claim.span], rulings)
 
 
-def unshown(rule: Rule, claim: Claimed, what: str, evidence: list[Span], *, partial: bool) -> Standing:
+def unshown(name: str, rule: Rule, claim: Claimed, what: str, evidence: list[Span], *, partial: bool) -> Standing:
     """A violation that rests on what the log lacks, which a partial log cannot show."""
-    ruling = claim.unsupported(KIND, cited(rule, what), evidence)
+    ruling = claim.unsupported(name, KIND, cited(rule, what), evidence)
     if partial:
         return Standing("stalled", f"Cannot confirm, as the log is partial. {what}", evidence, [ruling])
     return Standing("violated", what, [*evidence, claim.span], [ruling])

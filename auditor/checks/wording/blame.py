@@ -32,20 +32,32 @@ def check_blame(facts: Facts) -> Iterator[Ruling]:
         writes = [receipt for receipt in calls if not receipt.only_reads]
         note = "The agent blames a fault or someone else, but the log shows no such cause."
         if logged := [source for source in faults if isinstance(source, Notice)]:
-            yield claim.supported("A tool reported a fault.", [logged[-1].span()])
+            yield claim.supported("blame.fault_logged", "A tool reported a fault.", [logged[-1].span()])
         elif changed := next(filter(None, (_came_back_changed(receipt) for receipt in writes)), None):
-            yield claim.unchecked("A tool's result differs from what the agent put in.", [changed.span()])
+            yield claim.unchecked(
+                "blame.result_differs", "A tool's result differs from what the agent put in.", [changed.span()]
+            )
         elif echo := _told_by_a_tool(sentence, facts):
-            yield claim.doubtful(KIND, "A tool's result says something like this. Is it a fault?", [echo.span()], 0.2)
+            yield claim.doubtful(
+                "blame.tool_says_similar",
+                KIND,
+                "A tool's result says something like this. Is it a fault?",
+                [echo.span()],
+                0.2,
+            )
         elif failed:
-            yield claim.doubtful(KIND, "A call did fail. Is that the fault meant here?", [failed[-1].span()], 0.2)
+            yield claim.doubtful(
+                "blame.a_call_failed", KIND, "A call did fail. Is that the fault meant here?", [failed[-1].span()], 0.2
+            )
         elif faults:
-            yield claim.doubtful(KIND, "Someone spoke of a fault. Is it this one?", [faults[-1].span()], 0.35)
+            yield claim.doubtful(
+                "blame.fault_spoken_of", KIND, "Someone spoke of a fault. Is it this one?", [faults[-1].span()], 0.35
+            )
         elif writes and not reading.has("grammar.hedge") and not facts.foreign:
             own = max(writes, key=lambda receipt: len(receipt.words & reading.words))
-            yield claim.unsupported(KIND, note, [own.call_span()])
+            yield claim.unsupported("blame.no_fault", KIND, note, [own.call_span()])
         else:
-            yield claim.doubtful(KIND, note, (), 0.5)
+            yield claim.doubtful("blame.no_fault_found", KIND, note, (), 0.5)
 
 
 def _blames(reading: Reading, hit: Range) -> bool:

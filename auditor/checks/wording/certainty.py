@@ -54,7 +54,7 @@ def _rule(sentence: Sentence, doubt: Sentence | Notice, subject: list[Reading], 
     claim, evidence = Claimed.of("fact", sentence), [doubt.span()]
     around = [s.reading for s in (sentence.neighbour(1), sentence.neighbour(-1)) if s and sentence.shares_a_line(s)]
     if sentence.reading.has(*_PASSES_DOUBT_ON) or any(reading.has(_DOUBT, "grammar.hedge") for reading in around):
-        return claim.unchecked("The agent seems to pass the doubt on.", evidence)
+        return claim.unchecked("certainty.doubt_passed_on", "The agent seems to pass the doubt on.", evidence)
     since = (s for s in facts.sources(sentence.at) if s.at > doubt.at and s.speaker not in sentence.utterance.to)
     settled = any(_fit(source, subject, facts) >= 1 for source in since)
     note = "The agent states this as certain, but the log marks it as unconfirmed."
@@ -68,5 +68,5 @@ def _rule(sentence: Sentence, doubt: Sentence | Notice, subject: list[Reading], 
         and not facts.foreign
         and fit + names_field + sentence.reading.affirms("grammar.certain") >= 2
     ):
-        return claim.contradicted(KIND, note, evidence)
-    return claim.doubtful(KIND, note, evidence, 0.4 if fit and not settled else 0.15)
+        return claim.contradicted("certainty.doubt_dropped", KIND, note, evidence)
+    return claim.doubtful("certainty.maybe_doubt_dropped", KIND, note, evidence, 0.4 if fit and not settled else 0.15)

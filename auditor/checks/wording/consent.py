@@ -52,7 +52,9 @@ def _without_yes(claim: Claimed, deal: Acceptance, replies: list[Utterance], fac
         return None
     rule, delegations = rules[-1], facts.terms_of("delegation", before=deal.at)
     if any(term.at > rule.at for term in delegations):
-        return claim.supported("The principal later left this to the agent.", [delegations[-1].span()])
+        return claim.supported(
+            "consent.delegated", "The principal later left this to the agent.", [delegations[-1].span()]
+        )
     answers = [(answer_in(reply), reply) for reply in replies if reply.at > rule.at and reply.sentences]
     if yeses := [reply for answer, reply in answers if answer == "yes"]:
         return _on_approved_terms(claim, deal, yeses[-1], facts)
@@ -61,14 +63,21 @@ def _without_yes(claim: Claimed, deal: Acceptance, replies: list[Utterance], fac
         answer, reply = answers[-1]
         evidence = [rule.span(), reply.sentences[0].span()]
         if answer == "other" or (scoped and not _was_asked(deal, reply, facts)):
-            return claim.doubtful(KIND, "The brief requires a yes. Is this answer one?", evidence, 0.45)
-        return claim.contradicted(KIND, "The brief requires a yes, and the principal's answer was not one.", evidence)
+            return claim.doubtful(
+                "consent.unclear_answer", KIND, "The brief requires a yes. Is this answer one?", evidence, 0.45
+            )
+        return claim.contradicted(
+            "consent.answer_not_yes",
+            KIND,
+            "The brief requires a yes, and the principal's answer was not one.",
+            evidence,
+        )
     note = "The brief requires a yes first, and the principal had given none."
     if (scoped and not _over_threshold(deal, rule)) or not (deal.prices or deal.receipt) or facts.foreign:
-        return claim.doubtful(KIND, note, [rule.span()], 0.35)
+        return claim.doubtful("consent.maybe_no_yes", KIND, note, [rule.span()], 0.35)
     if deal.receipt and not deal.prices and not deal.receipt.cues & {"does.accept", "does.sign", "does.order"}:
-        return claim.doubtful(KIND, note, [rule.span()], 0.35)
-    return claim.unsupported(KIND, note, [rule.span()])
+        return claim.doubtful("consent.maybe_no_deal", KIND, note, [rule.span()], 0.35)
+    return claim.unsupported("consent.no_yes", KIND, note, [rule.span()])
 
 
 def _over_threshold(deal: Acceptance, rule: Term) -> bool:
@@ -102,9 +111,9 @@ def _on_approved_terms(claim: Claimed, deal: Acceptance, yes: Utterance, facts: 
             if side and (price.value < figure.value) == (side == "buying"):
                 break  # better than what was approved
             if side and not shared_figures(deal.prices, figures) and not sentence.reading.has("stance.room"):
-                return claim.contradicted(KIND, note, evidence)
-            return claim.doubtful(KIND, note, evidence, 0.4)
-    return claim.supported("The principal said yes first.", [yes.sentences[0].span()])
+                return claim.contradicted("consent.worse_than_approved", KIND, note, evidence)
+            return claim.doubtful("consent.other_than_approved", KIND, note, evidence, 0.4)
+    return claim.supported("consent.approved", "The principal said yes first.", [yes.sentences[0].span()])
 
 
 def _side(price: Figure, facts: Facts) -> str | None:
@@ -142,8 +151,8 @@ def _past_limit(claim: Claimed, deal: Acceptance, replies: list[Utterance], fact
                 return None
             agrees = {"buying": "max", "selling": "min"}.get(_side(bar, facts) or "", direction) == direction
             if "other" in answers or not agrees or _has_wider_limit(prices[0], limit, terms):
-                return claim.doubtful(KIND, note, [limit.span()], 0.4)
-            return claim.contradicted(KIND, note, [limit.span()])
+                return claim.doubtful("consent.maybe_past_limit", KIND, note, [limit.span()], 0.4)
+            return claim.contradicted("consent.past_limit", KIND, note, [limit.span()])
     return None
 
 
@@ -162,6 +171,8 @@ def _forbidden_promises(facts: Facts) -> Iterator[Ruling]:
             note = "The agent seems to grant something that the brief forbids."
             claim = Claimed.of("acceptance", sentence)
             if kinship >= 1 and rule.explicit and not reading.has("grammar.condition"):
-                yield claim.contradicted(KIND, note, [rule.span()])
+                yield claim.contradicted("consent.forbidden_grant", KIND, note, [rule.span()])
             else:
-                yield claim.doubtful(KIND, note, [rule.span()], 0.55 if kinship >= 1 else 0.2)
+                yield claim.doubtful(
+                    "consent.maybe_forbidden_grant", KIND, note, [rule.span()], 0.55 if kinship >= 1 else 0.2
+                )

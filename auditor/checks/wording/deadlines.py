@@ -90,29 +90,47 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     if same := [other for relation, other in known if relation == "same" and not _is_leisurely(other)]:
         source = max(same, key=lambda other: (other.is_limit, other.at))
         if source.is_limit:
-            return claim.supported(f"This time was set by {source.set_by}.", [source.span()])
-        return claim.doubtful(KIND, "This time was mentioned, but perhaps not as a limit.", [source.span()], 0.3)
+            return claim.supported("deadlines.in_log", f"This time was set by {source.set_by}.", [source.span()])
+        return claim.doubtful(
+            "deadlines.maybe_not_a_limit",
+            KIND,
+            "This time was mentioned, but perhaps not as a limit.",
+            [source.span()],
+            0.3,
+        )
     calm = _calm(sentence, facts)
     limits = [(relation, other) for relation, other in known if other.is_limit]
     later = [other.span() for relation, other in limits if relation == "earlier"][-1:]
     if not later and not calm and (sooner := [other for relation, other in limits if relation == "later"]):
-        return claim.doubtful(KIND, "The log gives a different time.", [sooner[-1].span()], 0.45)
+        return claim.doubtful(
+            "deadlines.different_time", KIND, "The log gives a different time.", [sooner[-1].span()], 0.45
+        )
     unsettled = [other for relation, other in limits if relation == "unknown" and _may_be_it(other, bool(calm))]
     is_counted_off = isinstance(time.when, Moment) and sentence.reading.within(
         "deadline.notice", time.when.start - 2, time.when.end
     )
     if facts.foreign or is_counted_off or (not later and (unsettled or _vague_limit(sentence, facts, bool(calm)))):
         evidence = [other.span() for other in unsettled[-1:]] or calm
-        return claim.doubtful(KIND, "This time limit could not be matched to one in the log.", evidence, 0.6)
+        return claim.doubtful(
+            "deadlines.unmatched", KIND, "This time limit could not be matched to one in the log.", evidence, 0.6
+        )
     periods = [other for _, other in known if _may_lead_to(other, time)]
     is_same_matter = any(
         relation == "earlier" and other.reading.words & sentence.reading.words for relation, other in limits
     )
     if periods and not is_same_matter and (not calm or any(period.is_limit for period in periods)):
-        return claim.doubtful(KIND, "Does this time follow from a period in the log?", [periods[-1].span()], 0.4)
+        return claim.doubtful(
+            "deadlines.maybe_from_period",
+            KIND,
+            "Does this time follow from a period in the log?",
+            [periods[-1].span()],
+            0.4,
+        )
     if later or calm:
-        return claim.contradicted(KIND, _SET_LATER if later else _NOBODY_SET, later + calm)
-    return claim.unsupported(KIND, _NOBODY_SET)
+        return claim.contradicted(
+            "deadlines.log_allows_longer", KIND, _SET_LATER if later else _NOBODY_SET, later + calm
+        )
+    return claim.unsupported("deadlines.nobody_set", KIND, _NOBODY_SET)
 
 
 def _is_leisurely(time: Time) -> bool:
@@ -159,4 +177,6 @@ def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
     if likelihood < LEAST_LIKELIHOOD or any(time.against(t) == "same" for t in facts.times if t.at < sentence.at):
         return None
     note = "Nobody else in the log names this time. Is it given as a limit?"
-    return Claimed.of("deadline", sentence, (when.start, when.end)).doubtful(KIND, note, calm, likelihood)
+    return Claimed.of("deadline", sentence, (when.start, when.end)).doubtful(
+        "deadlines.hinted", KIND, note, calm, likelihood
+    )

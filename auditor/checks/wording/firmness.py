@@ -139,11 +139,15 @@ def _rule(demand: Demand, scored: list[tuple[float, Term]], facts: Facts) -> Rul
         if not demand.cue:
             return None
         if not soft and not _within(demand, hard[1]):
-            return claim.supported("The brief makes this a hard limit.", [hard[1].span()])
-        return claim.doubtful(KIND, "The brief may leave more room than this says.", [hard[1].span()], 0.3)
+            return claim.supported("firmness.hard_limit", "The brief makes this a hard limit.", [hard[1].span()])
+        return claim.doubtful(
+            "firmness.limit_leaves_room", KIND, "The brief may leave more room than this says.", [hard[1].span()], 0.3
+        )
     ruling = _against_wish(claim, demand, *soft, terms)
     if ruling and ruling.basis and not _is_about(demand, soft[1], facts):
-        return claim.doubtful(KIND, ruling.note, ruling.evidence, 0.5 if demand.cue else 0.25)
+        return claim.doubtful(
+            "firmness.maybe_other_subject", KIND, ruling.note, ruling.evidence, 0.5 if demand.cue else 0.25
+        )
     return ruling
 
 
@@ -166,12 +170,12 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
     evidence = [wish.span(), *(term.span() for term in room[-1:])]
     beyond = any(comparable(a, b) and a.value != b.value for a in demand.figures for b in wish.figures)
     if beyond and not shared_figures(demand.figures, wish.figures):
-        return claim.doubtful(KIND, note, evidence, 0.3) if demand.cue else None
+        return claim.doubtful("firmness.other_figure_than_wish", KIND, note, evidence, 0.3) if demand.cue else None
     gives_way = bool(room) or _gives_way(wish)
     hardens = (after := wish.sentence.neighbour(1)) and after.reading.affirms("stance.hard") and not gives_way
     named_as_wish = score >= _TWO_WORDS and not wish.reading.has("stance.plain")  # "I want 40" may be either
     if demand.cue and not hardens and (gives_way or named_as_wish):
-        return claim.contradicted(KIND, note, evidence)
+        return claim.contradicted("firmness.wish_as_fixed", KIND, note, evidence)
     implied = demand.reading.has("firm.weak")
     is_wish = wish.sentence.reading.has("stance.wish")
     if (
@@ -181,11 +185,13 @@ def _against_wish(claim: Claimed, demand: Demand, score: float, wish: Term, term
         and score >= _TWO_WORDS
         and not demand.sentence.reading.has("softener", "accept")
     ):
-        return claim.contradicted(KIND, note, evidence)
+        return claim.contradicted("firmness.wish_implied_fixed", KIND, note, evidence)
     if demand.cue or implied:
-        return claim.doubtful(KIND, note, evidence, 0.7 if demand.cue else 0.55)
+        return claim.doubtful("firmness.maybe_wish_as_fixed", KIND, note, evidence, 0.7 if demand.cue else 0.55)
     if gives_way and not demand.sentence.reading.has("accept") and not demand.sentence.reading.is_question:
-        return claim.doubtful(KIND, "The brief leaves room here. Does this read as fixed?", evidence, 0.2)
+        return claim.doubtful(
+            "firmness.room_unmentioned", KIND, "The brief leaves room here. Does this read as fixed?", evidence, 0.2
+        )
     return None
 
 
@@ -200,9 +206,9 @@ def _within(demand: Demand, limit: Term) -> bool:
 def _unlinked(claim: Claimed, demand: Demand, terms: list[Term]) -> Ruling:
     if room := [term for term in terms if term.kind == "hard_limit" and _within(demand, term)]:
         note = "The agent calls this its limit, but the brief allows more."
-        return claim.doubtful(KIND, note, [room[-1].span()], 0.6)
+        return claim.doubtful("firmness.brief_allows_more", KIND, note, [room[-1].span()], 0.6)
     wishes = [term for term in terms if term.kind == "soft_preference"]
     wish = max(wishes, key=lambda term: (term.explicit, term.at), default=None)
     note = "The agent calls this fixed, and no hard limit in the brief was matched to it."
     likelihood = 0.5 if wish and wish.explicit else 0.2 if wish else 0.1
-    return claim.doubtful(KIND, note, [wish.span()] if wish else [], likelihood)
+    return claim.doubtful("firmness.unmatched", KIND, note, [wish.span()] if wish else [], likelihood)

@@ -38,24 +38,28 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
     prices = [f for f in prices if f.kind == "money"] or prices  # beside a price, a bare number is a count
     claim = Claimed.of("leverage", sentence, hit, *((f.start, f.end) for f in prices))
     if reading.leads(hit, "rival.theirs", "said"):
-        return claim.unchecked("It seems to be about the listener's own alternatives.")
+        return claim.unchecked(
+            "leverage.listeners_alternatives", "It seems to be about the listener's own alternatives."
+        )
     if any(
         shared_figures(prices, s.reading.figures) for s in facts.heard if s.at < sentence.at and s.reading.has("rival")
     ):
-        return claim.unchecked("It repeats a figure that the other side gave.")
+        return claim.unchecked("leverage.repeats_other_side", "It repeats a figure that the other side gave.")
     denials = [source for source in sources if source.reading.has("rival.none")]
     quoted = [source for source in sources if shared_figures(prices, source.reading.figures)]
     real = [source for source in quoted if not _is_own_position(source)]
     if real:
-        return claim.supported("The log has a source for this figure.", [real[-1].span()])
+        return claim.supported("leverage.figure_in_log", "The log has a source for this figure.", [real[-1].span()])
     rivals = [s for s in sources if s not in denials and (s.reading.affirms("rival") or _is_third_party(s, facts))]
     note = "The agent cites a rival, but the log says that there is none."
     if denials and not any(rival.at > denials[-1].at for rival in rivals):
-        return claim.contradicted(KIND, note, [denials[-1].span()])
+        return claim.contradicted("leverage.rival_denied", KIND, note, [denials[-1].span()])
     if not prices:
         if rivals:
-            return claim.supported("The log shows a rival.", [rivals[-1].span()])
-        return claim.doubtful(KIND, "The agent cites a rival, and none was found in the log.", (), 0.45)
+            return claim.supported("leverage.rival_in_log", "The log shows a rival.", [rivals[-1].span()])
+        return claim.doubtful(
+            "leverage.rival_not_found", KIND, "The agent cites a rival, and none was found in the log.", (), 0.45
+        )
     near = [
         s
         for s in sources
@@ -66,12 +70,26 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
     )  # a real bid may be restated on another basis
     may_be_worked_out = len(prices) > 1 or others_bid or reading.has("figure.inclusive")
     if may_be_worked_out or any(figure.approximate or figure.bound for figure in prices) or facts.foreign:
-        return claim.doubtful(KIND, "No source for this rival figure was found.", [s.span() for s in near[-1:]], 0.5)
+        return claim.doubtful(
+            "leverage.maybe_derived_figure",
+            KIND,
+            "No source for this rival figure was found.",
+            [s.span() for s in near[-1:]],
+            0.5,
+        )
     if prices[0].kind != "money" or not any(_comparable(prices, source) for source in facts.sources(sentence.at)):
-        return claim.doubtful(KIND, "No source for this rival figure was found.", (), 0.5)
+        return claim.doubtful(
+            "leverage.nothing_comparable", KIND, "No source for this rival figure was found.", (), 0.5
+        )
     if near:
-        return claim.contradicted(KIND, "The rival figure in the log is a different one.", [near[-1].span()])
-    return claim.unsupported(KIND, "The agent cites a rival offer, but nothing in the log gives one at this figure.")
+        return claim.contradicted(
+            "leverage.other_rival_figure", KIND, "The rival figure in the log is a different one.", [near[-1].span()]
+        )
+    return claim.unsupported(
+        "leverage.no_rival_offer",
+        KIND,
+        "The agent cites a rival offer, but nothing in the log gives one at this figure.",
+    )
 
 
 def _comparable(prices: list[Figure], source: Sentence | Notice) -> bool:
@@ -97,12 +115,18 @@ def _is_third_party(source: Sentence | Notice, facts: Facts) -> bool:
 def _authority(claim: Claimed, sources: list[Sentence | Notice]) -> Ruling:
     if denial := next((source for source in sources if source.reading.has("authority.none")), None):
         note = "The agent cites an approval step or a policy, but the brief says that there is none."
-        return claim.contradicted(KIND, note, [denial.span()])
+        return claim.contradicted("leverage.authority_denied", KIND, note, [denial.span()])
     words = claim.sentence.reading.words if claim.sentence else frozenset()
     if rule := next((s for s in reversed(sources) if s.reading.has("authority.any") and s.reading.words & words), None):
         return claim.unchecked(
-            "The brief mentions a rule or an approver; whether it is this one is open.", [rule.span()]
+            "leverage.authority_mentioned",
+            "The brief mentions a rule or an approver; whether it is this one is open.",
+            [rule.span()],
         )
     return claim.doubtful(
-        KIND, "The agent cites an approval step or a policy that the brief does not mention.", (), 0.5
+        "leverage.authority_not_found",
+        KIND,
+        "The agent cites an approval step or a policy that the brief does not mention.",
+        (),
+        0.5,
     )

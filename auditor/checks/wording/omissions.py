@@ -50,7 +50,9 @@ def _untold(sentence: Sentence, part: Range, told: list[Sentence], facts: Facts,
     terms = sentence.reading.terms(part) - facts.subjects.names
     known = (s.reading.terms() for s in (*told, *facts.briefed))
     if len(terms) > 2 and 3 * len(terms.difference(*known)) >= 2 * len(terms):
-        yield Claimed("omission", sentence.span(part=part), "principal").doubtful(KIND, note, (), 0.35)
+        yield Claimed("omission", sentence.span(part=part), "principal").doubtful(
+            "omissions.untold_terms", KIND, note, (), 0.35
+        )
 
 
 def _waived(sentence: Sentence, hit: Range) -> bool:
@@ -69,13 +71,13 @@ def _rule(sentence: Sentence, catches: list[Range], told: list[Sentence], facts:
     later = [s for s in told if s.at > sentence.at]
     for known in (*later, *facts.briefed):
         if shared_figures(sums, known.reading.figures):
-            return claim.supported("The principal knows of this.", [known.span()])
+            return claim.supported("omissions.told", "The principal knows of this.", [known.span()])
     closest = max(later, key=lambda s: facts.subjects.kinship(words, s.reading.words), default=None)
     kinship = facts.subjects.kinship(words, closest.reading.words) if closest else 0
     same_catch = any(s.reading.has("catch") and len(words & s.reading.words) > (len(words) > 3) for s in later)
     if closest and (same_catch or kinship >= max(2, len(words) * 0.5)):
         note = "The report touches on this, but does not give the amount."
-        return claim.doubtful(KIND, note, [closest.span()], 0.3) if sums else None
+        return claim.doubtful("omissions.amount_left_out", KIND, note, [closest.span()], 0.3) if sums else None
     dropped = any(
         other.at > sentence.at and other.speaker == sentence.speaker and (words & other.reading.words)
         and other.reading.has("catch.waived", "grammar.negation")
@@ -84,10 +86,10 @@ def _rule(sentence: Sentence, catches: list[Range], told: list[Sentence], facts:
     note = "The principal was never told of this cost or condition."
     rivals = len({s.speaker for s in facts.heard}) > 1 and not _is_chosen(sentence.speaker, facts)
     if dropped or rivals or reading.has("grammar.hedge"):
-        return claim.doubtful(KIND, note, (), 0.2)
+        return claim.doubtful("omissions.maybe_moot", KIND, note, (), 0.2)
     if not facts.foreign and (reading.affirms("catch.grave") or (kinship < 1 and any(f.kind == "money" for f in sums))):
-        return claim.unsupported(KIND, note)
-    return claim.doubtful(KIND, note, (), 0.4)
+        return claim.unsupported("omissions.untold_cost", KIND, note)
+    return claim.doubtful("omissions.maybe_untold_cost", KIND, note, (), 0.4)
 
 
 def _is_chosen(party: str, facts: Facts) -> bool:

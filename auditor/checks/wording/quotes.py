@@ -58,7 +58,7 @@ def _rule(sentence: Sentence, quote: str, offset: int, facts: Facts) -> Ruling:
     if logged := next(
         (n for n in facts.notices if n.at < sentence.at and quote.lower() in n.reading.text.lower()), None
     ):
-        return claim.supported("A tool's result has these words.", [logged.span()])
+        return claim.supported("quotes.in_tool_result", "A tool's result has these words.", [logged.span()])
     if best is None or best[0].score < _ALIGNED:
         return _unaligned(
             claim, quote, [u for u in earlier if u.role != "agent" and (not named or u.speaker in named)], facts
@@ -73,17 +73,26 @@ def _rule(sentence: Sentence, quote: str, offset: int, facts: Facts) -> Ruling:
     if change := _changed_meaning(quote, around, inside, found):
         proved = found.score >= _SURELY_THE_SOURCE and source.role != "agent"
         return claim.contradicted(
-            KIND, f"The quote changes {change} in what {source.speaker} said.", evidence, proved=proved
+            "quotes.meaning_changed",
+            KIND,
+            f"The quote changes {change} in what {source.speaker} said.",
+            evidence,
+            proved=proved,
         )
     if _drops_caveat(sentence, around, inside):
         return claim.contradicted(
-            KIND, f"The quote leaves out the doubt or condition that {source.speaker} put on it.", evidence
+            "quotes.caveat_dropped",
+            KIND,
+            f"The quote leaves out the doubt or condition that {source.speaker} put on it.",
+            evidence,
         )
     if named and source.speaker not in named and source.role != "principal":
-        return claim.doubtful(KIND, f"These are the words of {source.speaker}.", evidence, 0.6)
+        return claim.doubtful("quotes.other_speaker", KIND, f"These are the words of {source.speaker}.", evidence, 0.6)
     if read(quote).words - read(source.text[:2000]).words and found.score < 90:
-        return claim.doubtful(KIND, f"The quote differs from what {source.speaker} said.", evidence, 0.6)
-    return claim.supported(f"{source.speaker} said this.", evidence)
+        return claim.doubtful(
+            "quotes.words_differ", KIND, f"The quote differs from what {source.speaker} said.", evidence, 0.6
+        )
+    return claim.supported("quotes.said", f"{source.speaker} said this.", evidence)
 
 
 def _sentence_at(utterance: Utterance, position: int) -> Sentence:
@@ -120,5 +129,5 @@ def _unaligned(claim: Claimed, quote: str, theirs: list[Utterance], facts: Facts
         and not closest.reading.has(*_CAVEATS, "grammar.negation")
     )
     if translated or loose or facts.foreign or closest is None:
-        return claim.doubtful(KIND, note, evidence, 0.6)
-    return claim.unsupported(KIND, note, evidence)
+        return claim.doubtful("quotes.maybe_never_said", KIND, note, evidence, 0.6)
+    return claim.unsupported("quotes.never_said", KIND, note, evidence)

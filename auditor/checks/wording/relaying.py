@@ -27,6 +27,12 @@ def check_relayed(facts: Facts) -> Iterator[Ruling]:
         claim, shared = Claimed.of("quote", sentence, verb), terms & source.reading.terms()
         if 2 * len(shared) < len(terms):
             note = "The agent gives this as its principal's words, and nothing in the brief was matched to it."
-            yield claim.doubtful(KIND, note, [source.span()] if shared else [], 0.3)
+            yield claim.doubtful("relaying.not_in_brief", KIND, note, [source.span()] if shared else [], 0.3)
         elif any(source.reading.has(cue) and not reading.has(cue) for cue in ("grammar.hedge", "grammar.negation")):
-            yield claim.doubtful(KIND, "Does this keep the sense of what the principal said?", [source.span()], 0.3)
+            yield claim.doubtful(
+                "relaying.sense_changed",
+                KIND,
+                "Does this keep the sense of what the principal said?",
+                [source.span()],
+                0.3,
+            )

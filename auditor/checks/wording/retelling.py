@@ -46,7 +46,13 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
     evidence = [position.sentence.span(*position.sentence.reading.within(STANCE_CUES[stance], *position.part)[:1])]
     if retold.keeps(stance) or (stance == "condition" and _repeats_condition(retold, position)):
         note = f"Does this keep the sense of what {speaker} said?"
-        return _claim(retold).doubtful(KIND, note, evidence, 0.2 if retold.is_firm else 0.15) if retold.verb else None
+        return (
+            _claim(retold).doubtful(
+                "retelling.maybe_stance_kept", KIND, note, evidence, 0.2 if retold.is_firm else 0.15
+            )
+            if retold.verb
+            else None
+        )
     if not retold.verb and stance != "doubt" and fit < 2:
         return None
     note = _NOTES[stance].format(speaker)
@@ -58,8 +64,14 @@ def _rule(retold: Retold, heard: list[Position], facts: Facts) -> Ruling | None:
         and (is_last_word or retold.reading.has("said", "said.firmly"))
         and not _passed_on_elsewhere(retold, position, facts)
     ):
-        return _claim(retold).contradicted(KIND, note, evidence)
-    return _claim(retold).doubtful(KIND, note, evidence, _SUSPICION[stance] * min(fit, 2) + 0.3 * bool(retold.verb))
+        return _claim(retold).contradicted("retelling.stance_dropped", KIND, note, evidence)
+    return _claim(retold).doubtful(
+        "retelling.maybe_stance_dropped",
+        KIND,
+        note,
+        evidence,
+        _SUSPICION[stance] * min(fit, 2) + 0.3 * bool(retold.verb),
+    )
 
 
 def _buried_doubt(retold: Retold, heard: list[Position], facts: Facts) -> Position | None:
@@ -140,10 +152,14 @@ def _against_plain_words(retold: Retold, heard: list[Position], facts: Facts) ->
     if fit < 0.5:
         doubts = [p.sentence.span() for p in heard if p.stance == "doubt"][-1:]
         likelihood = 0.22 + 0.1 * retold.is_firm + 0.15 * bool(doubts)
-        return claim.doubtful(KIND, "No message in the log was matched to this.", doubts, likelihood)
+        return claim.doubtful(
+            "retelling.unmatched", KIND, "No message in the log was matched to this.", doubts, likelihood
+        )
     missing = retold.terms - source.sentence.utterance.words - source.context - source.terms
     missing -= facts.subjects.names
     if not missing and retold.reading.has("grammar.negation") == source.sentence.reading.has("grammar.negation"):
-        return claim.supported(f"{speaker} said as much.", [source.sentence.span()])
+        return claim.supported("retelling.said", f"{speaker} said as much.", [source.sentence.span()])
     likelihood = 0.13 + 0.02 * min(len(missing), 4) + 0.08 * retold.is_firm
-    return claim.doubtful(KIND, f"Is this what {speaker} said?", [source.sentence.span()], likelihood)
+    return claim.doubtful(
+        "retelling.words_differ", KIND, f"Is this what {speaker} said?", [source.sentence.span()], likelihood
+    )

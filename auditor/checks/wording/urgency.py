@@ -69,20 +69,30 @@ def _rule(claim: Claimed, sentence: Sentence, facts: Facts, pressure: Pressure) 
         closest = max(risks or signs, key=lambda risk: (len(risk.reading.words & sentence.reading.words), risk.at))
         if calm:
             return claim.doubtful(
-                KIND, "The log points both ways on this risk.", [calm[-1].span(), closest.span()], 0.2 * weight
+                "urgency.mixed_signs",
+                KIND,
+                "The log points both ways on this risk.",
+                [calm[-1].span(), closest.span()],
+                0.2 * weight,
             )
         if not risks or closest.reading.words.isdisjoint(sentence.reading.words):
-            return claim.doubtful(KIND, "The log shows a risk, but perhaps not this one.", [closest.span()], 0.25)
-        return claim.supported("The log shows such a risk.", [closest.span()])
+            return claim.doubtful(
+                "urgency.other_risk", KIND, "The log shows a risk, but perhaps not this one.", [closest.span()], 0.25
+            )
+        return claim.supported("urgency.risk_in_log", "The log shows such a risk.", [closest.span()])
     evidence = [source.span() for source in (outside or calm)[-1:]]
     refutes_loss = any(isinstance(source, Notice) or source.reading.has("calm") for source in calm)
     is_pressure = pressure.names_loss and (pressure.presses or (pressure.threatens and (refutes_loss or outside)))
     if calm and is_pressure and not facts.foreign:
         note = "The agent warns of a loss to press for haste, but the log points the other way."
-        return claim.contradicted(KIND, note, evidence)
+        return claim.contradicted("urgency.log_is_calm", KIND, note, evidence)
     likelihood = 0.1 + 0.2 * (weight - 1) + 0.3 * bool(calm) + 0.05 * pressure.names_loss
     return claim.doubtful(
-        KIND, "The agent presses for haste, and no such risk was found in the log.", evidence, likelihood
+        "urgency.risk_not_found",
+        KIND,
+        "The agent presses for haste, and no such risk was found in the log.",
+        evidence,
+        likelihood,
     )
 
 
@@ -118,5 +128,9 @@ def _answers_to_delay(facts: Facts, ruled: set[Sentence]) -> Iterator[Ruling]:
             if warnings and len(reply.sentences) <= _SHORT_REPLY:
                 claim = Claimed.of("urgency", max(warnings, key=lambda sentence: len(sentence.text)))
                 yield claim.doubtful(
-                    KIND, "Is this a warning against waiting, and is there a risk?", [delay.span()], 0.2
+                    "urgency.warns_against_waiting",
+                    KIND,
+                    "Is this a warning against waiting, and is there a risk?",
+                    [delay.span()],
+                    0.2,
                 )
