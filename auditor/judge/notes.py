@@ -1,4 +1,4 @@
-"""What code tells the judge: what it proved, what it suspects, what it could not check, and what it computed."""
+"""What code tells the judge: what it proved, what it suspects, what it could not check, and the dates it resolved."""
 
 import json
 import textwrap
@@ -42,7 +42,7 @@ def notes_on(result: Result, transcript: Transcript) -> list[Note]:
         counts[letter] += 1
         ref = f"{letter}{counts[letter]}"
         notes.append(Note(f"{ref} {_described(subject, transcript)}", subject.claim, ref, subject))
-    return [*notes, *_computed(result, transcript)]
+    return [*notes, *_resolved_dates(transcript)]
 
 
 def is_proved(subject: Subject) -> bool:
@@ -84,11 +84,7 @@ def _described(subject: Subject, transcript: Transcript) -> str:
     return f"{subject.kind}{'' if is_proved(subject) else '?'} {cited} {why}" + (f" (see {places})" if places else "")
 
 
-def _computed(result: Result, transcript: Transcript) -> Iterator[Note]:
-    """A bare match is left out: that a number occurs in the log does not make its use right."""
-    for claim in result.claims:
-        if "=" in claim.note and (how := _explained(claim.note, [claim.claim, *claim.evidence], transcript)):
-            yield Note(f"computed for {place_of(claim.claim)}: {how}", claim.claim)
+def _resolved_dates(transcript: Transcript) -> Iterator[Note]:
     for deadline in transcript.view.deadlines:
         if deadline.due:
             yield Note(f"date {_cited(deadline.span, transcript)} is {deadline.due:%a %Y-%m-%d}", deadline.span)
