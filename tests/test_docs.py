@@ -24,6 +24,7 @@ COMMAND = re.compile(r"^\$ (.*<<-? *['\"]?(\w+)['\"]?.*\n(?:.*\n)*?\2$|(?:.*\\\n
 LINK = re.compile(
     r"\]\(<?([^)\s>]+)>?(?: \"[^\"]*\")?\)|^\[[^\]^]+\]: +(\S+)|<(?:img|a) [^>]*(?:src|href)=\"([^\"]+)\"", re.M
 )
+PROJECT_FILE = re.compile(r"(?<![\w/])(?:benchmarks|docs|rubrics|samples|tests)/[a-z0-9_/-]+\.[a-z]+\b")
 
 
 @dataclass
@@ -97,6 +98,16 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("page", PAGES + OTHER_PAGES, ids=name_of)
 def test_the_links_resolve(page):
     assert list(broken_links(page)) == []
+
+
+@pytest.mark.parametrize("page", PAGES + OTHER_PAGES, ids=name_of)
+def test_the_files_that_a_page_names_exist(page):
+    assert [name for name in PROJECT_FILE.findall(page.read_text("utf-8")) if not (ROOT / name).exists()] == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *manual = PAGES
+    assert [page.name for page in manual if f"]({name_of(page)})" not in readme.read_text("utf-8")] == []
 
 
 def test_examples_are_found_with_their_continuations():
