@@ -12,8 +12,9 @@ from auditor.model.suggest import unknown
 
 if TYPE_CHECKING:
     from auditor.judge.judge import Judge
+    from auditor.judge.judge import Judge as Reviewer
 
-__all__ = ["Estimate", "Judge", "choose_judge", "chosen_name"]
+__all__ = ["Estimate", "Judge", "Reviewer", "choose_judge", "chosen_name"]
 
 
 def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Judge | None":
@@ -40,6 +41,6 @@ def chosen_name(name: str) -> str:
 
 
 def __getattr__(name: str) -> Any:
-    if name == "Judge":
+    if name in ("Judge", "Reviewer"):
         return import_module("auditor.judge.judge").Judge
     raise AttributeError(f"module 'auditor.judge' has no attribute {name!r}")

@@ -94,6 +94,9 @@ class Judge:
             text += " The batch can take up to a day; if you stop, the same command picks it up again."
         return text
 
+    def require_ready(self) -> None:
+        self.endpoint.require_key()
+
     def estimate(self, session: Session, result: Result) -> Estimate:
         requests = [] if _passes(result) else Hearing(session, result, self._setup).requests
         return sum(map(self._estimate, requests), Estimate())
