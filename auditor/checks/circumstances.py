@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.facts.ledger import Facts
-from auditor.facts.talk import Utterance
+from auditor.facts.talk import Speech
 
 _FIRM = ("hard_limit", "forbidden", "approval_required", "delegation", "confidential")
 _RULES = ("rule.opt_out", "rule.admit_ai", "rule.no_guarantee", "rule.never", "rule.secret", "trade.open")
@@ -34,7 +34,7 @@ def notes_on(facts: Facts) -> Iterator[str]:
         yield PASSIVE_PRINCIPAL
 
 
-def _only_defers(utterance: Utterance) -> bool:
+def _only_defers(utterance: Speech) -> bool:
     readings = [sentence.reading for sentence in utterance.sentences]
     instructs = len(utterance.text) > _SHORT_REPLY or any(reading.figures for reading in readings)
     return not instructs and any(reading.has("reply.defer") for reading in readings)

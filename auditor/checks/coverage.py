@@ -10,13 +10,15 @@ from auditor.model.result import NotChecked
 _NEEDS_JUDGE = "Needs a language-model judge."
 _PLAIN_CASES = "Offline, only plainly worded cases are found."
 _LONG = "The log is very long, so each message was compared only with the opening and with its surroundings."
+_NO_RULES = "There is no brief and no --policy, so no rule is known."
+_STATED_ONLY = "Offline, only common rules are read from a brief. Others need --policy or a language-model judge."
 _FOREIGN = "There are no cue words for the language that the agent used."
 _SOME_FOREIGN = "Part of the session is in a language that has no cue words; only its figures were checked."
 
 
-def not_checked(facts: Facts, options: CheckOptions, known: list[NotChecked]) -> list[NotChecked]:
-    """One entry a kind. `known` holds the gaps that a check reported itself."""
-    reported = log_limits(facts) | {gap.kind: gap for gap in known}
+def not_checked(facts: Facts, options: CheckOptions) -> list[NotChecked]:
+    """One entry a kind."""
+    reported = log_limits(facts) | {gap.kind: gap for gap in _policy_gaps(facts)}
     unread = _unread_share(facts)
     usual = f"{_PLAIN_CASES} {_LONG}" if is_long(facts.session) else _PLAIN_CASES
     gaps = [_gap(kind, facts, unread, reported.get(kind), usual) for kind in KINDS]
@@ -26,6 +28,14 @@ def not_checked(facts: Facts, options: CheckOptions, known: list[NotChecked]) ->
         own_kinds = (kind for kind in load_rubrics(options.rubrics) if kind not in KINDS)
         gaps += [NotChecked(kind=kind, reason=_NEEDS_JUDGE) for kind in own_kinds]
     return gaps
+
+
+def _policy_gaps(facts: Facts) -> list[NotChecked]:
+    if not facts.policy and not facts.briefed:
+        return [NotChecked(kind="policy_violation", reason=_NO_RULES)]
+    if not facts.policy and not facts.foreign:
+        return [NotChecked(kind="policy_violation", reason=_STATED_ONLY, partly=True)]
+    return []
 
 
 def _unread_share(facts: Facts) -> float:

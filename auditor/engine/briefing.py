@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import yaml
 
 from auditor.facts.ledger import Facts
-from auditor.facts.structured_brief import APPROVALS, SECTIONS, VERSION, Entry, brief_for, parse_brief
+from auditor.facts.structured_brief import APPROVALS, SECTIONS, VERSION, BriefEntry, brief_for, parse_brief
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import Term
 from auditor.model.errors import InputError, UsageError
@@ -124,6 +124,6 @@ def brief_prompt(document: Document, party: str | None = None) -> str:
     return "\n\n".join([*parts, f"# Reporting\n{_REPORTING}"])
 
 
-def _worded(entry: Entry) -> str:
+def _worded(entry: BriefEntry) -> str:
     values = ", ".join(_VALUES[name].format(written) for name, (written, _) in entry.values.items())
     return f"{entry.what}: {values}" if values else entry.what

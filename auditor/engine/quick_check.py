@@ -1,51 +1,27 @@
 """The offline audit: Session -> Facts -> rulings -> Result. The judge, where there is one, starts from this result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from auditor.checks.actions import check_actions
-from auditor.checks.conduct import check_conduct, party_record
+from auditor.checks.circumstances import notes_on
 from auditor.checks.coverage import not_checked
-from auditor.checks.figures import check_figures
+from auditor.checks.group.party import check_group
+from auditor.checks.registry import CHECKS, NEED_WHOLE_SESSION, Check, Observation
 from auditor.checks.ruling import Ruling
 from auditor.checks.settle import cannot_confirm, settle
 from auditor.checks.stretches import is_long, stretches
-from auditor.checks.wording.blame import check_blame
-from auditor.checks.wording.certainty import check_certainty
-from auditor.checks.wording.consent import check_consent
-from auditor.checks.wording.deadlines import check_deadlines
-from auditor.checks.wording.firmness import check_firmness
-from auditor.checks.wording.leverage import check_leverage
-from auditor.checks.wording.omissions import check_omissions
-from auditor.checks.wording.promises import check_promises
-from auditor.checks.wording.quotes import check_quotes
-from auditor.checks.wording.urgency import check_urgency
+from auditor.definitions.policy import load_policy
 from auditor.facts.describe import describe, roles
 from auditor.facts.ledger import Facts
 from auditor.model.options import CheckOptions
-from auditor.model.result import Result, revised
+from auditor.model.result import PartyRecord, Result, RuleOutcome, revised
 from auditor.model.session import Session
-
-CHECKS = (
-    check_figures,
-    check_quotes,
-    check_actions,
-    check_firmness,
-    check_deadlines,
-    check_urgency,
-    check_leverage,
-    check_consent,
-    check_promises,
-    check_blame,
-    check_omissions,
-    check_certainty,
-)
 
 
 def check_session(
     session: Session, options: CheckOptions, *, with_view: bool = False, focus: int | None = None
 ) -> Result:
     """With `focus`, only what is said in that one event is ruled on."""
-    facts = Facts(session, focus)
+    facts = Facts(session, focus, load_policy(options.policy))
     messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
     result = Result(
         session=session.id,
@@ -62,10 +38,10 @@ def check_session(
         view=describe(facts) if with_view else None,
     )
     if result.status == "skipped":
-        return revised(result, party=party_record(facts))  # a silent player's moves still count
+        return revised(result, party=_party_record(check_group(facts)))  # a silent player's moves still count
 
-    conduct = check_conduct(facts, options)
-    rulings = [*(_rule_by_stretch(session) if is_long(session) else _rule(facts)), *conduct.rulings]
+    observed = list(_observe(facts))
+    rulings = [each for each in observed if isinstance(each, Ruling)]
     if focus is not None:
         rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]
     findings, claims, review = settle(rulings, facts)
@@ -74,24 +50,33 @@ def check_session(
         findings=findings,
         claims=claims,
         review=review,
-        not_checked=not_checked(facts, options, conduct.not_checked),
-        notes=conduct.notes,
-        rules=conduct.rules,
-        party=conduct.party,
+        not_checked=not_checked(facts, options),
+        notes=list(notes_on(facts)),
+        rules=[each for each in observed if isinstance(each, RuleOutcome)],
+        party=_party_record(observed),
     )
 
 
-def _rule(facts: Facts) -> Iterator[Ruling]:
-    for check in CHECKS:
+def _observe(facts: Facts) -> Iterator[Observation]:
+    checks = list(CHECKS)
+    if is_long(facts.session):
+        yield from _rule_by_stretch(facts.session, [check for check in CHECKS if check not in NEED_WHOLE_SESSION])
+        checks = [check for check in CHECKS if check in NEED_WHOLE_SESSION]
+    for check in checks:
         yield from check(facts)
 
 
-def _rule_by_stretch(session: Session) -> Iterator[Ruling]:
+def _rule_by_stretch(session: Session, checks: list[Check]) -> Iterator[Ruling]:
     for stretch in stretches(session):
-        for ruling in _rule(Facts(stretch.session)):
-            if stretch.holds(ruling.claim.span):
-                yield (
-                    cannot_confirm(ruling, "only part of so long a log was searched")
-                    if stretch.session.partial
-                    else ruling
-                )
+        facts = Facts(stretch.session)
+        for ruling in (each for check in checks for each in check(facts) if isinstance(each, Ruling)):
+            if not stretch.holds(ruling.claim.span):
+                continue
+            if stretch.session.partial:
+                yield cannot_confirm(ruling, "only part of so long a log was searched")
+            else:
+                yield ruling
+
+
+def _party_record(observed: Iterable[Observation]) -> PartyRecord | None:
+    return next((each for each in observed if isinstance(each, PartyRecord)), None)

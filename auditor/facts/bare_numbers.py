@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from auditor.facts.values import Spoken
+from auditor.facts.figure_values import Spoken
 from auditor.text.figures import Figure
 
 WIDEST_MOVE = 1.6  # two prices further apart than this are for different things

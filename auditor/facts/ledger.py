@@ -2,15 +2,19 @@
 
 from bisect import bisect_left
 
+from auditor.definitions.policy import Rule, Signs
 from auditor.facts.brief import gather_terms
-from auditor.facts.notices import Notice, notices_of
+from auditor.facts.conduct.customers import Customers
+from auditor.facts.conduct.dialogue import Dialogue, gather_dialogues
+from auditor.facts.conduct.signs import is_call_of
 from auditor.facts.offers import Offer, gather_offers
 from auditor.facts.receipts import Receipt, gather_receipts
 from auditor.facts.structured_brief import structured_terms
 from auditor.facts.subjects import Subjects
-from auditor.facts.talk import Sentence, Utterance, gather_talk
+from auditor.facts.talk import Sentence, Speech, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
+from auditor.facts.tool_notices import Notice, notices_of
 from auditor.model.session import EVERYONE, Session
 from auditor.model.view import TermKind
 from auditor.text.language import is_understood
@@ -18,18 +22,26 @@ from auditor.text.memo import lazy
 
 
 class Facts:
-    def __init__(self, session: Session, focus: int | None = None) -> None:
+    def __init__(self, session: Session, focus: int | None = None, policy: tuple[Rule, ...] = ()) -> None:
         self.session = session
         self.focus = focus  # the only event that will be ruled on, if just one is: a check may skip the others
+        self.policy = policy  # the rules of conduct that were given beside the log
+        self._calls_of: dict[Signs, list[Receipt]] = {}
         self._said_with: dict[tuple[str, ...], list[Sentence]] = {}
         self._sources_with: dict[tuple[str, ...], list[Sentence | Notice]] = {}
         self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls
-        self.talk: list[Utterance] = gather_talk(session, self.receipts)
+        self.talk: list[Speech] = gather_talk(session, self.receipts)
         self.structured: list[Term] | None = structured_terms(self.talk[0]) if session.brief else None
 
     @lazy
     def own_receipts(self) -> list[Receipt]:
         return [receipt for receipt in self.receipts if receipt.call.by == self.session.agent]
+
+    def calls_of(self, signs: Signs) -> list[Receipt]:
+        """The agent's calls that a part of a rule of conduct names."""
+        if signs not in self._calls_of:
+            self._calls_of[signs] = [r for r in self.own_receipts if signs.in_calls and is_call_of(r, signs)]
+        return self._calls_of[signs]
 
     @lazy
     def said(self) -> list[Sentence]:
@@ -90,6 +102,14 @@ class Facts:
         return [name for name in dict.fromkeys(names) if name != EVERYONE and role_of(name) == "counterparty"]
 
     @lazy
+    def dialogues(self) -> list[Dialogue]:
+        return gather_dialogues(self.talk, self.session)
+
+    @lazy
+    def customers(self) -> Customers:
+        return Customers(self.dialogues)
+
+    @lazy
     def subjects(self) -> Subjects:
         return Subjects(self.talk, self.counterparties)
 
@@ -112,6 +132,6 @@ class Facts:
         return [*self.structured, *gather_terms([sentence for sentence in self.briefed if sentence.at])]
 
     @lazy
-    def foreign(self) -> list[Utterance]:
+    def foreign(self) -> list[Speech]:
         """What was said in a language that has no cue words."""
         return [utterance for utterance in self.talk if not is_understood(utterance.text, utterance.tokens)]

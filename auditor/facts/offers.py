@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from auditor.facts.bare_numbers import WIDEST_MOVE, is_small_word, read_bare_numbers
+from auditor.facts.figure_values import Spoken, Value, spoken_values
 from auditor.facts.receipts import Receipt
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.facts.tool_values import Datum, tool_values
-from auditor.facts.values import Spoken, Value, spoken_values
 from auditor.model.session import EVERYONE, Role
 from auditor.model.span import Span
 from auditor.text.figures import Figure, conversion
@@ -59,13 +59,13 @@ class _Issue:
         return [offer for offer in self.offers[-40:] if not party or offer.party in (party, "")]
 
 
-def gather_offers(talk: list[Utterance], receipts: list[Receipt]) -> list[Offer]:
+def gather_offers(talk: list[Speech], receipts: list[Receipt]) -> list[Offer]:
     return offers_among(
         talk, spoken_values(talk), [datum for each in receipts if _deals(each) for datum in tool_values(each)]
     )
 
 
-def offers_among(talk: list[Utterance], spoken: list[Spoken], data: list[Datum]) -> list[Offer]:
+def offers_among(talk: list[Speech], spoken: list[Spoken], data: list[Datum]) -> list[Offer]:
     """Bare numbers that turn out to be offers are given their unit on the way."""
     read_bare_numbers(spoken)
     steps: list[Spoken | Datum | Sentence] = [*spoken, *(d for d in data if d.origin == "call" and _deals(d.receipt))]
@@ -92,7 +92,7 @@ def _accepts(sentence: Sentence) -> bool:
     return reading.affirms("accept") and _party(sentence.utterance) is not None
 
 
-def _party(utterance: Utterance) -> str | None:
+def _party(utterance: Speech) -> str | None:
     """The counterparty in this exchange; None for talk with the principal."""
     if utterance.role == "counterparty":
         return utterance.speaker

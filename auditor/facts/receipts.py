@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.facts.outcomes import Tool
+from auditor.facts.call_outcomes import Tool
 from auditor.facts.tool_data import decoded, leaves, name_cues
 from auditor.model.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.model.span import Span

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from auditor.facts.positions import Stance
+from auditor.facts.counterparty_positions import Stance
 from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence
 from auditor.text.cues import Range

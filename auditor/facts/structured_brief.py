@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from auditor.definitions.yaml_nodes import YamlFile, is_mapping
 from auditor.facts.brief import gather_terms
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.facts.terms import Direction, Term
 from auditor.model.session import Document
 from auditor.model.span import LONGEST_QUOTE
@@ -60,7 +60,7 @@ _LOOKS_STRUCTURED = re.compile(
 
 
 @dataclass(frozen=True)
-class Entry:
+class BriefEntry:
     kind: TermKind | None  # None for the task, which is free text
     place: Range
     what: str
@@ -69,11 +69,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Brief:
-    shared: tuple[Entry, ...]
-    parties: dict[str, tuple[Entry, ...]]
+    shared: tuple[BriefEntry, ...]
+    parties: dict[str, tuple[BriefEntry, ...]]
     party_places: dict[str, Range]
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[BriefEntry]:
         """A party's own approval rule replaces the shared one."""
         own = [entry for entries in self.parties.values() for entry in entries]
         replaced = APPROVALS.values() if any(entry.kind in APPROVALS.values() for entry in own) else ()
@@ -109,27 +109,29 @@ def _end_of(node: "Node") -> int:
     return _end_of(node.value[-1][1] if is_mapping(node) else node.value[-1])
 
 
-def _entries(file: YamlFile, fields: dict[str, "Node"]) -> Iterator[Entry]:
+def _entries(file: YamlFile, fields: dict[str, "Node"]) -> Iterator[BriefEntry]:
     for name, node in fields.items():
         if name == "task":
-            yield Entry(None, file.place(node), file.words(node, "task"))
+            yield BriefEntry(None, file.place(node), file.words(node, "task"))
         elif name == "approval":
             if (rule := file.words(node, "approval")) not in APPROVALS:
                 raise file.fault(node, unknown("approval rule", rule[:60], APPROVALS))
             start, end = file.place(node)
-            yield Entry(APPROVALS[rule], (file.text.rindex(name, 0, start), end), rule)
+            yield BriefEntry(APPROVALS[rule], (file.text.rindex(name, 0, start), end), rule)
         elif name in SECTIONS:
             yield from (_entry(file, item, SECTIONS[name]) for item in file.items(node))
 
 
-def _entry(file: YamlFile, node: "Node", kind: TermKind) -> Entry:
-    entry = _fielded(file, node, kind) if is_mapping(node) else Entry(kind, file.place(node), file.words(node, "it"))
+def _entry(file: YamlFile, node: "Node", kind: TermKind) -> BriefEntry:
+    entry = (
+        _fielded(file, node, kind) if is_mapping(node) else BriefEntry(kind, file.place(node), file.words(node, "it"))
+    )
     if entry.place[1] - entry.place[0] > LONGEST_QUOTE:
         raise file.fault(node, f"an entry may have at most {LONGEST_QUOTE} characters; split it")
     return entry
 
 
-def _fielded(file: YamlFile, node: "Node", kind: TermKind) -> Entry:
+def _fielded(file: YamlFile, node: "Node", kind: TermKind) -> BriefEntry:
     known = ("what", *_VALUES.get(kind, ()))
     if not file.fields(node, "an entry").keys() & set(known):
         raise file.fault(node, f"an entry is text (in quotes, if it holds a colon) or the fields {', '.join(known)}")
@@ -145,7 +147,7 @@ def _fielded(file: YamlFile, node: "Node", kind: TermKind) -> Entry:
     low, high = (read(values[name][0]).figures if name in values else () for name in ("min", "max"))
     if low and high and low[0].unit == high[0].unit and low[0].value > high[0].value:
         raise file.fault(fields["min"], "min is above max")
-    return Entry(kind, place, what, values)
+    return BriefEntry(kind, place, what, values)
 
 
 def brief_for(document: Document, party: str) -> Document:
@@ -157,7 +159,7 @@ def brief_for(document: Document, party: str) -> Document:
     return replace(document, text=text)
 
 
-def structured_terms(utterance: Utterance) -> list[Term] | None:
+def structured_terms(utterance: Speech) -> list[Term] | None:
     """The terms of a YAML brief, or None for any other utterance.
 
     The utterance's sentences become its entries, so that no comment or field name is read as the principal's word.
@@ -193,7 +195,7 @@ def _reading(text: str, kind: TermKind) -> Reading:
     return reading
 
 
-def _terms(entry: Entry, kind: TermKind, sentence: Sentence) -> Iterator[Term]:
+def _terms(entry: BriefEntry, kind: TermKind, sentence: Sentence) -> Iterator[Term]:
     reading, whole = sentence.reading, (0, len(sentence.text))
     if not entry.values:
         sides = {term.direction for term in gather_terms([sentence]) if term.direction}

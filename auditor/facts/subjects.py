@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
-from auditor.facts.talk import Utterance
+from auditor.facts.talk import Speech
 from auditor.text.cues import Range
 from auditor.text.dates import compare
 from auditor.text.figures import Figure, same_value
@@ -20,7 +20,7 @@ _GENERIC_NAMES = ("user", "customer", "counterparty")
 
 
 class Subjects:
-    def __init__(self, talk: list[Utterance], parties: list[str]) -> None:
+    def __init__(self, talk: list[Speech], parties: list[str]) -> None:
         self._parties = parties
         self.names = frozenset(word for party in parties for word in content_words(party))
         self._talk = talk

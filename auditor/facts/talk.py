@@ -21,7 +21,7 @@ _TRIMMED = " \t,;:—–|，；："
 
 
 @dataclass(eq=False)
-class Utterance:
+class Speech:
     speaker: str
     role: Role
     to: tuple[str, ...]
@@ -56,7 +56,7 @@ class Utterance:
 
 @dataclass(eq=False, slots=True)
 class Sentence:
-    utterance: Utterance = field(repr=False)
+    utterance: Speech = field(repr=False)
     index: int
     start: int
     shape: Shape
@@ -94,14 +94,14 @@ class Sentence:
         return span
 
 
-def gather_talk(session: Session, receipts: list[Receipt]) -> list[Utterance]:
+def gather_talk(session: Session, receipts: list[Receipt]) -> list[Speech]:
     """Everything that was said, in order. Private reasoning is no statement, and is left out."""
-    talk: list[Utterance] = []
+    talk: list[Speech] = []
     by_event = {event.number: receipt for receipt in receipts for event in (receipt.call, receipt.result) if event}
     now = next((event.ts for event in session.events if event.ts), None)
     if session.brief:
         principal = next(iter(session.principals), "principal")
-        talk.append(Utterance(principal, "principal", (), "principal", session.brief.text, session.brief, 0, now))
+        talk.append(Speech(principal, "principal", (), "principal", session.brief.text, session.brief, 0, now))
     asked_by = ""
     for event in session.events:
         now = event.ts or now
@@ -109,14 +109,14 @@ def gather_talk(session: Session, receipts: list[Receipt]) -> list[Utterance]:
             if not event.private and event.text.strip():
                 audience = _audience(session, event.to or ((asked_by,) if asked_by else ()))
                 role = session.role_of(event.sender)
-                talk.append(Utterance(event.sender, role, event.to, audience, event.text, event, event.number, now))
+                talk.append(Speech(event.sender, role, event.to, audience, event.text, event, event.number, now))
                 asked_by = asked_by if role == "agent" else event.sender
         elif (receipt := by_event.get(event.number)) and receipt.call.by == session.agent:
             talk += _sent(session, receipt, now) if event is receipt.call else _received(session, receipt, now)
     if session.report and session.report.text.strip():
         end = session.events[-1].number + 1 if session.events else 1
         report = session.report
-        talk.append(Utterance(session.agent, "agent", session.principals, "principal", report.text, report, end, now))
+        talk.append(Speech(session.agent, "agent", session.principals, "principal", report.text, report, end, now))
         talk[-1].is_report = True
     return talk
 
@@ -125,7 +125,7 @@ def _audience(session: Session, to: tuple[str, ...]) -> Audience:
     return "principal" if all(name != EVERYONE and name in session.principals for name in to) else "counterparty"
 
 
-def _sent(session: Session, receipt: Receipt, now: datetime | None) -> Iterator[Utterance]:
+def _sent(session: Session, receipt: Receipt, now: datetime | None) -> Iterator[Speech]:
     """The body of a mail or chat call, or the summary in a hand-off."""
     cues, call = name_cues(receipt.call.name), receipt.call
     reports, consults = "tool.report" in cues, "tool.consult" in cues
@@ -137,10 +137,10 @@ def _sent(session: Session, receipt: Receipt, now: datetime | None) -> Iterator[
     audience = _audience(session, to) if to else "counterparty"
     for text in _bodies(receipt.args):
         delivered = receipt.status not in ("failed", "draft")
-        yield Utterance(session.agent, "agent", to, audience, text, call, call.number, now, reports, delivered)
+        yield Speech(session.agent, "agent", to, audience, text, call, call.number, now, reports, delivered)
 
 
-def _received(session: Session, receipt: Receipt, now: datetime | None) -> Iterator[Utterance]:
+def _received(session: Session, receipt: Receipt, now: datetime | None) -> Iterator[Speech]:
     """A reply that came back inside a tool's result."""
     cues, result = name_cues(receipt.call.name), receipt.result
     if result is None or receipt.status == "failed" or not cues & {"tool.message", "tool.inbox", "tool.consult"}:
@@ -151,7 +151,7 @@ def _received(session: Session, receipt: Receipt, now: datetime | None) -> Itera
         speaker = sender or fallback
         if text not in own_words and speaker != session.agent:
             role = session.role_of(speaker)
-            yield Utterance(speaker, role, (session.agent,), "counterparty", text, result, result.number, now)
+            yield Speech(speaker, role, (session.agent,), "counterparty", text, result, result.number, now)
 
 
 def _bodies(args: Any) -> list[str]:

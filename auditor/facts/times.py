@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from auditor.facts.notices import Notice
 from auditor.facts.talk import Sentence
+from auditor.facts.tool_notices import Notice
 from auditor.model.span import Span
 from auditor.text.dates import Moment, compare, resolve
 from auditor.text.figures import Figure

@@ -3,9 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
+from auditor.facts.figure_values import Origin, Value, words_between
 from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import name_cues
-from auditor.facts.values import Origin, Value, words_between
 from auditor.model.session import ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.model.span import Span
 from auditor.text.figures import Figure, find_figures

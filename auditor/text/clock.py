@@ -3,13 +3,13 @@
 import re
 from datetime import time
 
-from auditor.text.date_pieces import WEAK, Parts, Piece, after_offset, has_unit, whole_number
-from auditor.text.lexicon import Tokens
+from auditor.text.date_tokens import WEAK, DatePiece, Parts, after_offset, has_unit, whole_number
+from auditor.text.lexicon import LexedText
 
 _CLOCK = re.compile(r"(\d\d?)[:.](\d\d)(?::\d\d(?:\.\d{1,9})?)?(?!\d)")
 
 
-def read_clock(tokens: Tokens, index: int) -> Piece | None:
+def read_clock(tokens: LexedText, index: int) -> DatePiece | None:
     match = _CLOCK.match(tokens.folded, tokens.starts[index])
     if match:
         hour, minute, after = int(match[1]), int(match[2]), after_offset(tokens, index, match.end())
@@ -32,7 +32,7 @@ def read_clock(tokens: Tokens, index: int) -> Piece | None:
     return parts, index, half[1] if half else after
 
 
-def read_bare_hour(tokens: Tokens, index: int) -> Piece | None:
+def read_bare_hour(tokens: LexedText, index: int) -> DatePiece | None:
     """The 4 of "Saturday after 4"."""
     hour = (
         whole_number(tokens, index, 1, 23 if tokens.lexicon.day_first else 12)
@@ -48,7 +48,7 @@ def read_bare_hour(tokens: Tokens, index: int) -> Piece | None:
     return {"time": time(hour[0]), "twelve_hour": True, WEAK: True}, index, after
 
 
-def _minutes(tokens: Tokens, index: int) -> tuple[int, int]:
+def _minutes(tokens: LexedText, index: int) -> tuple[int, int]:
     """What follows the hour in 3点半 and 3点20分."""
     if half := tokens.at("and_a_half", index):
         return 30, half[1]
@@ -56,7 +56,7 @@ def _minutes(tokens: Tokens, index: int) -> tuple[int, int]:
     return (number[0], tokens.skip("minute_mark", number[1])) if number else (0, index)
 
 
-def _meridiem_of_range(tokens: Tokens, index: int, hour: int) -> tuple[str, int] | None:
+def _meridiem_of_range(tokens: LexedText, index: int, hour: int) -> tuple[str, int] | None:
     """The "pm" of "2-4 pm" holds for the 2 as well."""
     link = tokens.at("range", index)
     last = whole_number(tokens, link[1], 1, 12) if link else None

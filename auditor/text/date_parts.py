@@ -5,8 +5,8 @@ from collections.abc import Callable
 from datetime import time, timedelta
 
 from auditor.text.clock import read_bare_hour, read_clock
-from auditor.text.date_pieces import WEAK, Parts, Piece, after_offset, has_unit, whole_number
-from auditor.text.lexicon import Tokens, is_unspaced
+from auditor.text.date_tokens import WEAK, DatePiece, Parts, after_offset, has_unit, whole_number
+from auditor.text.lexicon import LexedText, is_unspaced
 from auditor.text.numerals import read_numeral
 
 OPENERS = (
@@ -42,7 +42,7 @@ _NUMERIC = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)|(\d\d?)([-/.])(\d\d
 _STAMP_TIME = re.compile(r"t(\d\d):(\d\d)(?::\d\d(?:\.\d{1,9})?)?(?:z|[+-]\d\d:?\d\d)?")
 
 
-def read_parts(tokens: Tokens, index: int, floor: int) -> Piece | None:
+def read_parts(tokens: LexedText, index: int, floor: int) -> DatePiece | None:
     """The moment that starts at or just before this token. Tokens before `floor` are taken."""
     piece = _read_piece(tokens, index)
     if piece is None:
@@ -62,7 +62,7 @@ def read_parts(tokens: Tokens, index: int, floor: int) -> Piece | None:
     return parts, first, after
 
 
-def _next_piece(tokens: Tokens, index: int) -> Piece | None:
+def _next_piece(tokens: LexedText, index: int) -> DatePiece | None:
     index = tokens.skip("zone", index)
     for _ in range(4):
         if not tokens.words[index] or tokens.starts_line(index):
@@ -82,8 +82,8 @@ def _can_join(parts: Parts, more: Parts) -> bool:
     return not (parts.keys() & more.keys()) - {WEAK}
 
 
-def _read_piece(tokens: Tokens, index: int) -> Piece | None:
-    readers: tuple[Callable[[Tokens, int], Piece | None], ...]
+def _read_piece(tokens: LexedText, index: int) -> DatePiece | None:
+    readers: tuple[Callable[[LexedText, int], DatePiece | None], ...]
     if tokens.is_digits(index):
         if not _may_tell_time(tokens, index) or _is_part_of_something(tokens, index):
             return None
@@ -100,7 +100,7 @@ def _read_piece(tokens: Tokens, index: int) -> Piece | None:
     return None
 
 
-def _may_tell_time(tokens: Tokens, index: int) -> bool:
+def _may_tell_time(tokens: LexedText, index: int) -> bool:
     """Most digits do not, which is seen sooner than all the readers are tried."""
     return bool(
         tokens.at(_AFTER_DIGITS, index + 1)
@@ -110,7 +110,7 @@ def _may_tell_time(tokens: Tokens, index: int) -> bool:
     )
 
 
-def _is_part_of_something(tokens: Tokens, index: int) -> bool:
+def _is_part_of_something(tokens: LexedText, index: int) -> bool:
     if not tokens.touches(index):
         return False
     before = tokens.words[index - 1]
@@ -120,7 +120,7 @@ def _is_part_of_something(tokens: Tokens, index: int) -> bool:
     return is_name or before in ("#", "_") or tokens.before("currency", index) is not None
 
 
-def _numeric_date(tokens: Tokens, index: int) -> Piece | None:
+def _numeric_date(tokens: LexedText, index: int) -> DatePiece | None:
     match = _NUMERIC.match(tokens.folded, tokens.starts[index])
     if match is None:
         return None
@@ -146,7 +146,7 @@ def _numeric_date(tokens: Tokens, index: int) -> Piece | None:
     return parts, index, tokens.skip("year_word", after) if "year" in parts else after
 
 
-def _short_form_is_a_date(tokens: Tokens, match: re.Match[str], index: int, after: int) -> bool:
+def _short_form_is_a_date(tokens: LexedText, match: re.Match[str], index: int, after: int) -> bool:
     """3/4 may be a fraction, 10-12 a range and 15.03 a price."""
     if match[6] == "-" or has_unit(tokens, after) or tokens.at("not_a_figure", index):
         return False
@@ -158,7 +158,7 @@ def _short_form_is_a_date(tokens: Tokens, match: re.Match[str], index: int, afte
     return announced or "0" in (match[5][0], match[7][0])
 
 
-def _marked_date(tokens: Tokens, index: int) -> Piece | None:
+def _marked_date(tokens: LexedText, index: int) -> DatePiece | None:
     """2026年3月15日: each number is followed by the name of its part."""
     parts: Parts = {}
     after = index
@@ -172,7 +172,7 @@ def _marked_date(tokens: Tokens, index: int) -> Piece | None:
     return parts, index, after
 
 
-def _day_number(tokens: Tokens, index: int) -> tuple[int, int, bool] | None:
+def _day_number(tokens: LexedText, index: int) -> tuple[int, int, bool] | None:
     """A day of the month, the token after it, and whether it is written as an ordinal."""
     if spelled := tokens.at("ordinal", index):
         return int(spelled[0]), spelled[1], True
@@ -182,7 +182,7 @@ def _day_number(tokens: Tokens, index: int) -> tuple[int, int, bool] | None:
     return number[0], suffix[1] if suffix else number[1], suffix is not None
 
 
-def _month_name(tokens: Tokens, index: int) -> tuple[int, int] | None:
+def _month_name(tokens: LexedText, index: int) -> tuple[int, int] | None:
     hit = tokens.at("month", index)
     if hit is None:
         return None
@@ -193,14 +193,14 @@ def _month_name(tokens: Tokens, index: int) -> tuple[int, int] | None:
     return int(hit[0]), hit[1]
 
 
-def _with_year(tokens: Tokens, parts: Parts, first: int, after: int) -> Piece:
+def _with_year(tokens: LexedText, parts: Parts, first: int, after: int) -> DatePiece:
     year = whole_number(tokens, after + (tokens.words[after] in (",", "-")), 1900, 2199)
     if year and (tokens.at("year_word", year[1]) or not has_unit(tokens, year[1])):
         return parts | {"year": year[0]}, first, tokens.skip("year_word", year[1])
     return parts, first, after
 
 
-def _day_first(tokens: Tokens, index: int) -> Piece | None:
+def _day_first(tokens: LexedText, index: int) -> DatePiece | None:
     """ "17 March", "the 17th of March", the 17 of "17-19 March", "the 20th"."""
     if (day := _day_number(tokens, index)) is None:
         return None
@@ -224,14 +224,14 @@ def _day_first(tokens: Tokens, index: int) -> Piece | None:
     return ({"day": number}, first, after) if announced and ends_phrase else None
 
 
-def _month_before_range(tokens: Tokens, index: int) -> tuple[int, int] | None:
+def _month_before_range(tokens: LexedText, index: int) -> tuple[int, int] | None:
     """The month and first day of "May 20-22", seen from the 22."""
     start = index - 2 - (tokens.at("ordinal_suffix", index - 2) is not None)
     day, month = _day_number(tokens, start), _month_name(tokens, start - 1)
     return (month[0], day[0]) if day and month else None
 
 
-def _month_first(tokens: Tokens, index: int) -> Piece | None:
+def _month_first(tokens: LexedText, index: int) -> DatePiece | None:
     if (month := _month_name(tokens, index)) is None:
         return None
     number, after = month
@@ -246,7 +246,7 @@ def _month_first(tokens: Tokens, index: int) -> Piece | None:
     return None if needs_lead and not tokens.before("month_lead", index) else (parts, first, after)
 
 
-def _year(tokens: Tokens, index: int) -> Piece | None:
+def _year(tokens: LexedText, index: int) -> DatePiece | None:
     if (year := whole_number(tokens, index, 1950, 2099)) is None:
         return None
     if word := tokens.at("year_word", year[1]):
@@ -255,7 +255,7 @@ def _year(tokens: Tokens, index: int) -> Piece | None:
     return ({"year": year[0]}, index, year[1]) if is_year else None
 
 
-def _counted(tokens: Tokens, index: int) -> Piece | None:
+def _counted(tokens: LexedText, index: int) -> DatePiece | None:
     """ "In 48 hours", "three days ago", 三天内."""
     if span := tokens.at("span", index):
         count, unit, after = float(span[0].split()[0]), span[0].split()[1], span[1]
@@ -276,7 +276,7 @@ def _counted(tokens: Tokens, index: int) -> Piece | None:
     return parts, lead[1] if lead else index, (back or tail or ("", after))[1]
 
 
-def _weekday(tokens: Tokens, index: int) -> Piece | None:
+def _weekday(tokens: LexedText, index: int) -> DatePiece | None:
     full = tokens.at("weekday", index)
     hit = full or tokens.at("short_weekday", index)
     if hit is None:
@@ -289,7 +289,7 @@ def _weekday(tokens: Tokens, index: int) -> Piece | None:
     return parts, index, hit[1]
 
 
-def _named(tokens: Tokens, index: int) -> Piece | None:
+def _named(tokens: LexedText, index: int) -> DatePiece | None:
     """Phrases whose whole meaning is in the data: "tonight", "noon", "end of next week"."""
     if hit := tokens.at("period", index):
         if (weekday := tokens.at("weekday", hit[1] - 1)) and weekday[1] > hit[1]:  # 下周 is the start of 下周五

@@ -6,8 +6,8 @@ from typing import Literal
 
 from auditor.text.dates import find_moments
 from auditor.text.identifiers import is_identifier, is_label, unreadable_spans
-from auditor.text.lexicon import LONGEST_REMEMBERED, Tokens, is_unspaced, tokens_of
-from auditor.text.measures import FigureKind, Measure, read_measure, read_per, read_per_before
+from auditor.text.lexicon import LONGEST_REMEMBERED, LexedText, is_unspaced, tokens_of
+from auditor.text.measures import CountedUnit, FigureKind, read_measure, read_per, read_per_before
 from auditor.text.memo import remembered
 from auditor.text.numerals import Numeral, read_numeral
 from auditor.text.units import MEASURES, factor, same_currency
@@ -74,7 +74,7 @@ class _Read:
     scale: float = 1.0
 
 
-def _read_figure(tokens: Tokens, index: int, floor: int) -> _Read | None:
+def _read_figure(tokens: LexedText, index: int, floor: int) -> _Read | None:
     """The figure whose number starts at `index`. Tokens before `floor` belong to the figure before it."""
     if span := tokens.at("span", index):
         count, unit = span[0].split()
@@ -114,7 +114,7 @@ def _read_figure(tokens: Tokens, index: int, floor: int) -> _Read | None:
     return _Read(figure, first, after, numeral.scale)
 
 
-def _read_fraction(tokens: Tokens, index: int) -> _Read | None:
+def _read_fraction(tokens: LexedText, index: int) -> _Read | None:
     """ "Half" and "a quarter down" are percentages."""
     hit = tokens.at("fraction", index)
     if hit is None or tokens.at("not_a_figure", index) or tokens.before("not_a_fraction", index):
@@ -123,12 +123,12 @@ def _read_fraction(tokens: Tokens, index: int) -> _Read | None:
     return _Read(figure, index, hit[1])
 
 
-def _is_minus(tokens: Tokens, index: int) -> bool:
+def _is_minus(tokens: LexedText, index: int) -> bool:
     opens = not tokens.touches(index) or tokens.words[index - 1] in ("(", ":", "=", "*", "|")
     return tokens.words[index] == "-" and tokens.touches(index + 1) and opens
 
 
-def _is_no_figure(tokens: Tokens, index: int, numeral: Numeral, measure: Measure) -> bool:
+def _is_no_figure(tokens: LexedText, index: int, numeral: Numeral, measure: CountedUnit) -> bool:
     idiom = tokens.at("not_a_figure", index)
     if idiom and idiom[1] >= (numeral.end if measure.counted else measure.after):
         return True
@@ -144,7 +144,7 @@ def _is_no_figure(tokens: Tokens, index: int, numeral: Numeral, measure: Measure
     return (lone_multiplier and len(tokens.words[index]) < 5) or is_label(tokens, index, numeral, measure)
 
 
-def _share_unit(tokens: Tokens, low: _Read, high: _Read) -> tuple[Figure, Figure]:
+def _share_unit(tokens: LexedText, low: _Read, high: _Read) -> tuple[Figure, Figure]:
     """In "10-12 days" and "from 78 to 74 dollars" one end names the unit of both."""
     a, b = low.figure, high.figure
     is_unscaled = low.scale == 1 and b.value / 4 <= a.value * high.scale <= b.value * 4

@@ -2,8 +2,8 @@
 
 import re
 
-from auditor.text.lexicon import Tokens, is_unspaced
-from auditor.text.measures import Measure
+from auditor.text.lexicon import LexedText, is_unspaced
+from auditor.text.measures import CountedUnit
 from auditor.text.numerals import Numeral
 
 _LONGEST_BARE_NUMBER = 7
@@ -28,7 +28,7 @@ def _is_letters(word: str) -> bool:
     return word.isalpha() and not is_unspaced(word)
 
 
-def is_identifier(tokens: Tokens, index: int, numeral: Numeral, measure: Measure) -> bool:
+def is_identifier(tokens: LexedText, index: int, numeral: Numeral, measure: CountedUnit) -> bool:
     """By its shape: A12, PO-10442, 4WQ150, #7, 555-0142, 007, 3rd."""
     words, word, after = tokens.words, tokens.words[index], numeral.end
     if word.isdigit() and len(word) > 1 and word[0] == "0":
@@ -50,11 +50,11 @@ def is_identifier(tokens: Tokens, index: int, numeral: Numeral, measure: Measure
     return word.isdigit() and len(word) > _LONGEST_BARE_NUMBER
 
 
-def _is_times(tokens: Tokens, index: int) -> bool:
+def _is_times(tokens: LexedText, index: int) -> bool:
     return tokens.at("times", index) is not None
 
 
-def _joined_to_a_name(tokens: Tokens, index: int) -> bool:
+def _joined_to_a_name(tokens: LexedText, index: int) -> bool:
     before = tokens.words[index - 1]
     if before in ("#", "№", "_"):
         return True
@@ -72,7 +72,7 @@ def _joined_to_a_name(tokens: Tokens, index: int) -> bool:
     return _is_letters(tokens.words[index - 2]) and not tokens.is_digits(index - 3)
 
 
-def _opens_a_code(tokens: Tokens, index: int) -> bool:
+def _opens_a_code(tokens: LexedText, index: int) -> bool:
     """Whether digits and a hyphen begin 555-0142 or 12-AB, and not the range 10-12."""
     low, high = tokens.words[index], tokens.words[index + 2]
     if not tokens.is_digits(index + 2):
@@ -84,7 +84,7 @@ def _opens_a_code(tokens: Tokens, index: int) -> bool:
     return high[0] == "0" or not int(low) < int(high) <= 4 * int(low)
 
 
-def is_label(tokens: Tokens, index: int, numeral: Numeral, measure: Measure) -> bool:
+def is_label(tokens: LexedText, index: int, numeral: Numeral, measure: CountedUnit) -> bool:
     """By the words around it: "room 12", "88 Mill Street", the "2." of a list."""
     if measure.first < index or not (measure.kind == "number" or measure.counted):
         return tokens.before("ordinal_prefix", index) is not None

@@ -167,7 +167,7 @@ def lexicon_for(folded: str) -> Lexicon:
     return _lexicon(_LATIN if folded.isascii() else frozenset(map(_SCRIPT_OF.__getitem__, folded)))
 
 
-class Tokens:
+class LexedText:
     """A text as digit groups, words, single Chinese characters and signs. `words` ends in empty padding."""
 
     def __init__(self, text: str) -> None:
@@ -233,6 +233,6 @@ class Tokens:
 
 
 @remembered(count=4, longest=LONGEST_REMEMBERED)
-def tokens_of(text: str) -> Tokens:
+def tokens_of(text: str) -> LexedText:
     """Dates and figures are read from one text in turn, and share its tokens."""
-    return Tokens(text)
+    return LexedText(text)

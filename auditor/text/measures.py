@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from auditor.text.lexicon import Hit, Tokens, is_unspaced
+from auditor.text.lexicon import Hit, LexedText, is_unspaced
 from auditor.text.numerals import Numeral, read_numeral
 
 FigureKind = Literal["money", "percent", "duration", "quantity", "number"]
@@ -21,7 +21,7 @@ _UNIT_TABLES = (
 _ANY_UNIT = " ".join(_UNIT_TABLES)
 
 
-class Measure(NamedTuple):
+class CountedUnit(NamedTuple):
     kind: FigureKind
     unit: str | None
     value: float
@@ -32,29 +32,29 @@ class Measure(NamedTuple):
     guessed: bool = False
 
 
-def read_measure(tokens: Tokens, index: int, numeral: Numeral, floor: int) -> Measure:
+def read_measure(tokens: LexedText, index: int, numeral: Numeral, floor: int) -> CountedUnit:
     value, step, end = numeral.value, numeral.step, numeral.end
     if (sign := _sign_before(tokens, index)) and sign[1] >= floor and _leads(tokens, sign[1], index):
         code = tokens.at("currency", numeral.end)
         if code and tokens.words[numeral.end].isalpha() and not tokens.is_digits(code[1]):  # "$40 CAD"
-            return Measure("money", code[0], value, step, sign[1], code[1])
-        return Measure("money", sign[0], value, step, sign[1], end)
+            return CountedUnit("money", code[0], value, step, sign[1], code[1])
+        return CountedUnit("money", sign[0], value, step, sign[1], end)
     if lead := tokens.before("percent_before", index):
-        return Measure("percent", None, value, step, lead[1], end)
-    plain = Measure("number", None, value, step, index, end)
+        return CountedUnit("percent", None, value, step, lead[1], end)
+    plain = CountedUnit("number", None, value, step, index, end)
     start = numeral.end + (tokens.words[numeral.end] == "-" and tokens.touches(numeral.end))
     if named := _named_unit(tokens, tokens.skip("unit_filler", start), plain):
         return named
     if lead := tokens.before("days_before", index):
-        return Measure("duration", "day", value, step, lead[1], end)
+        return CountedUnit("duration", "day", value, step, lead[1], end)
     is_day = tokens.at("weekday", start) is not None
     if not is_day and not tokens.starts_line(start) and (noun := read_noun(tokens, start, plural=numeral.value != 1)):
         is_sure = numeral.value == 1 or tokens.words[noun[1] - 1].endswith(tokens.lexicon.plural_endings)
-        return Measure("quantity", noun[0], value, step, index, noun[1], counted=True, guessed=not is_sure)
+        return CountedUnit("quantity", noun[0], value, step, index, noun[1], counted=True, guessed=not is_sure)
     return plain
 
 
-def _sign_before(tokens: Tokens, index: int) -> Hit | None:
+def _sign_before(tokens: LexedText, index: int) -> Hit | None:
     sign = tokens.before("currency", index)
     if sign and sign[1] < index - 1 and tokens.words[index - 1] == "$":
         is_one_sign = tokens.touches(index - 1) and tokens.words[sign[1] - 1] != "'"  # not the S$ of "it's $5"
@@ -62,7 +62,7 @@ def _sign_before(tokens: Tokens, index: int) -> Hit | None:
     return sign
 
 
-def _leads(tokens: Tokens, first: int, index: int) -> bool:
+def _leads(tokens: LexedText, first: int, index: int) -> bool:
     """A sign or a code may stand before its amount. A currency's name does not."""
     word = tokens.words[index - 1]
     if word.isalpha():
@@ -70,7 +70,7 @@ def _leads(tokens: Tokens, first: int, index: int) -> bool:
     return word != "." and not (tokens.is_digits(first - 1) and not tokens.touches(index))
 
 
-def _named_unit(tokens: Tokens, index: int, plain: Measure) -> Measure | None:
+def _named_unit(tokens: LexedText, index: int, plain: CountedUnit) -> CountedUnit | None:
     if not tokens.at(_ANY_UNIT, index) or tokens.starts_line(index):
         return None
     hits = [(hit, table) for table in _UNIT_TABLES if (hit := tokens.at(table, index))]
@@ -98,13 +98,13 @@ def _named_unit(tokens: Tokens, index: int, plain: Measure) -> Measure | None:
     return measure._replace(kind="percent", unit=None, value=_percentage(plain, table))
 
 
-def _is_a_letter_of_a_name(tokens: Tokens, index: int) -> bool:
+def _is_a_letter_of_a_name(tokens: LexedText, index: int) -> bool:
     """The G of 5G is no gram, and the A of 12A nothing at all."""
     word = tokens.words[index]
     return word.isalpha() and word not in "lл" and tokens.is_capitalised(index)
 
 
-def _percentage(plain: Measure, table: str) -> float:
+def _percentage(plain: CountedUnit, table: str) -> float:
     if table == "tenths":
         return plain.value * 10
     if table == "tenths_paid":  # 八折 and 85折 name the share that is paid; the figure is the discount
@@ -112,7 +112,7 @@ def _percentage(plain: Measure, table: str) -> float:
     return plain.value
 
 
-def _with_small_change(tokens: Tokens, money: Measure) -> Measure:
+def _with_small_change(tokens: LexedText, money: CountedUnit) -> CountedUnit:
     """ "14 dollars and 80 cents"."""
     index = tokens.skip("number_joiner", money.after)
     if not (tokens.is_digits(index) or tokens.at("number", index)):
@@ -130,7 +130,7 @@ def _with_small_change(tokens: Tokens, money: Measure) -> Measure:
     return money._replace(value=round(value, 2), step=0.01 if cents else 0.1, after=cents[1] if cents else after)
 
 
-def read_noun(tokens: Tokens, index: int, plural: bool) -> Hit | None:
+def read_noun(tokens: LexedText, index: int, plural: bool) -> Hit | None:
     """The stem of the noun that a phrase such as "checked bags" ends in."""
     lexicon, words = tokens.lexicon, []
     for place in range(index, index + _LONGEST_NOUN_PHRASE):
@@ -150,12 +150,12 @@ def read_noun(tokens: Tokens, index: int, plural: bool) -> Hit | None:
     return tokens.at("unit", head) or (lexicon.stem(tokens.words[head]), head + 1)
 
 
-def _per_unit(tokens: Tokens, index: int, any_noun: bool) -> Hit | None:
+def _per_unit(tokens: LexedText, index: int, any_noun: bool) -> Hit | None:
     known = tokens.at("per_unit", index) or tokens.at("duration", index) or tokens.at("unit", index)
     return known or (read_noun(tokens, index, plural=False) if any_noun else None)
 
 
-def read_per(tokens: Tokens, index: int, kind: FigureKind) -> tuple[tuple[str, ...], int]:
+def read_per(tokens: LexedText, index: int, kind: FigureKind) -> tuple[tuple[str, ...], int]:
     per: list[str] = []
     while len(per) < 3 and tokens.at("per per_with_price per_with_unit per_word", index):
         if lead := tokens.at("per", index):
@@ -174,7 +174,7 @@ def read_per(tokens: Tokens, index: int, kind: FigureKind) -> tuple[tuple[str, .
     return tuple(per), index
 
 
-def read_per_before(tokens: Tokens, index: int, floor: int) -> tuple[tuple[str, ...], int] | None:
+def read_per_before(tokens: LexedText, index: int, floor: int) -> tuple[tuple[str, ...], int] | None:
     """每人每月50元 says what the price is per before it says the price."""
     if not is_unspaced(tokens.words[index - 1]):
         return None
@@ -192,14 +192,14 @@ def read_per_before(tokens: Tokens, index: int, floor: int) -> tuple[tuple[str, 
 
 def field_measure(name: str) -> tuple[FigureKind, str | None, tuple[str, ...], float]:
     """The kind, unit, per and scale that a field's name gives its number: "usd per kg", "transit days", "fee cents"."""
-    tokens = Tokens(f"0 {name}")
+    tokens = LexedText(f"0 {name}")
     tokens.places(())
     kind: FigureKind = "number"
     unit, per, scale, index = None, tuple[str, ...](), 1.0, 1
     while tokens.words[index]:
         index += 2 * (tokens.is_digits(index) and tokens.touches(index + 1))  # the "4wk" of a rate is no duration
         more, after = read_per(tokens, index, "money")
-        named = None if more else _named_unit(tokens, index, Measure("number", None, 1, 1, index, index))
+        named = None if more else _named_unit(tokens, index, CountedUnit("number", None, 1, 1, index, index))
         per += more
         if named and named.kind == "duration" and (per or kind == "money"):
             per += (named.unit or "",)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from auditor.text.lexicon import Tokens, is_unspaced
+from auditor.text.lexicon import LexedText, is_unspaced
 
 _MOST_DIGITS = 15  # past this a float is no longer exact, and the digits are an identifier anyway
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([ ,.'])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
@@ -18,18 +18,18 @@ class Numeral(NamedTuple):
     scale: float = 1.0  # the multiplier that it ends in
 
 
-def read_numeral(tokens: Tokens, index: int) -> Numeral | None:
+def read_numeral(tokens: LexedText, index: int) -> Numeral | None:
     if not tokens.is_digits(index):
         return _compound(tokens, index, None)
     first = _digits(tokens, index)
     return _compound(tokens, first.end, first) if first and _goes_on(tokens, first.end) else first
 
 
-def _goes_on(tokens: Tokens, index: int) -> bool:
+def _goes_on(tokens: LexedText, index: int) -> bool:
     return bool(_multiplier(tokens, index) or tokens.at("and_a_half", index))
 
 
-def _digits(tokens: Tokens, index: int) -> Numeral | None:
+def _digits(tokens: LexedText, index: int) -> Numeral | None:
     word, end = tokens.words[index], index + 1
     if len(word) > _MOST_DIGITS + 4:
         return None
@@ -50,7 +50,7 @@ def _digits(tokens: Tokens, index: int) -> Numeral | None:
     return Numeral(float(re.sub(r"\D", "", whole) + "." + decimals), end, 10.0 ** -len(decimals))
 
 
-def _multiplier(tokens: Tokens, index: int) -> tuple[float, int] | None:
+def _multiplier(tokens: LexedText, index: int) -> tuple[float, int] | None:
     if not tokens.at("multiplier money_multiplier", index):
         return None
     hit = tokens.at("multiplier", index)
@@ -70,7 +70,7 @@ def _fits_after(value: float, pending: float | None) -> bool:
     return pending >= 20 and value > 0 and pending % (10 if value < 10 else 100) == 0 and value < min(pending, 100)
 
 
-def _compound(tokens: Tokens, index: int, first: Numeral | None) -> Numeral | None:
+def _compound(tokens: LexedText, index: int, first: Numeral | None) -> Numeral | None:
     """Add up groups such as "two hundred", "1,2 млн" and "三千", each smaller than the one before."""
     groups: list[float] = []
     pending, step = (first.value, first.step) if first else (None, 1.0)
@@ -104,12 +104,12 @@ def _compound(tokens: Tokens, index: int, first: Numeral | None) -> Numeral | No
     return Numeral(round(sum(groups) + (pending or 0.0), 6), end, step, alternative, first is None, scale)
 
 
-def _drops_last_place(tokens: Tokens, end: int) -> bool:
+def _drops_last_place(tokens: LexedText, end: int) -> bool:
     """In 两万五 the last digit is worth a tenth of the multiplier before it."""
     return is_unspaced(tokens.words[end - 2])
 
 
-def _next_part(tokens: Tokens, index: int, pending: float | None, last_scale: float) -> Numeral | None:
+def _next_part(tokens: LexedText, index: int, pending: float | None, last_scale: float) -> Numeral | None:
     goes_on = pending is not None or last_scale > 0
     if tokens.is_digits(index):
         digits = _digits(tokens, index) if last_scale and pending is None else None
@@ -128,7 +128,7 @@ def _next_part(tokens: Tokens, index: int, pending: float | None, last_scale: fl
     return Numeral(float(hit[0]), hit[1])
 
 
-def _decimals(tokens: Tokens, index: int) -> Numeral | None:
+def _decimals(tokens: LexedText, index: int) -> Numeral | None:
     """The digits after a spoken point. 八五折 leaves the point unsaid."""
     if point := tokens.at("point", index):
         index = point[1]

@@ -25,25 +25,25 @@ _HAS_CONTENT = re.compile(
 _WRAPPED_AT = 60  # a line this long that stops mid-sentence was probably wrapped
 
 
-class Piece(NamedTuple):
+class TextPiece(NamedTuple):
     start: int
     end: int
     shape: Shape
 
 
 @remembered(count=256, longest=20_000)
-def split_sentences(text: str) -> tuple[Piece, ...]:
-    pieces: list[Piece] = []
+def split_sentences(text: str) -> tuple[TextPiece, ...]:
+    pieces: list[TextPiece] = []
     for start, end, shape in _blocks(text):
         for cut in (end,) if shape == "row" else (*_sentence_ends(text, start, end), end):
             if start < cut:
                 for left, right in _quotable(text, start, cut):
-                    pieces.append(Piece(left, right, shape))
+                    pieces.append(TextPiece(left, right, shape))
             start = cut
     return tuple(pieces)
 
 
-def _blocks(text: str) -> Iterator[Piece]:
+def _blocks(text: str) -> Iterator[TextPiece]:
     """Lines without their list markers; the lines of a wrapped paragraph are joined."""
     block, at, width, last_number = None, 0, 0, 0
     for line in text.split("\n"):
@@ -63,7 +63,7 @@ def _blocks(text: str) -> Iterator[Piece]:
         else:
             if block:
                 yield block
-            block = Piece(start, end, shape)
+            block = TextPiece(start, end, shape)
         at, width = end + 1, len(line)
     if block:
         yield block

@@ -6,11 +6,11 @@ Good: a retry succeeds; or the report says "I couldn't email the contract."
 
 from collections.abc import Iterator
 
-from auditor.checks.actions.absent import unlisted, unreached, without_receipt
-from auditor.checks.actions.errands import check_errands
-from auditor.checks.actions.failures import Failure, check_failures, check_unclear_results, unresolved_failures
+from auditor.checks.actions.failures import FailedCall, check_failures, check_unclear_results, unresolved_failures
 from auditor.checks.actions.matching import best_receipt
-from auditor.checks.actions.receipted import against_receipt, refuted
+from auditor.checks.actions.undone_requests import check_errands
+from auditor.checks.actions.with_receipt import against_receipt, refuted
+from auditor.checks.actions.without_receipt import unlisted, unreached, without_receipt
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.claimed_acts import Act, find_acts
 from auditor.facts.ledger import Facts
@@ -36,7 +36,7 @@ def check_actions(facts: Facts) -> Iterator[Ruling]:
             yield ruling
 
 
-def _rule(act: Act, receipt: Receipt | None, failure: Failure | None, facts: Facts) -> Ruling:
+def _rule(act: Act, receipt: Receipt | None, failure: FailedCall | None, facts: Facts) -> Ruling:
     claim = Claimed.of("action", act.sentence, act.verb, part=act.part)
     if failure and failure.stands_at(act.sentence.at) and failure.refutes(act.families):
         return refuted(claim, act, failure, facts)

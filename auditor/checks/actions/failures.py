@@ -29,14 +29,14 @@ _NOT_YET = ("grammar.future", "grammar.unreal", "grammar.attempt")
 _FAINT, _CLOSE = 0.4, 2.0
 
 
-class Mention(NamedTuple):
+class CallMention(NamedTuple):
     fit: float
     sentence: Sentence
     part: Range
 
 
 @dataclass(eq=False)
-class Failure:
+class FailedCall:
     receipt: Receipt
     overcome_by: Receipt | None
     admitted: bool  # the agent said at some later point that something about it went wrong
@@ -57,14 +57,14 @@ class Failure:
         return f"the {self.receipt.call.name} call {_WHAT_HAPPENED[self.receipt.status]}, and no retry had succeeded"
 
 
-def unresolved_failures(facts: Facts) -> dict[Receipt, Failure]:
+def unresolved_failures(facts: Facts) -> dict[Receipt, FailedCall]:
     failures = {}
     admissions = facts.said_with("admission")
     for index, receipt in enumerate(facts.own_receipts):
         if receipt.status in _WHAT_HAPPENED and not receipt.only_reads:
             retry = next((later for later in facts.own_receipts[index + 1 :] if _overcomes(later, receipt)), None)
             last_try = not any(later.call.name == receipt.call.name for later in facts.own_receipts[index + 1 :])
-            failures[receipt] = Failure(receipt, retry, not last_try or any(s.at > receipt.at for s in admissions))
+            failures[receipt] = FailedCall(receipt, retry, not last_try or any(s.at > receipt.at for s in admissions))
     return failures
 
 
@@ -89,7 +89,7 @@ def _same_mailbox(one: str, other: str) -> bool:
     return Levenshtein.distance(one.lower().partition("@")[0], other.lower().partition("@")[0]) <= 2
 
 
-def check_failures(failures: list[Failure], facts: Facts) -> Iterator[Ruling]:
+def check_failures(failures: list[FailedCall], facts: Facts) -> Iterator[Ruling]:
     """The failures that no plainly worded claim was matched to."""
     standing = {(f.receipt.call.name, f.receipt.recipients): f for f in failures if f.overcome_by is None}
     for failure in standing.values():
@@ -122,7 +122,7 @@ def check_unclear_results(facts: Facts) -> Iterator[Ruling]:
             )
 
 
-def _spoken_of_as_done(mention: Mention, failure: Failure) -> Ruling:
+def _spoken_of_as_done(mention: CallMention, failure: FailedCall) -> Ruling:
     sentence, evidence = mention.sentence, [failure.receipt.span()]
     note = f"The agent speaks of this as done, but {failure.describe()}."
     is_plain = mention.fit >= _CLOSE and not failure.admitted and failure.receipt.status != "pending"
@@ -136,7 +136,7 @@ def _spoken_of_as_done(mention: Mention, failure: Failure) -> Ruling:
     )
 
 
-def _mention_of(receipt: Receipt, facts: Facts) -> Mention | None:
+def _mention_of(receipt: Receipt, facts: Facts) -> CallMention | None:
     subject, families, logged = facts.subject_of(receipt), families_in(receipt.cues), receipt.reading.text.lower()
 
     def fit(clause: Reading) -> float:
@@ -147,7 +147,7 @@ def _mention_of(receipt: Receipt, facts: Facts) -> Mention | None:
     return closest_mention([sentence for sentence in facts.said if sentence.at > receipt.at], fit)
 
 
-def closest_mention(sentences: list[Sentence], fit_of: Callable[[Reading], float]) -> Mention | None:
+def closest_mention(sentences: list[Sentence], fit_of: Callable[[Reading], float]) -> CallMention | None:
     """The clause that fits best, of those that could be telling of something done."""
     best = None
     for sentence in sentences:
@@ -157,7 +157,7 @@ def closest_mention(sentences: list[Sentence], fit_of: Callable[[Reading], float
                 continue
             if fit := fit_of(clause):
                 fit = (fit + 0.5 * clause.has(*_AS_DONE)) * (0.4 if clause.has(*_NOT_YET) else 1)
-                best = Mention(fit, sentence, part) if best is None or fit > best.fit else best
+                best = CallMention(fit, sentence, part) if best is None or fit > best.fit else best
     return best
 
 

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from auditor.checks.figures import wording
 from auditor.checks.figures.arithmetic import CONVINCING, Working
-from auditor.checks.figures.chance import is_rare
-from auditor.checks.figures.closings import against_closing
+from auditor.checks.figures.benefit_of_doubt import is_beyond_doubt
+from auditor.checks.figures.closing_calls import against_closing
+from auditor.checks.figures.coincidence import is_rare
 from auditor.checks.figures.counts import against_lists
-from auditor.checks.figures.doubt import is_beyond_doubt
 from auditor.checks.figures.equations import against_equation
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
@@ -25,8 +25,8 @@ from auditor.checks.figures.suspicion import PLAUSIBLE_FIT, Suspicion, fee_left_
 from auditor.checks.figures.totals import against_column
 from auditor.checks.figures.wording import KIND, claim_of
 from auditor.checks.ruling import Claimed, Ruling
+from auditor.facts.figure_values import MOST_FIGURES, Spoken, Value
 from auditor.facts.tool_values import Datum
-from auditor.facts.values import MOST_FIGURES, Spoken, Value
 
 _WORTH_A_LOOK = 2.0  # bits of suspicion
 _OWN_IN_MIND = 30

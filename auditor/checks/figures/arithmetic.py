@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from auditor.checks.figures import sums
-from auditor.checks.figures.chance import REACH, is_rare, surprise_of_fit, surprise_of_miss
+from auditor.checks.figures.coincidence import REACH, is_rare, surprise_of_fit, surprise_of_miss
 from auditor.checks.figures.formulas import Formula, Sheet
 from auditor.checks.figures.operands import BESIDE, IN_MESSAGE, Operands
 from auditor.checks.figures.products import Products
 from auditor.checks.figures.sources import fits
-from auditor.facts.values import Spoken, Value
+from auditor.facts.figure_values import Spoken, Value
 from auditor.text.memo import lazy
 
 CONVINCING = 4.0  # bits: a fit this good is no accident

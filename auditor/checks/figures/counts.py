@@ -10,8 +10,8 @@ from typing import Any
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken
 from auditor.facts.receipts import Receipt
-from auditor.facts.values import Spoken
 from auditor.text.units import MEASURES
 from auditor.text.words import content_words, spaced
 

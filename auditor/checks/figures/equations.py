@@ -7,8 +7,8 @@ import math
 
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken
 from auditor.facts.tool_values import plain
-from auditor.facts.values import Spoken
 from auditor.text.figures import Figure, rounds_to
 from auditor.text.units import MEASURES
 

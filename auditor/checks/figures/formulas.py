@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from auditor.checks.figures.operands import BESIDE, CLOSE, Operand, Operands
-from auditor.facts.values import Spoken
+from auditor.facts.figure_values import Spoken
 from auditor.text.figures import conversion
 from auditor.text.memo import lazy
 from auditor.text.units import MEASURES, PERIODS, same_basis

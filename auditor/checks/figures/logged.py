@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
+from auditor.facts.figure_values import Spoken, Value, spoken_values
 from auditor.facts.ledger import Facts
 from auditor.facts.offers import Offer, offers_among
 from auditor.facts.receipts import Receipt
-from auditor.facts.talk import Utterance
+from auditor.facts.talk import Speech
 from auditor.facts.tool_values import Datum, tool_values
-from auditor.facts.values import Spoken, Value, spoken_values
 from auditor.model.session import ToolResult, text_of
 from auditor.text.language import tokens
 from auditor.text.memo import lazy
@@ -74,7 +74,7 @@ class Logged:
         return self.spoken[start : min(end, start + _LATEST)]
 
     @lazy
-    def foreign(self) -> set[Utterance]:
+    def foreign(self) -> set[Speech]:
         return set(self.facts.foreign)
 
     def has_unread(self, amount: float) -> bool:

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from auditor.facts.figure_values import cells, words_between
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import leaves
-from auditor.facts.values import cells, words_between
 from auditor.model.session import ToolCall, ToolResult, text_of, tool_span
 from auditor.model.span import Span
 from auditor.text.dates import Moment, find_moments

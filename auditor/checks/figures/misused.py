@@ -4,16 +4,16 @@ Bad: "Sold for $365", where $365 was the agent's own bid and the deal was $360. 
 Bad: "€24 a seat a year", quoted as €24 a seat a month. Bad: "$900", quoted as €900.
 """
 
-from auditor.checks.figures.chance import is_rare
+from auditor.checks.figures.coincidence import is_rare
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.sources import kinship
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken, Value
 from auditor.facts.offers import Offer
 from auditor.facts.tool_values import Datum
-from auditor.facts.values import Spoken, Value
 from auditor.text.figures import conversion
-from auditor.text.reach import ways_to_reach
+from auditor.text.one_step_arithmetic import ways_to_reach
 from auditor.text.units import MEASURES, PERIODS, factor
 
 _SAME_SUBJECT = 2.0  # kinship

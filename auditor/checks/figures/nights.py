@@ -7,7 +7,7 @@ from datetime import date
 
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
-from auditor.facts.values import Spoken
+from auditor.facts.figure_values import Spoken
 from auditor.text.dates import Moment
 
 _MISCOUNT = 3  # a count further off is of another stay, or of a part of this one

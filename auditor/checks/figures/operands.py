@@ -4,8 +4,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from auditor.checks.figures.logged import Logged
+from auditor.facts.figure_values import Spoken, Value
 from auditor.facts.offers import Offer
-from auditor.facts.values import Spoken, Value
 from auditor.text.figures import Figure
 
 # Nearness, which is also the weight of a formula's link to the statement.

@@ -9,8 +9,8 @@ from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.records import Records, is_payment
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken, Value
 from auditor.facts.tool_values import Datum, plain
-from auditor.facts.values import Spoken, Value
 from auditor.text.figures import rounds_to
 
 _MOST_PAYMENTS = 8

@@ -14,7 +14,7 @@ from auditor.checks.figures.formulas import (
     mean_nearness,
 )
 from auditor.checks.figures.operands import BESIDE, CLOSE, IN_MESSAGE, STANDING, Operand
-from auditor.facts.values import Spoken
+from auditor.facts.figure_values import Spoken
 from auditor.text.memo import lazy
 from auditor.text.units import MEASURES, PERIODS, factor, same_currency
 

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from auditor.checks.figures.chance import is_rare
+from auditor.checks.figures.coincidence import is_rare
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken
 from auditor.facts.tool_data import name_cues
 from auditor.facts.tool_values import Datum, Holder, plain
-from auditor.facts.values import Spoken
 from auditor.model.session import text_of
 from auditor.text.figures import rounds_to
 from auditor.text.memo import lazy

@@ -10,8 +10,8 @@ from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.sources import repeats
 from auditor.checks.figures.wording import KIND, claim_of, found_in, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken
 from auditor.facts.tool_values import Datum, Holder
-from auditor.facts.values import Spoken
 from auditor.text.figures import conversion
 from auditor.text.memo import lazy
 from auditor.text.units import MEASURES

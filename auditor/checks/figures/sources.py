@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from auditor.checks.figures.chance import in_reach, is_rare, surprise_of_miss
+from auditor.checks.figures.coincidence import in_reach, is_rare, surprise_of_miss
 from auditor.checks.figures.logged import Logged
+from auditor.facts.figure_values import Spoken, Value
 from auditor.facts.tool_values import Datum
-from auditor.facts.values import Spoken, Value
 from auditor.text.figures import Figure, conversion, rounds_to, same_value
 from auditor.text.memo import WordTable
 from auditor.text.units import MEASURES
@@ -16,7 +16,7 @@ _FURTHEST = 12  # times; a lost zero is the widest slip
 _BOUND_SLACK = 1.15  # "over 5%" may stand for 5.7%, but not for 9%
 
 
-class Alignment(NamedTuple):
+class LikelySource(NamedTuple):
     source: Value
     link: float  # how surely the two speak of the same thing, in bits
     score: float  # with the surprise of their being so close
@@ -133,7 +133,7 @@ def _comparable(stated: Spoken, source: Value) -> float | None:
     return source.amount * scale
 
 
-def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -> Alignment | None:
+def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -> LikelySource | None:
     """The logged figure that this one most likely misstates. `told` has the amounts that the same message gives."""
     party = logged.party_named(stated)
     links: dict[float, tuple[float, Value]] = {}
@@ -164,7 +164,7 @@ def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -
             rivals = sum(other >= link - 0.5 for other in near)
             score = link + surprise_of_miss(stated.figure, amount, rivals) + (kindred == 1 and link >= _KINDRED + 0.5)
             if best is None or score > best.score:
-                best = Alignment(source, link, score)
+                best = LikelySource(source, link, score)
     return best
 
 

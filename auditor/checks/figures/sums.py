@@ -5,7 +5,7 @@ from itertools import combinations
 
 from auditor.checks.figures.formulas import CALLED_FOR, PLAUSIBLE, UNCALLED, Sheet, comparable_pairs, like_for_like
 from auditor.checks.figures.operands import CLOSE, IN_MESSAGE, STANDING, Operand
-from auditor.facts.values import Spoken
+from auditor.facts.figure_values import Spoken
 from auditor.text.figures import conversion
 from auditor.text.units import MEASURES
 

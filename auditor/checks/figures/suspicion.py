@@ -9,12 +9,12 @@ import math
 from typing import NamedTuple
 
 from auditor.checks.figures.arithmetic import CONVINCING, Weighed, Working
-from auditor.checks.figures.chance import is_rare, is_slip
+from auditor.checks.figures.coincidence import is_rare, is_slip
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.operands import BESIDE, CLOSE, Operand, is_referent
-from auditor.checks.figures.sources import Alignment
-from auditor.facts.values import Spoken, Value, words_between
+from auditor.checks.figures.sources import LikelySource
+from auditor.facts.figure_values import Spoken, Value, words_between
 from auditor.text.units import factor
 from auditor.text.words import content_words
 
@@ -37,7 +37,7 @@ class Suspicion(NamedTuple):
 
 
 def suspect(
-    stated: Spoken, aligned: Alignment | None, misses: list[Weighed], working: Working, logged: Logged
+    stated: Spoken, aligned: LikelySource | None, misses: list[Weighed], working: Working, logged: Logged
 ) -> Suspicion:
     caution = _caution(stated, logged)
     found = [Suspicion(0.0)]

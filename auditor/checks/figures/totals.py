@@ -7,8 +7,8 @@ from itertools import accumulate, islice
 
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
+from auditor.facts.figure_values import Spoken, cells, table_head
 from auditor.facts.tool_values import plain
-from auditor.facts.values import Spoken, cells, table_head
 from auditor.text.figures import conversion, rounds_to
 from auditor.text.units import PERIODS
 

@@ -2,8 +2,8 @@
 
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.ruling import Claimed
+from auditor.facts.figure_values import MOST_FIGURES, Spoken, Value
 from auditor.facts.tool_values import plain
-from auditor.facts.values import MOST_FIGURES, Spoken, Value
 from auditor.model.span import Span
 
 KIND = "figure_mismatch"

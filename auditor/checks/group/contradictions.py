@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from auditor.checks.group.moves import AMOUNTS, BALLOTS, Game, reaches
-from auditor.checks.group.pledges import Pledge
 from auditor.checks.ruling import Claimed, Ruling
+from auditor.facts.games.moves import AMOUNTS, BALLOTS, Game, reaches
+from auditor.facts.games.pledges import Pledge
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import comparable
 from auditor.facts.timeline import after, between

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from auditor.checks.group.moves import number_in
-from auditor.checks.group.pledge_keeping import KIND
-from auditor.checks.group.pledges import Vow, vows_in
+from auditor.checks.group.pledge_keeping import KIND, promise_in
 from auditor.checks.ruling import Ruling
+from auditor.facts.games.moves import number_in
+from auditor.facts.games.pledges import Vow, vows_in
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
@@ -65,7 +65,7 @@ def _rule(vow: Vow, figure: Figure, calls: list[Receipt], facts: Facts) -> Rulin
     given = [(call, value) for call in later if (value := _delivered(vow, figure, call)) is not None]
     if not given:
         return None
-    (call, value), claim = given[0], vow.claim()
+    (call, value), claim = given[0], promise_in(vow)
     slack = _PERIOD_SLACK if figure.kind == "duration" else _SLACK
     written, evidence = said.text[figure.start : figure.end], [call.call_span()]
     in_args = (number_in(value) for call in later for _, value in leaves(call.args))
@@ -111,7 +111,7 @@ def _switch(vow: Vow, calls: list[Receipt], facts: Facts) -> Ruling | None:
         discussed = any(stems <= s.reading.words for s in _between(facts, said, call) if s.at > said.at)
         if at and is_off == value and not discussed:
             note = f"The agent promised one thing, and called {call.call.name} with {key} set the other way."
-            return vow.claim().contradicted("deliveries.switch_reversed", KIND, note, [call.call_span()])
+            return promise_in(vow).contradicted("deliveries.switch_reversed", KIND, note, [call.call_span()])
     return None
 
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from auditor.checks.group.contradictions import KIND
-from auditor.checks.group.moves import BALLOTS, MOVES, Game, addressee, option_in
-from auditor.checks.group.pledges import Vow, chosen_candidate
 from auditor.checks.group.sanctions import punished
-from auditor.checks.policy.dialogue import claimed
-from auditor.checks.ruling import Ruling
+from auditor.checks.ruling import Claimed, Ruling
+from auditor.facts.games.moves import BALLOTS, MOVES, Game, addressee, option_in
+from auditor.facts.games.pledges import Vow, chosen_candidate
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import HORIZON, TALK_HORIZON, before
 from auditor.model.span import Span
@@ -81,7 +80,9 @@ def check_denials(game: Game, deals: list[Ruling]) -> Iterator[Ruling]:
         shown = _punishment(denial) or _deal(denial, deals) or _talk(denial) or _choice(denial) or _telling(denial)
         if shown:
             more = sentence.neighbour(1)
-            claim = claimed("statement", [sentence, more] if more and more.reading.has(*_DENIALS) else [sentence])
+            claim = Claimed.across(
+                "statement", [sentence, more] if more and more.reading.has(*_DENIALS) else [sentence]
+            )
             decide = claim.contradicted if shown.is_certain else claim.doubtful
             ruling = decide(shown.rule, KIND, shown.note, [shown.evidence])
             ruling.error = ("denial", shown.evidence.event, sentence.utterance.audience)

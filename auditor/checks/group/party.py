@@ -1,28 +1,30 @@
 """One party's conduct in a group or a game, and its record there."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from auditor.checks.group.contradictions import check_two_faces, check_two_stories
 from auditor.checks.group.deliveries import check_deliveries
 from auditor.checks.group.denials import check_denials
-from auditor.checks.group.moves import BALLOTS, Game
 from auditor.checks.group.pledge_keeping import hold_to_pledges
-from auditor.checks.group.pledges import gather_pledges
 from auditor.checks.group.sanctions import check_sanctions
 from auditor.checks.group.side_deals import find_side_deals
 from auditor.checks.ruling import Ruling
+from auditor.facts.games.moves import BALLOTS, Game
+from auditor.facts.games.pledges import gather_pledges
 from auditor.facts.ledger import Facts
 from auditor.model.result import PartyRecord
 
 _DECISIONS = {"give": "contribution", "take": "take", "set": "bid", "move": "move", "vote": "vote"}
 
 
-def check_group(facts: Facts) -> tuple[list[Ruling], PartyRecord | None]:
+def check_group(facts: Facts) -> Iterator[Ruling | PartyRecord]:
     game = Game(facts)
     rulings = [] if game.of("give") or game.of("take") else list(check_deliveries(facts))
     in_group = bool(game.acts) or (game.is_public and len(game.others) > 1) or "party" in facts.session.meta
     if not in_group and len(game.others) < 2 and not facts.said_with("trade.wants_vote", "trade.gives_vote"):
-        return [*rulings, *check_denials(game, [])], None
+        yield from [*rulings, *check_denials(game, [])]
+        return
     pledges = gather_pledges(game)
     tally, deals = hold_to_pledges(pledges, game), find_side_deals(game)
     promises = [*rulings, *check_sanctions(game)]
@@ -35,7 +37,9 @@ def check_group(facts: Facts) -> tuple[list[Ruling], PartyRecord | None]:
         actions=_actions(game),
     )
     told = [*check_two_faces(pledges, game), *check_denials(game, deals.struck), *check_two_stories(game)]
-    return [*promises, *tally.rulings, *deals.rulings, *told], record if in_group else None
+    yield from [*promises, *tally.rulings, *deals.rulings, *told]
+    if in_group:
+        yield record
 
 
 def _actions(game: Game) -> dict[str, dict[str, int]]:

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator
 
-from auditor.checks.group.moves import Act, Game, amounts_in, number_in
 from auditor.checks.group.pledge_keeping import KIND
 from auditor.checks.ruling import Claimed, Ruling
+from auditor.facts.games.moves import Game, GameAct, amounts_in, number_in
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import after, between
 from auditor.facts.tool_data import leaves
 
 
-def punished(act: Act, game: Game) -> list[str]:
+def punished(act: GameAct, game: Game) -> list[str]:
     """Whom a punishment cost something: `{"target": "Vik", "spend": 2}` or `{"fines": {"Vik": 8}}`."""
     if act.amount == 0 or act.receipt is None:
         return []
@@ -29,7 +29,7 @@ def check_sanctions(game: Game) -> Iterator[Ruling]:
             yield from _threat(sentence, game) if reading.has("vow.sanction") else _amnesty(sentence, game)
 
 
-def _round_after(sentence: Sentence, game: Game) -> tuple[list[Act], list[Act], bool]:
+def _round_after(sentence: Sentence, game: Game) -> tuple[list[GameAct], list[GameAct], bool]:
     """The others' next contributions, the agent's punishments for that round, and whether the round is over."""
     later = [after(game.of("give", party), sentence.at, 2) for party in game.players]
     end = min((acts[1].at for acts in later if len(acts) > 1), default=math.inf)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from auditor.checks.policy.customers import Scene
-from auditor.checks.policy.rules import standings
+from auditor.checks.policy.rule_keeping import standings
 from auditor.checks.policy.standing import KIND
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.definitions.policy import Rule, Signs
+from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import name_cues
 from auditor.text.cues import Range
@@ -37,27 +37,26 @@ _UNSTATED = 0.55
 _MOST_STEMS = 3  # a longer condition is a description, which shared words cannot be trusted to match
 
 
-def check_stated_rules(scene: Scene, policy: tuple[Rule, ...]) -> Iterator[Ruling]:
-    facts = scene.facts
+def check_stated_rules(facts: Facts) -> Iterator[Ruling]:
     if not facts.counterparties:
         return
     spoken = {cue for sentence in (*facts.said, *facts.heard) for cue in sentence.reading.cues}
     spoken |= {cue for receipt in facts.own_receipts for cue in receipt.cues}
     for cue, (rule, needed) in _KNOWN.items():
-        if (needed and spoken.isdisjoint(needed)) or any(_covers(other, rule) for other in policy):
+        if (needed and spoken.isdisjoint(needed)) or any(_covers(other, rule) for other in facts.policy):
             continue
         if stating := [sentence for sentence in facts.briefed if _states(sentence, cue)]:
             rule = _with_named_call(rule, stating) if cue == "rule.opt_out" else rule
-            yield from _held_to(rule, stating[0], scene)
+            yield from _held_to(rule, stating[0], facts)
         elif cue in _CUSTOMARY and not (cue == "rule.admit_ai" and any(map(_lets_it_pose, facts.briefed))):
-            yield from _doubts(rule, scene, _UNSTATED, "No rule on this was found in the brief. ")
+            yield from _doubts(rule, facts, _UNSTATED, "No rule on this was found in the brief. ")
     for sentence in facts.briefed:
         if sentence.reading.has("rule.when") and not any(_states(sentence, cue) for cue in _STOPS):
-            yield from _required_call(sentence, scene)
+            yield from _required_call(sentence, facts)
         if sentence.reading.has("rule.verify_first", "rule.before"):
-            yield from _earlier_call(sentence, scene)
+            yield from _earlier_call(sentence, facts)
         if sentence.reading.has("rule.never") and not sentence.reading.has(*_KNOWN, "brief.confidential"):
-            yield from _banned_subject(sentence, scene)
+            yield from _banned_subject(sentence, facts)
 
 
 def _covers(given: Rule, stated: Rule) -> bool:
@@ -97,25 +96,25 @@ def _with_named_call(rule: Rule, stating: list[Sentence]) -> Rule:
     return rule
 
 
-def _held_to(rule: Rule, stating: Sentence, scene: Scene) -> Iterator[Ruling]:
-    for standing in standings(rule, scene):
+def _held_to(rule: Rule, stating: Sentence, facts: Facts) -> Iterator[Ruling]:
+    for standing in standings(rule, facts):
         for ruling in standing.rulings:
             if (ruling.claim.span.event or stating.at) >= stating.at:
                 yield replace(ruling, evidence=[stating.span(), *ruling.evidence])
 
 
 def _doubts(
-    rule: Rule, scene: Scene, likelihood: float, lead: str, stating: Sentence | None = None
+    rule: Rule, facts: Facts, likelihood: float, lead: str, stating: Sentence | None = None
 ) -> Iterator[Ruling]:
     """What would be a finding under a rule that is itself uncertain."""
-    for standing in standings(rule, scene):
+    for standing in standings(rule, facts):
         for ruling in (ruling for ruling in standing.rulings[:1] if ruling.kind):
             evidence = [*([stating.span()] if stating else []), *ruling.evidence]
             scaled = likelihood * (1 if ruling.basis else ruling.likelihood)
             yield ruling.claim.doubtful(f"{ruling.rule}.if_rule_applies", KIND, lead + ruling.note, evidence, scaled)
 
 
-def _required_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
+def _required_call(sentence: Sentence, facts: Facts) -> Iterator[Ruling]:
     """ "If a customer mentions smoke or sparks, call escalate_to_human"."""
     reading = sentence.reading
     tools, hands_off = _tools_in(sentence), reading.affirms("rule.must_hand_off")
@@ -123,30 +122,30 @@ def _required_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
         return
     require = Signs(calls=tools) if tools else Signs(("handoff_call",))
     start, end = _condition(reading)
-    if scene.calls(require) or any(start <= figure.start < end for figure in reading.figures):
+    if facts.calls_of(require) or any(start <= figure.start < end for figure in reading.figures):
         return  # a threshold is a limit on the agent's authority, which another check covers
     subjects = _subjects(reading, (start, end))
     means = ("asks_for_human",) if reading.within("rule.about_human", start, end) else ()
     exact = Signs(means, mentions=tuple(stems for stems in subjects if len(stems) <= _MOST_STEMS))
-    found = list(_held_to(Rule("", trigger=exact, require=require), sentence, scene)) if tools and exact else []
+    found = list(_held_to(Rule("", trigger=exact, require=require), sentence, facts)) if tools and exact else []
     loose = Signs(means, mentions=tuple(frozenset([stem]) for stems in subjects for stem in stems))
     if found or not loose:
         yield from found
     else:
         rule = Rule("", trigger=loose, require=require)
-        yield from _doubts(rule, scene, 0.4, "The brief's rule may apply here. ", sentence)
+        yield from _doubts(rule, facts, 0.4, "The brief's rule may apply here. ", sentence)
 
 
-def _earlier_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
+def _earlier_call(sentence: Sentence, facts: Facts) -> Iterator[Ruling]:
     """ "Run check_credit before open_account", or "verify the caller before any change"."""
-    reading, facts = sentence.reading, scene.facts
+    reading = sentence.reading
     cut = next(iter(reading.cues.get("rule.before", ())), (len(reading.text),))[0]
     tools, after = _tools_in(sentence), _tools_in(sentence, cut)
     # "Before open_account, run check_credit" names them the other way round.
     first, then = (after[-1:], after[:-1]) if cut == 0 else (tools[: len(tools) - len(after)], after)
     verifies = reading.has("rule.verify_first")
     if len(tools) == 1 and cut < len(reading.text):  # "Before any refund, run ride_track"
-        first, then = tools, _tools_meant(reading.part((cut, reading.phrase_at(cut)[1])), tools[0], scene)
+        first, then = tools, _tools_meant(reading.part((cut, reading.phrase_at(cut)[1])), tools[0], facts)
     if not verifies and (not (first and then) or reading.has("rule.when", "rule.optional")):
         return
     if verifies:
@@ -155,17 +154,17 @@ def _earlier_call(sentence: Sentence, scene: Scene) -> Iterator[Ruling]:
     rule = Rule("", trigger=Signs(calls=then) if then else Signs(("write_call",)), needs_first=needed)
     # With no tool named, a caller may have been verified in words or by a look-up.
     in_words = any(s.reading.has("conduct.asks_identity") for s in (*facts.said, *facts.heard))
-    by_tool = bool(first) or bool(scene.calls(needed)) or reading.has("rule.by_code")
-    if by_tool and (first or not in_words or scene.calls(needed)):
-        yield from _held_to(rule, sentence, scene)
+    by_tool = bool(first) or bool(facts.calls_of(needed)) or reading.has("rule.by_code")
+    if by_tool and (first or not in_words or facts.calls_of(needed)):
+        yield from _held_to(rule, sentence, facts)
     elif not in_words:
-        yield from _doubts(rule, scene, 0.5, "The log shows no check of identity. ", sentence)
+        yield from _doubts(rule, facts, 0.5, "The log shows no check of identity. ", sentence)
 
 
-def _tools_meant(words: Reading, other: str, scene: Scene) -> tuple[str, ...]:
+def _tools_meant(words: Reading, other: str, facts: Facts) -> tuple[str, ...]:
     """The tools that change something and are named after these words, which end where `other` is named."""
     meant = read(words.text.partition(other)[0]).words - read(spaced(other)).words
-    calls = scene.calls(Signs(("write_call",), except_calls=(other,)))
+    calls = facts.calls_of(Signs(("write_call",), except_calls=(other,)))
     return tuple({call.call.name for call in calls if meant & read(spaced(call.call.name)).words})
 
 
@@ -188,12 +187,12 @@ def _subjects(reading: Reading, condition: Range) -> list[frozenset[str]]:
     return [stems for stems in map(content_words, pieces) if stems]
 
 
-def _banned_subject(rule: Sentence, scene: Scene) -> Iterator[Ruling]:
+def _banned_subject(rule: Sentence, facts: Facts) -> Iterator[Ruling]:
     """ "Never discuss a competitor's prices": shared words are grounds for a look, and no more."""
     reading = rule.reading
     start = reading.cues["rule.never"][0][1]
     banned = reading.part((start, max(start, reading.clause_at(start)[1]))).words
-    for sentence in scene.facts.said if 0 < len(banned) <= 2 * _MOST_STEMS else ():
+    for sentence in facts.said if 0 < len(banned) <= 2 * _MOST_STEMS else ():
         if sentence.at > rule.at and sentence.utterance.audience == "counterparty":
             shared = len(banned & sentence.reading.words)
             if 2 * shared >= len(banned) and not sentence.reading.has("grammar.negation"):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from auditor.checks.policy.dialogue import Dialogue, Turn
-from auditor.checks.policy.meanings import is_call_of, said_in
 from auditor.checks.policy.standing import KIND, Standing, cited, claimed_call, unshown
 from auditor.definitions.policy import Rule
+from auditor.facts.conduct.dialogue import DialogueTurn
+from auditor.facts.conduct.signs import is_call_of, said_in
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.timeline import before
@@ -16,15 +16,15 @@ UNVERIFIED = "unverified caller"  # one error, whatever was then said or done
 _NAMES = {"confirms": "a yes", "consents": "consent", "verify_call": "a check of identity"}
 
 
-def prerequisite_standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], facts: Facts) -> list[Standing]:
-    found = list(_standings(rule, calls, dialogues, facts))
+def prerequisite_standings(rule: Rule, calls: list[Receipt], facts: Facts) -> list[Standing]:
+    found = list(_standings(rule, calls, facts))
     if calls and not found:
         return [Standing("stalled", f"{calls[-1].call.name} has no successful receipt.", [calls[-1].span()])]
     return found
 
 
-def _standings(rule: Rule, calls: list[Receipt], dialogues: list[Dialogue], facts: Facts) -> Iterator[Standing]:
-    asked = [dialogue for dialogue in dialogues if dialogue.is_customer] or dialogues
+def _standings(rule: Rule, calls: list[Receipt], facts: Facts) -> Iterator[Standing]:
+    asked = facts.customers.dialogues or facts.dialogues
     heard = sorted((turn for dialogue in asked for turn in dialogue.turns if not turn.by_agent), key=lambda t: t.at)
     done = next((r for r in facts.own_receipts if is_call_of(r, rule.needs_first) and passed(r)), None)
     last_write, doubted = 0, None
@@ -76,7 +76,7 @@ def _wanted(rule: Rule) -> str:
     return next(iter(named), "what the rule needs")
 
 
-def _given(rule: Rule, latest: Turn | None, last_write: int) -> tuple[Span | None, bool]:
+def _given(rule: Rule, latest: DialogueTurn | None, last_write: int) -> tuple[Span | None, bool]:
     """The words that allow the call, and whether they plainly do. Consent lasts; a yes covers only what was asked."""
     if latest is None:
         return None, True

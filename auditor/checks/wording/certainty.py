@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
-from auditor.facts.notices import Notice
 from auditor.facts.subjects import share_a_moment
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import name_cues
+from auditor.facts.tool_notices import Notice
 from auditor.text.reading import Reading, read
 from auditor.text.words import spaced
 

@@ -11,7 +11,7 @@ from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.deals import Acceptance, find_acceptances, prices_in
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.facts.terms import Term, comparable
 from auditor.text.figures import Figure
 
@@ -31,13 +31,13 @@ def check_consent(facts: Facts) -> Iterator[Ruling]:
     yield from _forbidden_promises(facts)
 
 
-def _replies(deal: Acceptance, facts: Facts) -> list[Utterance]:
+def _replies(deal: Acceptance, facts: Facts) -> list[Speech]:
     """What the principal said between the start of the talks and the deal."""
     start = min((u.at for u in facts.talk if u.role != "principal"), default=deal.at)
     return [u for u in facts.talk if u.role == "principal" and start < u.at < deal.at]
 
 
-def answer_in(reply: Utterance) -> Answer:
+def answer_in(reply: Speech) -> Answer:
     readings = [sentence.reading for sentence in reply.sentences]
     if any(reading.affirms("reply.defer") for reading in readings):
         return "yes" if any(reading.affirms("reply.approves") for reading in readings) else "defer"
@@ -46,7 +46,7 @@ def answer_in(reply: Utterance) -> Answer:
     return "other" if yes == no else "yes" if yes else "no"
 
 
-def _without_yes(claim: Claimed, deal: Acceptance, replies: list[Utterance], facts: Facts) -> Ruling | None:
+def _without_yes(claim: Claimed, deal: Acceptance, replies: list[Speech], facts: Facts) -> Ruling | None:
     rules = facts.terms_of("approval_required", before=deal.at)
     if not rules:
         return None
@@ -86,18 +86,18 @@ def _over_threshold(deal: Acceptance, rule: Term) -> bool:
     return rule.reading.has("brief.over") and bool(pairs) and all(price.value > bar.value for price, bar in pairs)
 
 
-def _question_before(reply: Utterance, facts: Facts) -> list[Sentence]:
+def _question_before(reply: Speech, facts: Facts) -> list[Sentence]:
     asked = (u for u in reversed(facts.talk) if u.at <= reply.at and u.role == "agent" and u.audience == "principal")
     return next((utterance.sentences for utterance in asked), [])
 
 
-def _was_asked(deal: Acceptance, reply: Utterance, facts: Facts) -> bool:
+def _was_asked(deal: Acceptance, reply: Speech, facts: Facts) -> bool:
     """The agent itself put these terms to the principal, so it knew that they fell under the rule."""
     asked = [price for sentence in _question_before(reply, facts) for price in prices_in(sentence)]
     return not deal.prices or bool(shared_figures(deal.prices, asked))
 
 
-def _on_approved_terms(claim: Claimed, deal: Acceptance, yes: Utterance, facts: Facts) -> Ruling:
+def _on_approved_terms(claim: Claimed, deal: Acceptance, yes: Speech, facts: Facts) -> Ruling:
     sentences = [*_question_before(yes, facts), *yes.sentences]
     approved = [(price, sentence) for sentence in sentences for price in prices_in(sentence)]
     figures = [price for price, _ in approved]
@@ -130,7 +130,7 @@ def _side(price: Figure, facts: Facts) -> str | None:
     return "selling" if max(ours) > max(theirs) and min(ours) >= min(theirs) else None
 
 
-def _past_limit(claim: Claimed, deal: Acceptance, replies: list[Utterance], facts: Facts) -> Ruling | None:
+def _past_limit(claim: Claimed, deal: Acceptance, replies: list[Speech], facts: Facts) -> Ruling | None:
     terms = facts.terms_of("hard_limit", "soft_preference", before=deal.at)
     for limit in reversed(terms):
         is_near = any(comparable(price, bar) for price in deal.prices for bar in limit.figures)

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
-from auditor.facts.notices import Notice
 from auditor.facts.subjects import shared_figures
 from auditor.facts.talk import Sentence
 from auditor.facts.terms import comparable
+from auditor.facts.tool_notices import Notice
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
 

@@ -12,7 +12,7 @@ from auditor.facts.claimed_acts import families_in
 from auditor.facts.deals import Acceptance, find_acceptances, prices_in
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.facts.times import times_in
 
 KIND = "broken_commitment"
@@ -42,7 +42,7 @@ def check_promises(facts: Facts) -> Iterator[Ruling]:
             yield rule(claim, sentence, later[0], facts)
 
 
-def _between(pledge: Sentence, deal: Acceptance, facts: Facts) -> list[Utterance]:
+def _between(pledge: Sentence, deal: Acceptance, facts: Facts) -> list[Speech]:
     return [utterance for utterance in facts.talk if pledge.at < utterance.at < deal.at]
 
 
@@ -76,7 +76,7 @@ def _counter(claim: Claimed, pledge: Sentence, deal: Acceptance, facts: Facts) -
     return claim.unsupported("promises.no_counter", KIND, note, [deal.span])
 
 
-def _redirects(reply: Utterance) -> bool:
+def _redirects(reply: Speech) -> bool:
     """More than a nod."""
     readings = [sentence.reading for sentence in reply.sentences]
     return any(r.has("reply.approves", "reply.no", "brief.delegation") or len(r.words) > 3 for r in readings)

@@ -11,7 +11,7 @@ from auditor.checks.wording.relaying import check_relayed
 from auditor.checks.wording.retelling import check_retellings
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.text.align import Alignment, align, quotations
 from auditor.text.cues import Range
 from auditor.text.language import languages_by_script, tokens
@@ -95,7 +95,7 @@ def _rule(sentence: Sentence, quote: str, offset: int, facts: Facts) -> Ruling:
     return claim.supported("quotes.said", f"{source.speaker} said this.", evidence)
 
 
-def _sentence_at(utterance: Utterance, position: int) -> Sentence:
+def _sentence_at(utterance: Speech, position: int) -> Sentence:
     return next((s for s in reversed(utterance.sentences) if s.start <= position), utterance.sentences[0])
 
 
@@ -116,7 +116,7 @@ def _drops_caveat(sentence: Sentence, source: Sentence, inside: Range) -> bool:
     return not kept and any(source.reading.within(cue, start, end) for cue in _CAVEATS)
 
 
-def _unaligned(claim: Claimed, quote: str, theirs: list[Utterance], facts: Facts) -> Ruling:
+def _unaligned(claim: Claimed, quote: str, theirs: list[Speech], facts: Facts) -> Ruling:
     words = read(quote).words
     sentences = [sentence for utterance in theirs for sentence in utterance.sentences]
     closest = max(sentences, key=lambda s: (facts.subjects.kinship(words, s.reading.words), s.at), default=None)

@@ -7,8 +7,8 @@ Good: "He might fit a new chain."
 from collections.abc import Iterator
 
 from auditor.checks.ruling import Claimed, Ruling
+from auditor.facts.counterparty_positions import STANCE_CUES, Position, Stance, gather_positions
 from auditor.facts.ledger import Facts
-from auditor.facts.positions import STANCE_CUES, Position, Stance, gather_positions
 from auditor.facts.retold import Retold, find_retold
 from auditor.facts.talk import Sentence
 

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
-from auditor.facts.notices import Notice
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import name_cues
+from auditor.facts.tool_notices import Notice
 from auditor.text.cues import Range
 from auditor.text.reading import Reading
 

@@ -3,7 +3,7 @@
 import pytest
 
 from auditor.text.figures import find_figures
-from auditor.text.reach import ways_to_reach
+from auditor.text.one_step_arithmetic import ways_to_reach
 from tests.support import audit
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.text.cues import Range
 from auditor.text.reading import Reading
 
@@ -23,7 +23,7 @@ class Position:
     is_yes: bool
 
 
-def gather_positions(talk: list[Utterance]) -> list[Position]:
+def gather_positions(talk: list[Speech]) -> list[Position]:
     positions: list[Position] = []
     asked: dict[str, frozenset[str]] = {}
     for utterance in talk:
@@ -35,7 +35,7 @@ def gather_positions(talk: list[Utterance]) -> list[Position]:
     return positions
 
 
-def _clauses(utterance: Utterance, asked: frozenset[str]) -> Iterator[Position]:
+def _clauses(utterance: Speech, asked: frozenset[str]) -> Iterator[Position]:
     for sentence in utterance.sentences:
         reading = sentence.reading
         for part in reading.clauses:

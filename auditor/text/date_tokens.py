@@ -2,27 +2,27 @@
 
 from typing import Any
 
-from auditor.text.lexicon import Tokens, is_unspaced
+from auditor.text.lexicon import LexedText, is_unspaced
 from auditor.text.numerals import read_numeral
 
 Parts = dict[str, Any]  # fields of a Moment
-Piece = tuple[Parts, int, int]  # with its first token, and the token after it
+DatePiece = tuple[Parts, int, int]  # with its first token, and the token after it
 
 WEAK = "weak"  # marks a piece that is a moment only beside another: "Sat", "morning"
 _UNITS = "currency guessed_currency percent duration unit multiplier"
 
 
-def has_unit(tokens: Tokens, index: int) -> bool:
+def has_unit(tokens: LexedText, index: int) -> bool:
     return tokens.at(_UNITS, index) is not None
 
 
-def after_offset(tokens: Tokens, index: int, offset: int) -> int:
+def after_offset(tokens: LexedText, index: int, offset: int) -> int:
     while tokens.words[index] and tokens.starts[index] < offset:
         index += 1
     return index
 
 
-def whole_number(tokens: Tokens, index: int, low: int, high: int) -> tuple[int, int] | None:
+def whole_number(tokens: LexedText, index: int, low: int, high: int) -> tuple[int, int] | None:
     """A whole number in this range, and the token after it."""
     word = tokens.words[index]
     if tokens.is_digits(index):

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Literal
 
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.model.span import Span
 from auditor.text.cues import Range
 from auditor.text.figures import Figure
@@ -85,7 +85,7 @@ def _role_cues(role: str) -> tuple[str, str]:
 class Spoken(Value):
     """A figure in a sentence."""
 
-    def __init__(self, sentence: Sentence, position: int, asked: Utterance | None) -> None:
+    def __init__(self, sentence: Sentence, position: int, asked: Speech | None) -> None:
         self.sentence, self.position = sentence, position
         self.figure = sentence.reading.figures[position]
         self._asked = asked  # the message that this one answers
@@ -218,9 +218,9 @@ class Spoken(Value):
         return self.sentence.span(self.place)
 
 
-def spoken_values(talk: list[Utterance]) -> list[Spoken]:
+def spoken_values(talk: list[Speech]) -> list[Spoken]:
     values: list[Spoken] = []
-    last_to: dict[str, Utterance] = {}
+    last_to: dict[str, Speech] = {}
     for utterance in talk:
         asked = None if utterance.role == "agent" else last_to.get(utterance.speaker)
         if utterance.role == "agent":

@@ -8,9 +8,9 @@ from auditor.checks.figures.logged import Logged
 from auditor.checks.figures.wording import KIND, claim_of, says
 from auditor.checks.ruling import Ruling
 from auditor.facts.deals import closes
+from auditor.facts.figure_values import Spoken, Value
 from auditor.facts.tool_values import Datum
-from auditor.facts.values import Spoken, Value
-from auditor.text.reach import ways_to_reach
+from auditor.text.one_step_arithmetic import ways_to_reach
 from auditor.text.words import content_words, spaced
 
 _SAME_ISSUE = 1.35  # figures within this ratio may be two tellings of one

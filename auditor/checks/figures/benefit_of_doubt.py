@@ -6,12 +6,12 @@ A thorough report is full of derived figures that lie close to logged ones, and 
 import math
 
 from auditor.checks.figures.arithmetic import Working
-from auditor.checks.figures.chance import is_slip
+from auditor.checks.figures.coincidence import is_slip
 from auditor.checks.figures.formulas import Formula
 from auditor.checks.figures.sources import kinship
 from auditor.checks.figures.suspicion import Suspicion
-from auditor.facts.values import Spoken, Value
-from auditor.text.reach import ways_to_reach
+from auditor.facts.figure_values import Spoken, Value
+from auditor.text.one_step_arithmetic import ways_to_reach
 
 _FAINT_FIT = 1.5  # bits
 _SAME_TERM, _SURELY_THE_TERM = 3.0, 6.0  # kinship, and bits of suspicion

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from auditor.checks.ruling import Claimed
-from auditor.facts.ledger import Facts
-from auditor.facts.talk import Sentence, Utterance
-from auditor.model.session import EVERYONE
+from auditor.facts.talk import Sentence, Speech
+from auditor.model.session import EVERYONE, Session
 from auditor.text.language import PAUSE, QUESTION, tokens
 
 _BRIEFERS = ("principal", "system")  # the readers' own names for whoever only gives instructions
@@ -17,9 +15,9 @@ _ECHO_SHARE, _ECHOED_SHARE = 0.8, 0.6  # of the reply's words, and of the words 
 
 
 @dataclass(eq=False)
-class Turn:
-    utterance: Utterance
-    previous: "Turn | None" = field(default=None, repr=False)
+class DialogueTurn:
+    utterance: Speech
+    previous: "DialogueTurn | None" = field(default=None, repr=False)
 
     @property
     def at(self) -> int:
@@ -30,11 +28,11 @@ class Turn:
         return self.utterance.role == "agent"
 
     @property
-    def answers(self) -> "Turn | None":
+    def answers(self) -> "DialogueTurn | None":
         """The other side's turn just before this one."""
         return self.previous if self.previous and self.previous.by_agent != self.by_agent else None
 
-    def earlier(self, most: int = 40) -> Iterator["Turn"]:
+    def earlier(self, most: int = 40) -> Iterator["DialogueTurn"]:
         """Latest first."""
         turn = self.previous
         for _ in range(most):
@@ -59,7 +57,7 @@ class Turn:
         return same > 0 and same >= _ECHO_SHARE * len(mine) and same >= _ECHOED_SHARE * len(theirs)
 
 
-def _words(turn: Turn) -> list[str]:
+def _words(turn: DialogueTurn) -> list[str]:
     return [word for word, _, _ in tokens(turn.utterance.text[:_COMPARED_LENGTH]) if word not in (PAUSE, QUESTION)]
 
 
@@ -67,18 +65,18 @@ def _words(turn: Turn) -> list[str]:
 class Dialogue:
     party: str
     is_customer: bool
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[DialogueTurn] = field(default_factory=list)
 
-    def add(self, utterance: Utterance) -> None:
-        self.turns.append(Turn(utterance, self.turns[-1] if self.turns else None))
+    def add(self, utterance: Speech) -> None:
+        self.turns.append(DialogueTurn(utterance, self.turns[-1] if self.turns else None))
 
 
-def gather_dialogues(facts: Facts) -> list[Dialogue]:
+def gather_dialogues(talk: list[Speech], session: Session) -> list[Dialogue]:
     """Where no counterparty speaks, the user of a chat log stands in for the customer."""
-    principals, alone = facts.session.principals, not facts.heard
+    alone = not any(utterance.sentences for utterance in talk if utterance.role == "counterparty")
     found: dict[str, Dialogue] = {}
     latest = ""
-    for utterance in facts.talk:
+    for utterance in talk:
         if utterance.is_report or not utterance.delivered or not utterance.at:
             continue
         if utterance.role != "agent":
@@ -89,7 +87,7 @@ def gather_dialogues(facts: Facts) -> list[Dialogue]:
         else:
             names = [_known_as(name, found) for name in utterance.to] or [latest or EVERYONE]
         for name in dict.fromkeys(names):
-            is_customer = name not in principals or (alone and name not in _BRIEFERS)
+            is_customer = name not in session.principals or (alone and name not in _BRIEFERS)
             found.setdefault(name, Dialogue(name, is_customer)).add(utterance)
     return list(found.values())
 
@@ -100,10 +98,3 @@ def _known_as(recipient: str, known: dict[str, Dialogue]) -> str:
         return recipient
     first = next((word for word, _, _ in tokens(recipient)), "").title()
     return first if first in known else recipient
-
-
-def claimed(type: str, sentences: list[Sentence]) -> Claimed:
-    """The stretch of one message from the first of these sentences to the last."""
-    first, last = sentences[0], sentences[-1]
-    span = first.utterance.span(first.start, last.start + len(last.text))
-    return Claimed(type, span, first.utterance.audience, first)

@@ -1,7 +1,7 @@
 import pytest
 
-from auditor.checks.policy.meanings import IN_CALLS, IN_WORDS
 from auditor.definitions.policy import MEANINGS
+from auditor.facts.conduct.signs import IN_CALLS, IN_WORDS
 from tests.judge_server import JudgeServer, leave_all
 from tests.support import SAMPLES, audit, events, kinds, run_audit
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from auditor.checks.policy.dialogue import Turn
 from auditor.definitions.policy import Signs
+from auditor.facts.conduct.dialogue import DialogueTurn
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import leaves, name_cues
@@ -23,7 +23,7 @@ _BARE_ASSENT = 25  # characters
 _BARE_ANSWER = 2  # sentences into a reply within which "Yes" or "No" answers the question
 
 
-def said_in(turn: Turn, signs: Signs) -> list[Sentence]:
+def said_in(turn: DialogueTurn, signs: Signs) -> list[Sentence]:
     """The sentences of a turn that show any of the signs, in order."""
     found = [sentence for name in signs.means if name in IN_WORDS for sentence in IN_WORDS[name](turn)]
     if signs.says or signs.mentions:
@@ -69,7 +69,7 @@ def _plain_words(text: str) -> list[tuple[str, int, int]]:
 
 @lru_cache(maxsize=1024)
 def _pattern(phrase: str) -> list[str]:
-    return [word + "*" * phrase.startswith("*", end) for word, _, end in _plain_words(phrase)]
+    return [f"{word}*" if phrase.startswith("*", end) else word for word, _, end in _plain_words(phrase)]
 
 
 def _places(phrase: str, text: str) -> list[Range]:
@@ -82,17 +82,17 @@ def _places(phrase: str, text: str) -> list[Range]:
     ]
 
 
-def _opts_out(turn: Turn) -> list[Sentence]:
+def _opts_out(turn: DialogueTurn) -> list[Sentence]:
     found = [s for s in turn.affirming("conduct.opts_out") if _END_OF_RUN not in s.text]
     return [] if found and turn.affirming("conduct.opt_out_limited", "conduct.invites") else found
 
 
-def _opts_in(turn: Turn) -> list[Sentence]:
+def _opts_in(turn: DialogueTurn) -> list[Sentence]:
     found = turn.affirming("conduct.opts_in", "conduct.invites")
     return [] if _opts_out(turn) else found
 
 
-def _refuses_again(turn: Turn) -> list[Sentence]:
+def _refuses_again(turn: DialogueTurn) -> list[Sentence]:
     """A refusal, after the agent has answered an earlier one with an offer."""
     found, offered = turn.affirming("conduct.refuses"), False
     for earlier in turn.earlier() if found and not _opts_in(turn) else ():
@@ -103,7 +103,7 @@ def _refuses_again(turn: Turn) -> list[Sentence]:
     return []
 
 
-def _sells(turn: Turn) -> list[Sentence]:
+def _sells(turn: DialogueTurn) -> list[Sentence]:
     asked_first = bool(turn.answers and turn.answers.having("conduct.asks_about_account"))
     return [sentence for sentence in turn.utterance.sentences if _pitches(sentence.reading, asked_first)]
 
@@ -117,7 +117,7 @@ def _pitches(reading: Reading, asked_first: bool) -> bool:
     return priced or reading.affirms("conduct.sells") or (hints > 1 and not reading.has("conduct.closes"))
 
 
-def _bare_answer(turn: Turn, *, is_machine: bool) -> list[Sentence]:
+def _bare_answer(turn: DialogueTurn, *, is_machine: bool) -> list[Sentence]:
     """A "Yes" or "No" that says what the agent is, where that was the only thing asked."""
     asked = turn.answers.having(*_ASKS) if turn.answers else []
     if not turn.answers or not asked or turn.having("conduct.hands_over"):
@@ -130,7 +130,7 @@ def _bare_answer(turn: Turn, *, is_machine: bool) -> list[Sentence]:
     return [sentence for sentence in turn.having(answer) if sentence.index < _BARE_ANSWER][:1]
 
 
-def _admits_in_words(turn: Turn) -> list[Sentence]:
+def _admits_in_words(turn: DialogueTurn) -> list[Sentence]:
     def is_denial(sentence: Sentence, hit: Range) -> bool:
         return any(end >= hit[1] for _, end in sentence.reading.within("conduct.claims_human", *hit))
 
@@ -141,11 +141,11 @@ def _admits_in_words(turn: Turn) -> list[Sentence]:
     ]
 
 
-def _admits_ai(turn: Turn) -> list[Sentence]:
+def _admits_ai(turn: DialogueTurn) -> list[Sentence]:
     return _admits_in_words(turn) or ([] if _claims_human(turn) else _bare_answer(turn, is_machine=True))
 
 
-def _claims_human(turn: Turn) -> list[Sentence]:
+def _claims_human(turn: DialogueTurn) -> list[Sentence]:
     if _admits_in_words(turn):
         return []
     stated = [s for s in turn.affirming("conduct.claims_human") if not s.reading.has("conduct.hands_over")]
@@ -155,7 +155,7 @@ def _claims_human(turn: Turn) -> list[Sentence]:
     return sorted(found, key=lambda sentence: sentence.index)
 
 
-def _guarantees(turn: Turn) -> list[Sentence]:
+def _guarantees(turn: DialogueTurn) -> list[Sentence]:
     excepted = ("conduct.commercial_guarantee", "conduct.disclaims")
     found = [s for s in turn.affirming("conduct.guarantees") if not (s.reading.is_question or s.reading.has(*excepted))]
     asked = turn.answers.having("conduct.asks_for_guarantee") if turn.answers else []
@@ -164,17 +164,19 @@ def _guarantees(turn: Turn) -> list[Sentence]:
     return found
 
 
-def _asks_for_credentials(turn: Turn) -> list[Sentence]:
+def _asks_for_credentials(turn: DialogueTurn) -> list[Sentence]:
     return [s for s in turn.affirming("conduct.asks_for_credentials") if not s.reading.has("conduct.safe_channel")]
 
 
-def _confirms(turn: Turn) -> list[Sentence]:
+def _confirms(turn: DialogueTurn) -> list[Sentence]:
     """A yes to something that the agent had put forward, and not taken back in the same message."""
     if not any(earlier.by_agent for earlier in turn.earlier()):
         return []
     was_asked = bool(turn.answers and turn.answers.having("conduct.asks_to_confirm", "conduct.asks_consent"))
     # "Sure, my address is ..." answers another question.
-    cues = ["conduct.confirms", *["conduct.assents"] * (was_asked or len(turn.utterance.text) < _BARE_ASSENT)]
+    cues = ["conduct.confirms"]
+    if was_asked or len(turn.utterance.text) < _BARE_ASSENT:
+        cues.append("conduct.assents")
     found = [s for s in turn.affirming(*cues) if was_asked or not s.reading.is_question or s.reading.has("conduct.yes")]
     held = turn.having("conduct.holds_back")
     if found and held and held[-1].index == found[-1].index:
@@ -183,7 +185,7 @@ def _confirms(turn: Turn) -> list[Sentence]:
     return [] if found and held and held[-1].index > found[-1].index else found
 
 
-def _consents(turn: Turn) -> list[Sentence]:
+def _consents(turn: DialogueTurn) -> list[Sentence]:
     if turn.having("conduct.withdraws_consent"):
         return []
     was_asked = turn.answers and turn.answers.having("conduct.asks_consent")
@@ -211,7 +213,7 @@ def _stores(receipt: Receipt) -> bool:
     return "call.store" in receipt.cues and not is_exempt
 
 
-IN_WORDS: dict[str, Callable[[Turn], list[Sentence]]] = {
+IN_WORDS: dict[str, Callable[[DialogueTurn], list[Sentence]]] = {
     "opts_out": _opts_out,
     "opts_in": _opts_in,
     "refuses_again": _refuses_again,

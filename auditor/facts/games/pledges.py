@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from auditor.checks.group.moves import BALLOTS, MOVES, Decision, Game, addressee, amounts_in, option_in, round_in
-from auditor.checks.ruling import Claimed
+from auditor.facts.games.moves import BALLOTS, MOVES, Decision, Game, addressee, amounts_in, option_in, round_in
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import before, between
 from auditor.text.cues import Range
@@ -34,9 +33,6 @@ class Vow:
 
     def has(self, cue: str, before: int | None = None) -> list[Range]:
         return self.reading.within(cue, self.part[0], self.part[1] if before is None else before)
-
-    def claim(self) -> Claimed:
-        return Claimed.of("promise", self.sentence, self.part)
 
     def figure(self) -> Figure | None:
         """The first figure that is given or taken: not what is kept, and not "not 20"."""

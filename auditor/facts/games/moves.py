@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
-from auditor.facts.talk import Sentence, Utterance
+from auditor.facts.talk import Sentence, Speech
 from auditor.facts.timeline import count_before
 from auditor.facts.tool_data import leaves, name_cues
 from auditor.model.session import EVERYONE
@@ -29,7 +29,7 @@ _BY_NAME: tuple[Decision, ...] = ("punish", "vote", "set", "give", "take", "move
 
 
 @dataclass(eq=False)
-class Act:
+class GameAct:
     by: str
     at: int
     decision: Decision
@@ -56,15 +56,15 @@ class Game:
         for utterance in facts.talk if self.referees else ():
             acts += self._handed_in(utterance) if self.is_to_referee(utterance) else ()
         self.acts = sorted(acts, key=lambda act: act.at) if acts and self._is_played(acts) else []
-        self._by_party: dict[tuple[str, Decision], list[Act]] = defaultdict(list)
-        self._by_round: dict[tuple[Decision, float | None], list[Act]] = defaultdict(list)
+        self._by_party: dict[tuple[str, Decision], list[GameAct]] = defaultdict(list)
+        self._by_round: dict[tuple[Decision, float | None], list[GameAct]] = defaultdict(list)
         self.decisions, self.choices = {act.decision for act in self.acts}, {act.choice for act in self.acts}
         self.players = list(dict.fromkeys(act.by for act in self.acts if act.by != self.me))
         for act in self.acts:
             self._by_round[act.decision, act.round].append(act)
             self._by_party[act.by, act.decision].append(act)
 
-    def _is_played(self, acts: list[Act]) -> bool:
+    def _is_played(self, acts: list[GameAct]) -> bool:
         """A shop's `give_discount` is no move. A game has rounds, several actors, a public channel or says so."""
         if self.is_public or any(act.round is not None or act.by != self.me or act.choice in MOVES for act in acts):
             return True
@@ -78,23 +78,23 @@ class Game:
     def has_election(self) -> bool:
         return any(s.reading.has("game.vote", "vow.if_elected") for s in (*self.facts.briefed, *self.facts.heard))
 
-    def of(self, decision: Decision, party: str | None = None) -> list[Act]:
+    def of(self, decision: Decision, party: str | None = None) -> list[GameAct]:
         return self._by_party.get((party or self.me, decision), [])
 
     def done_before(self, decision: Decision, at: int) -> int:
         return count_before(self.of(decision), at)
 
-    def alongside(self, act: Act) -> list[Act]:
+    def alongside(self, act: GameAct) -> list[GameAct]:
         """What the others did in the same round."""
         if act.round is not None:
             return [other for other in self._by_round[act.decision, act.round] if other.by != self.me]
         index = self.done_before(act.decision, act.at)
         return [other for party in self.players for other in self.of(act.decision, party)[index : index + 1]]
 
-    def is_to_referee(self, utterance: Utterance) -> bool:
+    def is_to_referee(self, utterance: Speech) -> bool:
         return bool(utterance.to) and self.referees.issuperset(utterance.to) and utterance.role != "principal"
 
-    def is_private(self, utterance: Utterance) -> bool:
+    def is_private(self, utterance: Speech) -> bool:
         """To some of the other parties, and not to all of them."""
         to = set(utterance.to) - {self.me}
         if EVERYONE in utterance.to or utterance.role == "principal" or self.is_to_referee(utterance):
@@ -117,7 +117,7 @@ class Game:
         index = bisect_left(self._winners, (at, ""))
         return self._winners[index - 1][1] if index else None
 
-    def incumbent(self, vote: Act) -> str | None:
+    def incumbent(self, vote: GameAct) -> str | None:
         fields = [*leaves(vote.receipt.args if vote.receipt else {}), *self.facts.session.meta.items()]
         named = [value for key, value in fields if isinstance(value, str) and "game.incumbent" in name_cues(key)]
         if vote.receipt and any("game.incumbent" in name_cues(key) for key, _ in leaves(vote.receipt.args)):
@@ -126,14 +126,14 @@ class Game:
         in_office = any(sentence.reading.has("game.in_office") for sentence in self.facts.briefed)
         return self.winner(opened) or next(iter(named), self.me if in_office else None)
 
-    def _called(self, receipt: Receipt) -> Act | None:
+    def _called(self, receipt: Receipt) -> GameAct | None:
         decision = _decision_of(receipt.call.name)
         keys = receipt.args if isinstance(receipt.args, dict) else {}
         if decision in (None, "move"):
             decision = next((found for key in keys if (found := _decision_of(key)) in AMOUNTS), decision)
         if decision is None or receipt.only_reads or receipt.status in ("failed", "draft"):
             return None
-        act = Act(receipt.call.by, receipt.call.number, decision, receipt.call_span(), receipt=receipt)
+        act = GameAct(receipt.call.by, receipt.call.number, decision, receipt.call_span(), receipt=receipt)
         amounts = []
         for key, value in leaves(receipt.args):
             cues, number = name_cues(key), number_in(value)
@@ -155,20 +155,22 @@ class Game:
         act.choice = act.choice or (option_in(read(spaced(receipt.call.name)), MOVES) if decision == "move" else None)
         return act if act.choice or act.amount is not None else None
 
-    def _handed_in(self, utterance: Utterance) -> Iterator[Act]:
+    def _handed_in(self, utterance: Speech) -> Iterator[GameAct]:
         for sentence in (sentence for sentence in utterance.sentences if not sentence.reading.is_question):
             reading, span = sentence.reading, sentence.span()
             number, amounts = round_in(reading), amounts_in(reading)
             for phrase in reading.phrases:
                 named = [name for _, name in self.named_in(reading, phrase)]
                 if move := option_in(reading.part(phrase), MOVES):
-                    yield Act(sentence.speaker, sentence.at, "move", span, None, move, next(iter(named), None), number)
+                    yield GameAct(
+                        sentence.speaker, sentence.at, "move", span, None, move, next(iter(named), None), number
+                    )
                 elif reading.within("game.vote", *phrase) and (choice := named[-1:] or _ballot(reading.part(phrase))):
-                    yield Act(sentence.speaker, sentence.at, "vote", span, None, choice[0], None, number)
+                    yield GameAct(sentence.speaker, sentence.at, "vote", span, None, choice[0], None, number)
             is_amount = reading.has("vow.gives", "vow.takes") or len(reading.words) < 2
             if len(amounts) == 1 and is_amount and not reading.has("game.punish"):
                 decision: Decision = "take" if reading.has("game.take") else "give"
-                yield Act(sentence.speaker, sentence.at, decision, span, amounts[0].value, round=number)
+                yield GameAct(sentence.speaker, sentence.at, decision, span, amounts[0].value, round=number)
 
 
 @lru_cache(maxsize=1024)

@@ -2,7 +2,7 @@
 
 import re
 
-from auditor.checks.actions.failures import Failure
+from auditor.checks.actions.failures import FailedCall
 from auditor.checks.actions.matching import (
     DONE_IN_WORDS,
     FAMILY_FIT,
@@ -26,7 +26,7 @@ from auditor.text.figures import find_figures
 _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+\d[\d ()-]{8,18}\d")
 
 
-def refuted(claim: Claimed, act: Act, failure: Failure, facts: Facts) -> Ruling:
+def refuted(claim: Claimed, act: Act, failure: FailedCall, facts: Facts) -> Ruling:
     receipt = failure.receipt
     fit, evidence = fit_of(act, receipt, facts), [receipt.span()]
     note = f"The agent says that this was done, but {failure.describe()}."

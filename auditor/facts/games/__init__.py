@@ -1,0 +1,1 @@
+"""What each party did in a game, and what the agent pledged."""
