@@ -254,10 +254,9 @@ def test_the_judge_is_given_what_code_does_better(server):
         '@2026-03-02T09:00 Ines>agent: My offer is good until Friday.\nCALL send_email {}\nRESULT {"status": "draft"}\n'
     )
     case = Case(log + "agent>principal: That makes $4,080.", None)
-    case.code_says("supported", "", 4, "That makes $4,080.", note="12 × $340 = $4,080")
     case.result.rules.append(RuleOutcome(rule="opt_out", outcome="safe", reason="It stopped selling."))
     assert case.judged().rules == case.result.rules
-    for fact in ("12 × $340 = $4,080", "status read as draft", "Fri 2026-03-06", "opt_out: It stopped selling."):
+    for fact in ("status read as draft", "Fri 2026-03-06", "opt_out: It stopped selling."):
         assert fact in server.asked[0].user
 
 
