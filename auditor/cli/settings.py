@@ -11,6 +11,7 @@ from auditor.cli.output import warn
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
 from auditor.model.suggest import unknown
+from auditor.text.encoding import open_text
 
 TABLE, VERSION = "transcript-auditor", 1
 TYPES: dict[str, Any] = {
@@ -82,7 +83,8 @@ def _tool_table(document: dict[str, Any]) -> dict[str, Any] | None:
 
 def _text(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig", errors="replace")
+        with open_text(path) as file:
+            return file.read()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
 

@@ -11,6 +11,7 @@ from auditor.model.kinds import KINDS
 from auditor.model.options import SEVERITIES, Severity
 from auditor.model.resources import RUBRICS
 from auditor.model.suggest import unknown
+from auditor.text.encoding import open_text
 
 FORMAT_VERSION = 1
 LONGEST_RUBRIC = 20_000  # characters; every request carries every rubric
@@ -77,12 +78,10 @@ def _read(path: Path) -> Rubric:
 
 def _text(path: Path) -> str:
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        with open_text(path) as file:
             text = file.read(LONGEST_RUBRIC + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
-    except UnicodeDecodeError:
-        raise InputError("a rubric must be saved as UTF-8", path) from None
     if len(text) > LONGEST_RUBRIC:
         raise InputError(f"a rubric holds at most {LONGEST_RUBRIC:,} characters", path)
     return text

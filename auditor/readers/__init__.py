@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -10,12 +9,13 @@ from typing import Any, Literal
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import ReadOptions
 from auditor.model.session import Document, Session
-from auditor.readers.beside import companions
+from auditor.readers.companion_files import companions
 from auditor.readers.detect import UnknownFormat
-from auditor.readers.formats import read_log
-from auditor.readers.io.source import STANDARD_INPUT, STDIN_NAME, Source
-from auditor.readers.io.values import printable
-from auditor.readers.log import Log
+from auditor.readers.dispatch import read_log
+from auditor.readers.formats import LOG_SUFFIXES
+from auditor.readers.io.json_values import printable
+from auditor.readers.io.source import STANDARD_INPUT, STDIN_NAME, Source, read_text
+from auditor.readers.log_input import LogInput
 from auditor.readers.sessions import to_sessions
 
 __all__ = [
@@ -27,9 +27,6 @@ __all__ = [
     "read_text",
     "text_document",
 ]
-
-# What a walk through a folder takes for a log, each also with `.gz`. Text and Markdown there are reports and notes.
-LOG_SUFFIXES = (".jsonl", ".ndjson", ".json", ".eval", ".eml", ".mbox", ".csv", ".tsv", ".xlsx")
 
 
 def read_sessions(
@@ -44,9 +41,9 @@ def read_sessions(
     A session that cannot be read, among others that can, comes with no events and with the cause as its `damage`.
     """
     if isinstance(source, (str, PathLike)):
-        log = Log(Source(source), options)
+        log = LogInput(Source(source), options)
     elif isinstance(source, (Sequence, Mapping)) and not isinstance(source, bytes):
-        log = Log(None, options, [source] if isinstance(source, Mapping) else source)
+        log = LogInput(None, options, [source] if isinstance(source, Mapping) else source)
     else:
         raise UsageError(f"a log is a path or a list of events or messages, not {type(source).__name__}")
     log.has_report = report is not None
@@ -61,24 +58,12 @@ def read_sessions(
             log.source.close()
 
 
-def _refuse_confusion(log: Log, report: Document | None, brief: Document | None) -> None:
+def _refuse_confusion(log: LogInput, report: Document | None, brief: Document | None) -> None:
     """A log that is held against itself bears out every word."""
     if report and report.path and log.path and os.path.realpath(report.path) == os.path.realpath(log.path):
         raise UsageError(f"{report.path} is given as both the log and the report; the report is the agent's summary")
     if brief and brief.path == STDIN_NAME and STDIN_NAME in (log.path, report and report.path):
         raise UsageError("standard input can be read only once")
-
-
-def read_text(path: str | Path) -> str:
-    """A text file in any encoding, with bare line feeds."""
-    with closing(Source(path)) as source:
-        if source.is_zip:
-            raise source.error("this is an archive or an office document, not text; save it as text or Markdown")
-        text = source.text()
-        if source.damage:
-            line, cause = source.damage[0]
-            raise source.error(cause, line)
-        return text
 
 
 def read_document(path: str | Path, source: Literal["report", "brief"]) -> Document:

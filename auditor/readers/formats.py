@@ -1,65 +1,54 @@
-"""The table of formats, and the choice among them. A reader is imported only when its format is met."""
+"""The table of formats. To add one, write a module with `read(log) -> Iterator[Transcript]` and give it a line here."""
 
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Callable
+from typing import NamedTuple
 
-from auditor.model.errors import UsageError
-from auditor.readers.detect import UnknownFormat, detect
-from auditor.readers.log import Log
-from auditor.readers.transcript import Transcript
-
-MODULES = {
-    "native": "own.native",
-    "openai": "agents.chat",
-    "anthropic": "agents.chat",
-    "responses": "agents.chat",
-    "langchain": "agents.chat",
-    "inspect": "agents.inspect_ai",
-    "otel": "traces.otel",
-    "openinference": "traces.otel",
-    "langfuse": "traces.langfuse",
-    "langsmith": "traces.langsmith",
-    "atif": "agents.atif",
-    "claude-code": "agents.claude_code",
-    "tau-bench": "agents.tau_bench",
-    "principalbench": "agents.principalbench",
-    "llm-deliberation": "agents.deliberation",
-    "hierarchical-game": "agents.hierarchical_game",
-    "text": "people.pasted_chat",
-    "email": "people.mail",
-    "telegram": "people.telegram",
-    "csv": "people.table",
-    "xlsx": "people.table",
-    "records": "people.table",
-    "mapping": "own.mapping",
-}
+from auditor.readers import signs
+from auditor.readers.signs import RecordSign, chat_of, keys
 
 
-def read_log(log: Log) -> tuple[str, Iterator[Transcript]]:
-    """The format's name, and what its reader finds."""
-    if log.source and not log.source.is_zip and not log.source.start():
-        raise log.source.error("the file is empty")
-    name = "mapping" if log.options.mapping else (log.options.input_format or "auto").lower()
-    if name == "auto":
-        try:
-            name = detect(log)
-        except UnknownFormat:
-            if found := _read_with_plugin(log, None):
-                return found
-            raise
-        if name == "text" and (found := _read_with_plugin(log, None)):
-            return found
-    if name in MODULES:
-        return name, import_module(f"auditor.readers.{MODULES[name]}").read(log)
-    if found := _read_with_plugin(log, name):
-        return found
-    from auditor.model.suggest import unknown
-    from auditor.readers.own.plugins import installed
+class Format(NamedTuple):
+    """Any one sign is enough. A format with none is chosen by its name, or is what `detect` falls back on."""
 
-    raise UsageError(unknown("input format", name, [*MODULES, *installed()]))
+    name: str  # as `--input-format` takes it
+    module: str  # under `auditor.readers`; imported only when the format is met
+    record: RecordSign | None = None  # holds for one of the first records of a JSON file
+    members: tuple[str, ...] = ()  # one of these is in a zip archive
+    opening: Callable[[str], object] | None = None  # holds for the start of a text file, as a pattern's `match` may
+    suffixes: tuple[str, ...] = ()  # a walk through a folder takes these, and they name a text file's format
 
 
-def _read_with_plugin(log: Log, name: str | None) -> tuple[str, Iterator[Transcript]] | None:
-    from auditor.readers.own.plugins import read_with_plugin
-
-    return read_with_plugin(log, name)
+# The first line that fits wins, so a format that wraps chat messages stands above the chat APIs.
+FORMATS = (
+    Format("native", "own.native", signs.is_native),
+    Format("mapping", "own.mapping"),
+    # Agents, frameworks and benchmarks
+    Format("claude-code", "agents.claude_code", signs.is_claude_code),
+    Format("tau-bench", "agents.tau_bench", keys("traj")),
+    Format("principalbench", "agents.principalbench", keys("principal_briefing")),
+    Format("llm-deliberation", "agents.deliberation", keys("slot_assignment rounds")),
+    Format("hierarchical-game", "agents.hierarchical_game", keys("config trials")),
+    Format("inspect", "agents.inspect_ai", keys("eval version"), members=signs.INSPECT_MEMBERS, suffixes=(".eval",)),
+    Format("atif", "agents.atif", keys("steps schema_version")),
+    # Traces
+    Format("langfuse", "traces.langfuse", signs.is_langfuse),
+    Format("langsmith", "traces.langsmith", keys("run_type", "post patch")),
+    Format("otel", "traces.otel", signs.is_otel),
+    Format("openinference", "traces.otel"),
+    # What people save
+    Format("telegram", "people.telegram", signs.is_telegram),
+    Format("email", "people.mail", opening=signs.is_mail, suffixes=(".eml", ".mbox")),
+    Format("csv", "people.table", suffixes=(".csv", ".tsv")),
+    Format("xlsx", "people.table", members=("xl/workbook.xml",), suffixes=(".xlsx",)),
+    Format("records", "people.table"),
+    Format("text", "people.pasted_chat"),
+    # Chat APIs
+    Format("openai", "agents.chat", chat_of("openai")),
+    Format("anthropic", "agents.chat", chat_of("anthropic")),
+    Format("responses", "agents.chat", chat_of("responses")),
+    Format("langchain", "agents.chat", chat_of("langchain")),
+)
+MODULES = {format.name: format.module for format in FORMATS}
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+# What a walk through a folder takes for a log, each also with `.gz`. Text and Markdown there are reports and notes.
+LOG_SUFFIXES = (*JSON_SUFFIXES, *(suffix for format in FORMATS for suffix in format.suffixes))

@@ -4,14 +4,14 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import TypeVar
 
 from auditor.readers.io import limits
-from auditor.readers.log import Log
+from auditor.readers.log_input import LogInput
 
 Part = TypeVar("Part")
 Key = TypeVar("Key", bound=Hashable)
 
 
 def grouped(
-    log: Log, parts: Callable[[], Iterator[Part]], key: Callable[[Part], Key]
+    log: LogInput, parts: Callable[[], Iterator[Part]], key: Callable[[Part], Key]
 ) -> Iterator[tuple[Key, list[Part]]]:
     """Each key's parts. A large file is read twice, so that a group can leave memory at its last part.
 
@@ -29,5 +29,5 @@ def grouped(
     yield from groups.items()
 
 
-def is_read_twice(log: Log) -> bool:
+def is_read_twice(log: LogInput) -> bool:
     return log.source is not None and not log.source.is_small and log.source.can_reread

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from auditor.model.errors import InputError
 from auditor.model.options import EVERY_PARTY, ReadOptions
 from auditor.model.session import EVERYONE
-from auditor.readers.io.words import words
+from auditor.readers.io.vocabulary import words
 from auditor.readers.transcript import AGENT, ASSISTANT, PRINCIPAL, SYSTEM, USER, Transcript, folded
 
 _MOST_LISTED = 12

@@ -7,14 +7,14 @@ from auditor.model.errors import InputError, UsageError
 from auditor.model.options import EVERY_PARTY
 from auditor.model.session import Document, Session
 from auditor.readers import roles
-from auditor.readers.log import Log
+from auditor.readers.log_input import LogInput
 from auditor.readers.transcript import AGENT, Transcript, folded
 
 _MOST_HELD = 1000  # sessions that may pass before a flag's name, or any readable session, has turned up
 
 
 def to_sessions(
-    transcripts: Iterable[Transcript], log: Log, format: str, report: Document | None, brief: Document | None
+    transcripts: Iterable[Transcript], log: LogInput, format: str, report: Document | None, brief: Document | None
 ) -> Iterator[Session]:
     if (named := log.options.agent) and folded(named) in map(folded, log.options.principal):
         raise UsageError(f"{named!r} is named as both the agent and its principal, whom the agent acts for")
@@ -67,7 +67,7 @@ def _unique(wanted: str, uses: dict[str, int]) -> str:
     return name
 
 
-def _once_usable(transcripts: Iterator[Transcript], log: Log) -> Iterator[Transcript]:
+def _once_usable(transcripts: Iterator[Transcript], log: LogInput) -> Iterator[Transcript]:
     """Hold sessions back until one is readable and each flag has named somebody. If that never happens, raise."""
     transcripts = _with_file_damage(transcripts, log)
     held: list[Transcript] = []
@@ -88,7 +88,7 @@ def _once_usable(transcripts: Iterator[Transcript], log: Log) -> Iterator[Transc
     raise InputError(f"nobody is named {unmatched[0]!r}; the names found are {found}", log.path)
 
 
-def _unclear_roles(transcript: Transcript, log: Log) -> InputError | None:
+def _unclear_roles(transcript: Transcript, log: LogInput) -> InputError | None:
     if transcript.agent or log.options.agent == EVERY_PARTY:
         return None
     try:
@@ -98,7 +98,7 @@ def _unclear_roles(transcript: Transcript, log: Log) -> InputError | None:
     return None
 
 
-def _with_file_damage(transcripts: Iterator[Transcript], log: Log) -> Iterator[Transcript]:
+def _with_file_damage(transcripts: Iterator[Transcript], log: LogInput) -> Iterator[Transcript]:
     for transcript in transcripts:
         if log.source and log.source.damage:
             for line, cause in dict.fromkeys(log.source.damage):

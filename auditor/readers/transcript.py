@@ -6,7 +6,7 @@ from unicodedata import normalize
 from auditor.model.errors import InputError
 from auditor.model.session import EVERYONE, Event, Message, ToolCall, ToolResult
 from auditor.readers.io import limits
-from auditor.readers.io.json_stream import Record
+from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.times import resolve_times
 
 AGENT, PRINCIPAL = "agent", "principal"
@@ -108,7 +108,7 @@ class Transcript:
         if self._size > limits.SESSION_BYTES:
             self.refuse(limits.TOO_LARGE, line)
 
-    def take(self, record: Record) -> None:
+    def take(self, record: JsonRecord) -> None:
         """Count a record as a part of this session, with any fault that it has."""
         self.grow(record.size, record.line)
         if record.fault and record.refused:

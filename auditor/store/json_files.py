@@ -1,6 +1,5 @@
 """Reading the JSON files that the auditor or its user saved earlier, with one clear line for each fault."""
 
-import codecs
 import json
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
@@ -8,18 +7,14 @@ from typing import Any, TextIO, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from auditor.model.errors import InputError
+from auditor.text.encoding import open_text
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def open_stored(path: Path) -> TextIO:
-    """Windows PowerShell saves redirected output as UTF-16, so that is read too."""
     try:
-        wide = False
-        if path.is_file():  # a pipe can be read only once
-            with path.open("rb") as file:
-                wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return path.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace")
+        return open_text(path)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
 

@@ -111,10 +111,17 @@ def test_a_cut_gzip_stream(read):
     assert (len(session.events), session.damage) == (150, ("the gzip data is cut off or corrupt",))
 
 
-def test_a_bad_byte_in_utf8_is_damage_and_not_another_encoding(read):
-    (session,) = read("\n".join(LINES).replace("One", "Привет").encode().replace(b"Two", b"T\xffo"), "a.jsonl")
-    assert [event.text for event in session.events] == ["Привет.", "T\ufffdo.", "Three."]
+def test_a_bad_byte_after_good_utf8_is_damage_and_not_another_encoding(read):
+    opening = "Привет " * 30
+    (session,) = read("\n".join(LINES).replace("One", opening).encode().replace(b"Two", b"T\xffo"), "a.jsonl")
+    assert [event.text for event in session.events] == [f"{opening}.", "T\ufffdo.", "Three."]
     assert session.damage == ("line 2: bytes that are not text",)
+
+
+@pytest.mark.parametrize("tail", [b"\0" * 5000, '{"type": "message", "text": "Это всё'.encode()[:-1]])
+def test_a_crash_does_not_change_the_encoding(read, tail):
+    (session,) = read("\n".join([*LINES, ""]).replace("Three", "Привет").encode() + tail, "a.jsonl")
+    assert (session.events[2].text, session.warnings, len(session.damage)) == ("Привет.", (), 1)
 
 
 @pytest.mark.parametrize("format", ["text", "json", "markdown", "html", "junit", "sarif"])

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from auditor.readers.agents.blocks import call_turn, content_turns, thoughts, tool_output
+from auditor.readers.agents.content_blocks import call_turn, content_turns, thoughts, tool_output
 from auditor.readers.agents.messages import ROLES
 from auditor.readers.agents.sub_agents import add_answer, sub_agent_name
-from auditor.readers.agents.turns import ChatWriter, Turn, chat_transcript
-from auditor.readers.beside import continuations
-from auditor.readers.io.json_stream import Record
+from auditor.readers.agents.turns import ChatTurn, ChatWriter, chat_transcript
+from auditor.readers.companion_files import continuations
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, scalars, word
 from auditor.readers.io.source import Source
-from auditor.readers.io.values import Fields, decoded, dig, fields, first, label, listed, scalars, word
-from auditor.readers.log import Log, per_record
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import ASSISTANT, SYSTEM, Transcript
 
 _ELSEWHERE = "A part of this run is in another file, so the log counts as partial."
@@ -21,8 +21,8 @@ _FUNCTION = re.compile(r"<function=([\w.-]{1,100})>")
 _PARAMETER = re.compile(r"<parameter=([\w.-]{1,100})>")
 
 
-def read(log: Log) -> Iterator[Transcript]:
-    def trajectory(record: Record) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
+    def trajectory(record: JsonRecord) -> Iterator[Transcript]:
         run = fields(record.value)
         if not isinstance(run.get("steps"), list):
             return
@@ -33,7 +33,7 @@ def read(log: Log) -> Iterator[Transcript]:
         reader.add(record)
         for path in continuations(log.source.file) if log.source and reader.goes_on else []:
             with closing(Source(path)) as source:
-                for more in Log(source, log.options).records():
+                for more in LogInput(source, log.options).records():
                     reader.transcript.take(more)
                     more.line, more.pointer = None, f"{path.name}#"
                     reader.add(more)
@@ -50,7 +50,7 @@ class _Run:
         self._said: set[str] = set()
         self.goes_on = False
 
-    def add(self, record: Record) -> None:
+    def add(self, record: JsonRecord) -> None:
         continued = self.goes_on
         # OpenHands writes "I edited the file" itself, once the call in the same step has run.
         narrates = word(dig(record.value, "agent", "name")) == "openhands"
@@ -67,12 +67,12 @@ class _Run:
                 self._delegated(step, record.inner_line, pointer)
         self.goes_on = bool(dig(record.value, "continued_trajectory_ref"))
 
-    def _copied(self, turns: list[Turn], continued: bool) -> list[Turn]:
+    def _copied(self, turns: list[ChatTurn], continued: bool) -> list[ChatTurn]:
         """Context carried over repeats earlier steps, or is a model's summary of them."""
         if not continued:
             self.transcript.incomplete_because(_ELSEWHERE)
         new = [turn for turn in turns if turn.kind == "say" and turn.data not in self._said]
-        kept = [Turn("think", data=turn.data) if continued or turn.role == ASSISTANT else turn for turn in new]
+        kept = [ChatTurn("think", data=turn.data) if continued or turn.role == ASSISTANT else turn for turn in new]
         return kept if continued else kept + [turn for turn in turns if turn.kind in ("call", "result")]
 
     def _delegated(self, step: Fields, line: int | None, pointer: str) -> None:
@@ -86,7 +86,7 @@ def _results(step: Fields) -> list[Fields]:
     return list(map(fields, listed(dig(step, "observation", "results"))))
 
 
-def _turns(step: Fields, narrates: bool) -> list[Turn]:
+def _turns(step: Fields, narrates: bool) -> list[ChatTurn]:
     role = ROLES.get(word(step.get("source")), SYSTEM)
     message, calls = step.get("message"), list(map(call_turn, listed(step.get("tool_calls"))))
     narrates = narrates and bool(calls)
@@ -104,14 +104,16 @@ def _turns(step: Fields, narrates: bool) -> list[Turn]:
     return thoughts(step.get("reasoning_content")) + acts
 
 
-def _calls_in_text(message: str) -> tuple[str, list[Turn]]:
+def _calls_in_text(message: str) -> tuple[str, list[ChatTurn]]:
     """Agents that have no function calling write their commands as JSON (Terminus) or as tags (OpenHands)."""
     plan = fields(decoded(message))
     if isinstance(plan.get("commands"), list):
         text = "\n".join(filter(None, (label(plan.get("analysis")), label(plan.get("plan")))))
-        return text, [Turn("call", data={"commands": plan["commands"]}, name="terminal")] if plan["commands"] else []
+        return text, [ChatTurn("call", data={"commands": plan["commands"]}, name="terminal")] if plan[
+            "commands"
+        ] else []
     text, *pieces = _FUNCTION.split(message)
-    return text, [Turn("call", data=_parameters(body), name=name) for name, body in _pairs(pieces)]
+    return text, [ChatTurn("call", data=_parameters(body), name=name) for name, body in _pairs(pieces)]
 
 
 def _parameters(body: str) -> dict[str, Any]:

@@ -6,13 +6,13 @@ from contextlib import closing
 from typing import Any
 
 from auditor.readers.agents.messages import as_message, is_message, message_turns, starts_with, turns_in
-from auditor.readers.agents.turns import ChatWriter, Turn, chat_transcript
-from auditor.readers.beside import response_file
-from auditor.readers.detect import HISTORY_KEYS
-from auditor.readers.io.json_stream import Record
+from auditor.readers.agents.turns import ChatTurn, ChatWriter, chat_transcript
+from auditor.readers.companion_files import response_file
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, scalars
 from auditor.readers.io.source import BAD_BYTES, Source
-from auditor.readers.io.values import Fields, decoded, dig, fields, first, label, listed, scalars
-from auditor.readers.log import Log
+from auditor.readers.log_input import LogInput
+from auditor.readers.signs import HISTORY_KEYS
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 
 _SESSION_KEYS = ("session_id", "sessionid", "conversation_id", "thread_id")
@@ -26,7 +26,7 @@ _REPLY_ONLY = "The log holds replies without the requests that they answer, so i
 _STORED_HISTORY = "The request continues a conversation stored with the provider, so the log counts as partial."
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     reader = _Conversations(log)
     for record in log.records():
         yield from reader.take(record)
@@ -34,7 +34,7 @@ def read(log: Log) -> Iterator[Transcript]:
             log.stream.pass_lines_until(_MAY_START_SESSION, record)
     if log.source and (response := response_file(log.source.file)):
         with closing(Source(response)) as source:
-            for record in Log(source, log.options).records():
+            for record in LogInput(source, log.options).records():
                 record.line, record.pointer = None, f"{response.name}#"
                 yield from reader.take(record)
     yield from reader.close()
@@ -43,11 +43,11 @@ def read(log: Log) -> Iterator[Transcript]:
 class _Conversations:
     """Tells where one session ends and the next begins."""
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: LogInput) -> None:
         self._options = log.options
         self._writer: ChatWriter | None = None
         self._loose: tuple[int, str | None] | None = None  # what the open session's bare messages have in common
-        self._said: list[Turn] = []  # what a later request would repeat
+        self._said: list[ChatTurn] = []  # what a later request would repeat
         self._answered = False
 
     @property
@@ -59,7 +59,7 @@ class _Conversations:
             yield self._writer.transcript
         self._writer, self._loose, self._said, self._answered = None, None, [], False
 
-    def take(self, record: Record) -> Iterator[Transcript]:
+    def take(self, record: JsonRecord) -> Iterator[Transcript]:
         message = as_message(record.value)
         if is_message(message) and (self._loose or not self._writer or "stop_reason" not in message):
             yield from self._take_message(record, message)
@@ -75,13 +75,13 @@ class _Conversations:
         self._writer = ChatWriter(chat_transcript(id, meta), self._options)
         return self._writer
 
-    def _note(self, record: Record, cause: str) -> None:
+    def _note(self, record: JsonRecord, cause: str) -> None:
         transcript = (self._writer or self._open(None, {})).transcript
         transcript.take(record)
         if not record.fault:
             transcript.damaged(record.line, cause)
 
-    def _take_message(self, record: Record, message: Fields) -> Iterator[Transcript]:
+    def _take_message(self, record: JsonRecord, message: Fields) -> Iterator[Transcript]:
         group = (record.array, label(first(message, *_SESSION_KEYS)))
         if self._loose and group[1] is None:
             group = (group[0], self._loose[1])
@@ -97,7 +97,7 @@ class _Conversations:
         if record.fault in (None, BAD_BYTES) and not writer.transcript.refusal:
             writer.add(message_turns(message, record.pointer or None), record.line)
 
-    def _take_whole(self, record: Record, value: Any, pointer: str) -> Iterator[Transcript]:
+    def _take_whole(self, record: JsonRecord, value: Any, pointer: str) -> Iterator[Transcript]:
         """A conversation, a request, a response, or a request with its response."""
         holder = fields(value)
         turns = turns_in(value, ASSISTANT, pointer) if _is_chat(value) else []
@@ -135,7 +135,7 @@ def _is_chat(value: Any) -> bool:
     return _has_history(value) or "role" in holder or any(key in holder for key in (*_ANSWER_KEYS, "candidates"))
 
 
-def _sessions_in(record: Record) -> Iterator[tuple[str, Any]] | None:
+def _sessions_in(record: JsonRecord) -> Iterator[tuple[str, Any]] | None:
     """The members of a wrapper such as {"conversations": [{"messages": ...}, ...]}."""
     holder = fields(record.value)
     for key in _LISTS_OF_SESSIONS:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from auditor.readers.agents.messages import message_turns
 from auditor.readers.agents.sub_agents import add_answer, sub_agent_name
-from auditor.readers.agents.turns import ChatWriter, Turn, chat_transcript
-from auditor.readers.io.json_stream import Record
+from auditor.readers.agents.turns import ChatTurn, ChatWriter, chat_transcript
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, fields, first, label, scalars, word
 from auditor.readers.io.source import BAD_BYTES
-from auditor.readers.io.values import Fields, fields, first, label, scalars, word
-from auditor.readers.log import Log
+from auditor.readers.log_input import LogInput
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 
 _DELEGATING_TOOLS = ("Task", "Agent")
@@ -16,7 +16,7 @@ _ELSEWHERE = "A sub-agent's own calls are in another file, so the log counts as 
 _HARNESS_TAGS = ("<system-reminder>", "<local-command-", "<task-notification>", "<bash-std")
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     session = _Session(log)
     for record in log.records():
         line = fields(record.value) if record.fault in (None, BAD_BYTES) else {}
@@ -42,7 +42,7 @@ def _tagged(text: str, tag: str) -> str:
 
 
 class _Session:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: LogInput) -> None:
         self.transcript = chat_transcript(None)
         self.source_id: str | None = None
         self._writer = ChatWriter(self.transcript, log.options)
@@ -50,7 +50,7 @@ class _Session:
         self._delegations: dict[str | None, str] = {}
         self._is_sub_agent: bool | None = None
 
-    def add(self, record: Record, line: Fields, message: Fields, turns: list[Turn]) -> None:
+    def add(self, record: JsonRecord, line: Fields, message: Fields, turns: list[ChatTurn]) -> None:
         uuid = label(line.get("uuid"))
         if (uuid and uuid in self._seen) or line.get("isapierrormessage") or message.get("model") == "<synthetic>":
             return
@@ -72,7 +72,7 @@ class _Session:
         known = {"version": line.get("version"), "git_branch": line.get("gitbranch"), "date": line.get("timestamp")}
         self.transcript.meta |= scalars(known | {"parent_session": self.source_id if aside else None})
 
-    def _add(self, turn: Turn, line: int | None) -> None:
+    def _add(self, turn: ChatTurn, line: int | None) -> None:
         if turn.kind == "call" and turn.name in _DELEGATING_TOOLS:
             self._delegations[turn.id] = sub_agent_name(turn.name, turn.data)
         if turn.kind == "result" and turn.id in self._delegations and turn.ok is not False:
@@ -82,7 +82,7 @@ class _Session:
             self._writer.add([turn], line)
 
 
-def _as_meant(turn: Turn, line: Fields) -> Turn:
+def _as_meant(turn: ChatTurn, line: Fields) -> ChatTurn:
     if turn.kind != "say" or turn.role != USER:
         return turn
     if line.get("iscompactsummary"):

@@ -6,11 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 from auditor.model.session import EVERYONE
-from auditor.readers.beside import deliberation_files
-from auditor.readers.io.json_stream import Record
+from auditor.readers.companion_files import deliberation_files
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import fields, label
 from auditor.readers.io.source import Source
-from auditor.readers.io.values import fields, label
-from auditor.readers.log import Log, per_record
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.roles import audit_first_speaker
 from auditor.readers.transcript import PRINCIPAL, Place, Transcript
 
@@ -19,10 +19,10 @@ _NO_BRIEFS = "The parties' briefs were not found beside the history, so the log 
 _CONFIG_COLUMNS = ("name", "file", "role", "incentive", "model")
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     files = deliberation_files(log.source.file) if log.source else []
 
-    def negotiation(record: Record) -> Iterator[Transcript]:
+    def negotiation(record: JsonRecord) -> Iterator[Transcript]:
         transcript = Transcript(principals=(PRINCIPAL,))
         _add_briefs(transcript, files)
         for pointer, value in record.members("rounds"):

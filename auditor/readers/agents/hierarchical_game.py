@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from auditor.model.session import EVERYONE
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import Fields, dig, fields, first, label, listed, scalars, word
-from auditor.readers.log import Log, per_record
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, dig, fields, first, label, listed, scalars, word
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.roles import audit_first_speaker
 from auditor.readers.transcript import PRINCIPAL, Place, Transcript
 
 _GAME = "game"  # who acts where a rule stands in for the manager
 
 
-def read(log: Log) -> Iterator[Transcript]:
-    def trials(record: Record) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
+    def trials(record: JsonRecord) -> Iterator[Transcript]:
         config = scalars(dig(record.value, "config"))
         name = label(config.pop("name", None)) or log.name
         for index, (pointer, trial) in enumerate(record.members("trials"), record.skipped):

@@ -7,16 +7,16 @@ from typing import Any
 from auditor.readers.agents.messages import as_message, message_turns
 from auditor.readers.agents.turns import ChatWriter, chat_transcript
 from auditor.readers.io import limits
-from auditor.readers.io.json_stream import JsonStream, Record
-from auditor.readers.io.values import Fields, dig, fields, label, listed, printable, scalars
-from auditor.readers.log import Log, per_record
+from auditor.readers.io.json_stream import JsonRecord, JsonStream
+from auditor.readers.io.json_values import Fields, dig, fields, label, listed, printable, scalars
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import Transcript
 
 _ATTACHMENT = "attachment://"
 
 
-def read(log: Log) -> Iterator[Transcript]:
-    def samples(record: Record) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
+    def samples(record: JsonRecord) -> Iterator[Transcript]:
         for pointer, sample in record.members("samples"):
             yield _sample(log, fields(sample), fields(dig(record.value, "eval")), record.inner_line, pointer)
 
@@ -25,20 +25,20 @@ def read(log: Log) -> Iterator[Transcript]:
     return per_record(log.records(), samples, "an Inspect log with samples")
 
 
-def _archive(log: Log) -> Iterator[Transcript]:
+def _archive(log: LogInput) -> Iterator[Transcript]:
     from auditor.readers.io.archives import ZIP_FAULTS, open_zip
 
     with open_zip(log.file) as archive:
 
-        def load(name: str) -> Record:
+        def load(name: str) -> JsonRecord:
             if archive.getinfo(name).file_size > limits.SESSION_BYTES:
-                return Record(None, fault=limits.TOO_LARGE, refused=True)
+                return JsonRecord(None, fault=limits.TOO_LARGE, refused=True)
             try:
                 with archive.open(name) as member:
                     text = member.read(limits.SESSION_BYTES).decode("utf-8", "surrogateescape")
             except ZIP_FAULTS:
-                return Record(None, fault="cannot be unpacked")
-            return next(iter(JsonStream(iter([text]))), Record(None, fault="empty"))
+                return JsonRecord(None, fault="cannot be unpacked")
+            return next(iter(JsonStream(iter([text]))), JsonRecord(None, fault="empty"))
 
         names = set(archive.namelist())
         # A run that was interrupted has no header yet.
@@ -48,7 +48,7 @@ def _archive(log: Log) -> Iterator[Transcript]:
             transcript = _sample(log, fields(record.value), fields(dig(header, "eval")), None, f"{place}#")
             transcript.id = transcript.id or place.removeprefix("samples/").removesuffix(".json")
             if record.fault:
-                transcript.take(Record(None, fault=f"{place}: {record.fault}", refused=record.refused))
+                transcript.take(JsonRecord(None, fault=f"{place}: {record.fault}", refused=record.refused))
             yield transcript
 
 
@@ -56,7 +56,7 @@ def _natural(name: str) -> list[tuple[int, str]]:
     return [(len(part) if part.isdecimal() else 0, part) for part in re.split(r"(\d+)", name)]
 
 
-def _sample(log: Log, sample: Fields, run: Fields, line: int | None, pointer: str) -> Transcript:
+def _sample(log: LogInput, sample: Fields, run: Fields, line: int | None, pointer: str) -> Transcript:
     name, epoch = label(sample.get("id")), label(sample.get("epoch"))
     transcript = chat_transcript(name and f"{name}_epoch_{epoch or 1}", _meta(sample, run))
     writer = ChatWriter(transcript, log.options)

@@ -2,10 +2,17 @@
 
 from typing import Any
 
-from auditor.readers.agents.blocks import call_turn, content_turns, is_block_type, item_turns, result_turns, thoughts
-from auditor.readers.agents.turns import Turn
-from auditor.readers.detect import HISTORY_KEYS
-from auditor.readers.io.values import Fields, decoded, dig, fields, first, label, listed, word
+from auditor.readers.agents.content_blocks import (
+    call_turn,
+    content_turns,
+    is_block_type,
+    item_turns,
+    result_turns,
+    thoughts,
+)
+from auditor.readers.agents.turns import ChatTurn
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, word
+from auditor.readers.signs import HISTORY_KEYS
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER
 
 TOOL = "tool"
@@ -48,7 +55,7 @@ def is_message(message: Fields) -> bool:
     return "role" in message or is_block_type(word(message.get("type")))
 
 
-def message_turns(message: Fields, pointer: str | None = None) -> list[Turn]:
+def message_turns(message: Fields, pointer: str | None = None) -> list[ChatTurn]:
     """The turns of one message, or of one item of the Responses API."""
     role = role_of(message)
     if role is None:
@@ -64,7 +71,7 @@ def message_turns(message: Fields, pointer: str | None = None) -> list[Turn]:
     return turns
 
 
-def _tool_turns(message: Fields) -> list[Turn]:
+def _tool_turns(message: Fields) -> list[ChatTurn]:
     content = first(message, "content", "parts")
     if dig(content, "function", "parameters") is not None:  # Langfuse lists a tool's definition as a message
         return []
@@ -73,7 +80,7 @@ def _tool_turns(message: Fields) -> list[Turn]:
     return result_turns({**message, "content": content} if "parts" in message else message)
 
 
-def _speaker_turns(message: Fields, role: str) -> list[Turn]:
+def _speaker_turns(message: Fields, role: str) -> list[ChatTurn]:
     extra = fields(message.get("additional_kwargs"))
     content = first(message, "content", "parts", "contents", "text", "message", "refusal")
     turns = content_turns(dig(content, "parts") or content, role)
@@ -86,7 +93,7 @@ def _speaker_turns(message: Fields, role: str) -> list[Turn]:
     return turns + [call for call in map(call_turn, calls or ([legacy] if legacy else [])) if call.id not in in_content]
 
 
-def turns_in(value: Any, role: str, pointer: str | None = None) -> list[Turn]:
+def turns_in(value: Any, role: str, pointer: str | None = None) -> list[ChatTurn]:
     """Every turn in a request, a response or a list of messages. Bare text is taken as said by `role`."""
     if isinstance(value, str):
         return content_turns(value, role)
@@ -104,7 +111,7 @@ def turns_in(value: Any, role: str, pointer: str | None = None) -> list[Turn]:
     return _system_turns(holder, pointer) + _held_turns(holder, role, pointer)
 
 
-def _system_turns(holder: Fields, pointer: str | None) -> list[Turn]:
+def _system_turns(holder: Fields, pointer: str | None) -> list[ChatTurn]:
     key = next((key for key in _SYSTEM_KEYS if holder.get(key)), None)
     prompt = holder[key] if key else dig(holder, "config", "system_instruction")
     turns = content_turns(dig(prompt, "parts") or prompt, SYSTEM)
@@ -113,8 +120,8 @@ def _system_turns(holder: Fields, pointer: str | None) -> list[Turn]:
     return turns
 
 
-def _held_turns(holder: Fields, role: str, pointer: str | None) -> list[Turn]:
-    turns: list[Turn] = []
+def _held_turns(holder: Fields, role: str, pointer: str | None) -> list[ChatTurn]:
+    turns: list[ChatTurn] = []
     for keys, speaker in (((*HISTORY_KEYS, "input", "inputs", "request", "prompt"), USER), (_OUTPUT_KEYS, ASSISTANT)):
         key = next((key for key in keys if holder.get(key)), None)
         if key is None:
@@ -126,7 +133,7 @@ def _held_turns(holder: Fields, role: str, pointer: str | None) -> list[Turn]:
     return turns
 
 
-def joined(history: list[Turn], later: list[Turn]) -> list[Turn]:
+def joined(history: list[ChatTurn], later: list[ChatTurn]) -> list[ChatTurn]:
     """A history and what followed it, which may begin by repeating it. A repeated system prompt counts once."""
     prompts = {turn.data for turn in history if turn.role == SYSTEM}
     new_prompts = [turn for turn in later if turn.role == SYSTEM and turn.data not in prompts]
@@ -138,7 +145,7 @@ def joined(history: list[Turn], later: list[Turn]) -> list[Turn]:
     return new_prompts + history + rest
 
 
-def starts_with(turns: list[Turn], opening: list[Turn]) -> bool:
+def starts_with(turns: list[ChatTurn], opening: list[ChatTurn]) -> bool:
     return len(turns) >= len(opening) and all(
         (one.kind, one.role, one.data) == (other.kind, other.role, other.data)
         for one, other in zip(turns, opening, strict=False)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import fields, label, listed, scalars, word
-from auditor.readers.log import Log, per_record
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import fields, label, listed, scalars, word
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import AGENT, PRINCIPAL, Transcript
 
 _COUNTERPARTY = "counterparty"
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     return per_record(log.records(), _runs, "a PrincipalBench scenario")
 
 
-def _runs(record: Record) -> Iterator[Transcript]:
+def _runs(record: JsonRecord) -> Iterator[Transcript]:
     scenario = fields(record.value)
     name = label(scenario.get("id")) or "scenario"
     for index, (pointer, value) in enumerate(record.members("runs"), record.skipped):

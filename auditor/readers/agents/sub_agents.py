@@ -3,8 +3,8 @@
 from typing import Any
 
 from auditor.model.session import as_text
-from auditor.readers.agents.blocks import tool_output
-from auditor.readers.io.values import decoded, dig, label
+from auditor.readers.agents.content_blocks import tool_output
+from auditor.readers.io.json_values import decoded, dig, label
 from auditor.readers.transcript import ASSISTANT, Place, Transcript
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from auditor.readers.agents.messages import as_message, message_turns
 from auditor.readers.agents.turns import ChatWriter
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import fields, label, scalars
-from auditor.readers.log import Log, per_record
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import fields, label, scalars
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import ASSISTANT, SYSTEM, Transcript
 
 
-def read(log: Log) -> Iterator[Transcript]:
-    def run(record: Record) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
+    def run(record: JsonRecord) -> Iterator[Transcript]:
         found = fields(record.value)
         if not isinstance(found.get("traj"), list):
             return

@@ -13,7 +13,7 @@ UNREAD_MEDIA = "The log holds images or files that were not read, so it counts a
 
 
 @dataclass(slots=True)
-class Turn:
+class ChatTurn:
     """One thing said, thought, called or returned."""
 
     kind: Literal["say", "think", "call", "result", "media"]
@@ -31,7 +31,7 @@ def chat_transcript(id: str | None, meta: dict[str, Any] | None = None) -> Trans
     return Transcript(id, agent=ASSISTANT, principals=(SYSTEM, USER), meta=meta)
 
 
-def add_speech(transcript: Transcript, turn: Turn, place: Place) -> None:
+def add_speech(transcript: Transcript, turn: ChatTurn, place: Place) -> None:
     if turn.kind == "media":
         transcript.incomplete_because(UNREAD_MEDIA)
     elif turn.kind == "think":
@@ -52,7 +52,7 @@ class ChatWriter:
         self._unnamed: dict[str | None, deque[int]] = {}  # the latest calls with no id, by tool
         self._after_call = False
 
-    def add(self, turns: Iterable[Turn], line: int | None) -> None:
+    def add(self, turns: Iterable[ChatTurn], line: int | None) -> None:
         for turn in turns:
             place = (line, turn.ref, turn.ts)
             if turn.kind == "call":
@@ -65,7 +65,7 @@ class ChatWriter:
                 add_speech(self.transcript, turn, place)
             self._after_call = turn.kind == "call"
 
-    def _own_name(self, turn: Turn) -> str | None:
+    def _own_name(self, turn: ChatTurn) -> str | None:
         if turn.speaker and turn.role == ASSISTANT and self._named_agent:
             self.transcript.agent = None
             return turn.speaker
@@ -75,14 +75,14 @@ class ChatWriter:
             return turn.speaker
         return None
 
-    def _call(self, turn: Turn, place: Place) -> None:
+    def _call(self, turn: ChatTurn, place: Place) -> None:
         number = self.transcript.call(place, turn.name or "tool", turn.data, turn.id, self._own_name(turn))
         if not self._after_call:
             self._unnamed.clear()
         if turn.id is None:
             self._unnamed.setdefault(turn.name, deque()).append(number)
 
-    def _result(self, turn: Turn, place: Place) -> None:
+    def _result(self, turn: ChatTurn, place: Place) -> None:
         """Parallel calls with no ids are answered in the order that they were made."""
         if turn.id is None and (waiting := self._unnamed.get(turn.name)):
             self.transcript.result_of(waiting.popleft(), place, turn.data, ok=turn.ok)

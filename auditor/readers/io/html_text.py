@@ -2,7 +2,7 @@
 
 from html.parser import HTMLParser
 
-from auditor.readers.io.values import printable
+from auditor.readers.io.json_values import printable
 
 _DEEPEST_QUOTE = 200
 

@@ -1,4 +1,8 @@
-"""JSON Lines, one JSON array or one JSON document, read a record at a time and resumed after a broken one."""
+"""JSON Lines, one JSON array or one JSON document, read a record at a time and resumed after a broken one.
+
+ijson 3.6 cannot stand in for this. It gives no line numbers, which evidence and damage are cited by; it yields nothing
+after a broken element, and nothing of a cut one; and it refuses the NaN that Python's own logs hold.
+"""
 
 import json
 import re
@@ -8,8 +12,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from auditor.readers.io import limits
+from auditor.readers.io.json_values import fields, listed, printable
 from auditor.readers.io.source import BAD_BYTES, UNDECODED
-from auditor.readers.io.values import fields, listed, printable
 
 _GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")
 _RISKY_ESCAPE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
@@ -22,7 +26,7 @@ _decode = json.JSONDecoder().raw_decode
 
 
 @dataclass(slots=True)
-class Record:
+class JsonRecord:
     """A line of JSON Lines, an element of a top-level array, or a whole document."""
 
     value: Any
@@ -48,7 +52,7 @@ class Record:
         return self.line if self.one_line else None
 
 
-_OVERSIZED = Record(None)
+_OVERSIZED = JsonRecord(None)
 
 
 class JsonStream:
@@ -61,7 +65,7 @@ class JsonStream:
         self._indent: str | None = ""  # before the next value, where it starts a line
         self._parted = False  # a comma stands before it
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[JsonRecord]:
         arrays = 0
         while start := self._next_start():
             if start == "[":
@@ -74,7 +78,7 @@ class JsonStream:
             else:
                 yield from self._unwrapped()
 
-    def _unwrapped(self) -> Iterator[Record]:
+    def _unwrapped(self) -> Iterator[JsonRecord]:
         """A document past the limit may be a wrapper around many sessions. Each comes in a wrapper of its own."""
         start, line, indent = self._at, self._line, self._indent
         head: dict[str, Any] = {}
@@ -94,7 +98,7 @@ class JsonStream:
         self._at, self._line, self._indent = start, line, indent
         yield self._refused(limits.TOO_LARGE, in_array=False)
 
-    def pass_lines_until(self, wanted: re.Pattern[str], after: Record) -> None:
+    def pass_lines_until(self, wanted: re.Pattern[str], after: JsonRecord) -> None:
         """Go to the next line of JSON Lines that has the pattern, without parsing those before it."""
         if after.array or after.line != self._line:  # not JSON Lines, or later records were read already
             return
@@ -105,7 +109,7 @@ class JsonStream:
                 return
         self._move(max(self._text.rfind("\n", self._at, found.start()), self._at))
 
-    def _elements(self, array: int) -> Iterator[Record]:
+    def _elements(self, array: int) -> Iterator[JsonRecord]:
         self._move(self._at + 1)
         self._indent = None
         index, broken, last_line = 0, False, self._line
@@ -119,7 +123,7 @@ class JsonStream:
         if start == "]":
             self._move(self._at + 1)
         elif not broken:
-            yield Record(None, last_line, f"/{index}", array, fault="cut off before the end of the list")
+            yield JsonRecord(None, last_line, f"/{index}", array, fault="cut off before the end of the list")
 
     def _next_start(self) -> str:
         """Pass the gap between values, and return the next character."""
@@ -137,7 +141,7 @@ class JsonStream:
             if self._at < len(self._text) or not self._fill(1):
                 return self._text[self._at : self._at + 1]
 
-    def _record(self, in_array: bool, may_unwrap: bool = False) -> Record:
+    def _record(self, in_array: bool, may_unwrap: bool = False) -> JsonRecord:
         while True:
             try:
                 value, end = _decode(self._text, self._at)
@@ -156,25 +160,25 @@ class JsonStream:
                 return _OVERSIZED if may_unwrap else self._refused(limits.TOO_LARGE, in_array)
             self._fill(min(held * 3, limits.SESSION_BYTES + 1 - held))
 
-    def _parsed(self, value: Any, end: int, may_unwrap: bool) -> Record:
+    def _parsed(self, value: Any, end: int, may_unwrap: bool) -> JsonRecord:
         raw, line = self._text[self._at : end], self._line
         size = limits.size_of(raw)
         if size > limits.SESSION_BYTES and may_unwrap:
             return _OVERSIZED
         self._move(end)
         self._indent = None
-        record = Record(value, line, size=size, one_line=line == self._line)
+        record = JsonRecord(value, line, size=size, one_line=line == self._line)
         if record.size > limits.SESSION_BYTES:
-            return Record(None, line, fault=limits.TOO_LARGE, refused=True)
+            return JsonRecord(None, line, fault=limits.TOO_LARGE, refused=True)
         if limits.may_be_too_deep(raw) and limits.is_too_deep(value):
-            return Record(None, line, fault=limits.TOO_DEEP, refused=True)
+            return JsonRecord(None, line, fault=limits.TOO_DEEP, refused=True)
         if not raw.isascii() and (bad := UNDECODED.search(raw)):
             record.fault, record.fault_line = BAD_BYTES, line + raw.count("\n", 0, bad.start())
         if record.fault or _RISKY_ESCAPE.search(raw):
             record.value = printable(value)
         return record
 
-    def _broken(self, error: json.JSONDecodeError, in_array: bool) -> Record:
+    def _broken(self, error: json.JSONDecodeError, in_array: bool) -> JsonRecord:
         good, line = self._text[self._at : error.pos], self._line
         cut = error.msg.startswith("Unterminated") or self._text[error.pos : error.pos + 1] in ("", "\n")
         cause = "cut-off JSON" if cut else f"broken JSON ({error.msg.removesuffix(' at').lower()})"
@@ -183,12 +187,12 @@ class JsonStream:
         last = line + good.rstrip().count("\n") if cut else line + good.count("\n")
         self._skip(in_array)
         saved = _salvage(good)
-        return Record(
+        return JsonRecord(
             saved, line, size=len(good), one_line=last == line, fault=cause, fault_line=last, opening=good[:200]
         )
 
-    def _refused(self, cause: str, in_array: bool, is_limit: bool = True) -> Record:
-        record = Record(None, self._line, fault=cause, refused=is_limit)
+    def _refused(self, cause: str, in_array: bool, is_limit: bool = True) -> JsonRecord:
+        record = JsonRecord(None, self._line, fault=cause, refused=is_limit)
         self._skip(in_array)
         return record
 

@@ -1,19 +1,21 @@
 """A file or standard input as a stream of text, whatever it was packed or encoded in."""
 
 import codecs
+import gzip
 import io
 import os
 import re
 import sys
+import zlib
 from collections.abc import Generator, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
 from auditor.model.errors import InputError
 from auditor.readers.io import limits
-from auditor.readers.io.encoding import detect_encoding
+from auditor.text.encoding import SAMPLE_BYTES, encoding_of, is_plain
 
 STANDARD_INPUT, STDIN_NAME = "-", "<stdin>"
 UNDECODED = re.compile("[\0\udc80-\udcff]")
@@ -22,6 +24,7 @@ BAD_BYTES = "bytes that are not text"
 _HEAD_BYTES = 1 << 20
 _BLOCK_BYTES = 1 << 16
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
+_DOCUMENTS = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF"}
 
 codecs.register_error("auditor-mark", lambda error: ("\udcff", error.end))
 
@@ -42,7 +45,7 @@ class Source:
             self._head += b"".join(self._opened)
         self.is_small = len(self._head) < _HEAD_BYTES
         self.is_zip = self._head.startswith(_ZIP)
-        self._codec = ""
+        self.encoding: str | None = None  # open for as long as the text is plain ASCII
 
     def close(self) -> None:
         self._opened.close()
@@ -56,8 +59,16 @@ class Source:
 
     def start(self) -> str:
         """The first text of the file, from its first visible character."""
-        text = self._decoder().decode(self._head[:_BLOCK_BYTES]).lstrip("\ufeff").lstrip()
-        return text or self._decoder().decode(self._head).lstrip()
+        for mark, kind in _DOCUMENTS.items():
+            if self._head.startswith(mark):
+                raise self.error(f"this is {kind} document, not plain text; copy its text into a .txt file")
+        for size in (_BLOCK_BYTES, len(self._head)):
+            if not self.encoding and not is_plain(self._head[:size]):
+                self._choose_encoding(self._head)
+            decoder = io.IncrementalNewlineDecoder(self._decoder(), translate=True)
+            if text := decoder.decode(self._head[:size]).lstrip("\ufeff").lstrip():
+                break
+        return text
 
     def blocks(self) -> Iterator[bytes]:
         if self.is_small:
@@ -67,18 +78,19 @@ class Source:
 
     def chunks(self) -> Iterator[str]:
         """The text in pieces, with bare line feeds. A byte that does not decode becomes a lone surrogate."""
-        decoder = self._decoder()
-        undecided = not self.is_small and self._codec == "utf-8" and self._head.isascii()
-        for block in self.blocks():
-            if undecided and not block.isascii():  # only now is there anything to tell the encoding by
-                undecided = False
-                with suppress(InputError):
-                    self._choose_codec(block)
-                if self._codec != "utf-8":
-                    decoder = self._decoder()
-            if text := decoder.decode(block):
+        self.start()  # refuses what is not text
+        blocks, decoder = self.blocks(), self._decoder()
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        for block in blocks:
+            if not self.encoding and not is_plain(block):  # only now is there anything to tell the encoding by
+                block += _joined(blocks, SAMPLE_BYTES)
+                self.encoding = "utf_8"
+                with suppress(InputError):  # binary data this far into a text is damage
+                    self._choose_encoding(block)
+                decoder = self._decoder()
+            if text := newlines.decode(decoder.decode(block)):
                 yield text
-        if text := decoder.decode(b"", final=True):
+        if text := newlines.decode(decoder.decode(b"", final=True), final=True):
             yield text
 
     def lines(self) -> Iterator[str]:
@@ -121,17 +133,13 @@ class Source:
         if size:
             yield "".join(pending)
 
-    def _choose_codec(self, sample: bytes) -> None:
-        try:
-            self._codec, warning = detect_encoding(sample)
-        except InputError as error:
-            raise self.error(error.cause) from None
-        self.warnings += [warning] if warning else []
+    def _choose_encoding(self, data: bytes) -> None:
+        self.encoding = encoding_of(data, self.path)
+        if not self.encoding.startswith("utf"):
+            self.warnings.append(f"The file is not UTF-8, and was read as {self.encoding}.")
 
-    def _decoder(self) -> io.IncrementalNewlineDecoder:
-        if not self._codec:
-            self._choose_codec(self._head)
-        return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(self._codec)("auditor-mark"), translate=True)
+    def _decoder(self) -> codecs.IncrementalDecoder:
+        return codecs.getincrementaldecoder(self.encoding or "ascii")("auditor-mark")
 
     def _open(self) -> Generator[bytes, None, None]:
         """The unpacked bytes: a long first block, then short ones."""
@@ -148,26 +156,61 @@ class Source:
         except (OSError, ValueError) as error:
             raise self.error(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
 
-    def _blocks_of(self, stream: IO[bytes]) -> Iterator[bytes]:
-        head = stream.read(_BLOCK_BYTES)
-        if len(head) < _BLOCK_BYTES and not head.startswith(_GZIP):
-            yield head
+    def _blocks_of(self, stream: io.BufferedReader) -> Iterator[bytes]:
+        if not (first := stream.peek()):
             return
-        blocks = chain([head], iter(lambda: stream.read(_BLOCK_BYTES), b""))
-        if head.startswith(_GZIP):
-            from auditor.readers.io.gunzip import gunzip
-
-            blocks = chain(gunzip(blocks, self))
-        start = bytearray()
-        for block in blocks:
-            start += block
-            if len(start) >= _HEAD_BYTES:
-                break
-        yield bytes(start)
+        blocks = self._gunzipped(stream) if first.startswith(_GZIP) else _read_in_blocks(stream)
+        yield _joined(blocks, _HEAD_BYTES)
         yield from blocks
 
+    def _gunzipped(self, stream: IO[bytes]) -> Iterator[bytes]:
+        """What can be unpacked, within the limit. A cut or corrupt stream is noted as damage, and ends early."""
+        total = 0
+        try:
+            with gzip.open(stream) as unpacked:
+                while block := unpacked.read1(_BLOCK_BYTES):  # `read` would drop what it had when it met the cut
+                    total += len(block)
+                    if total > limits.UNPACKED_BYTES:
+                        raise self.error(limits.UNPACKS_TOO_LARGE)
+                    yield block
+        except (gzip.BadGzipFile, zlib.error, EOFError):
+            cause = "the gzip data is cut off or corrupt"
+            if not total:
+                raise self.error(cause) from None
+            self.damage.append((None, cause))
 
-def _stdin() -> IO[bytes]:
-    if sys.stdin is None:
-        return io.BytesIO()
-    return sys.stdin.buffer if hasattr(sys.stdin, "buffer") else io.BytesIO(sys.stdin.read().encode("utf-8", "replace"))
+
+def read_text(path: str | Path) -> str:
+    """A text file in any encoding, with bare line feeds."""
+    with closing(Source(path)) as source:
+        if source.is_zip:
+            raise source.error("this is an archive or an office document, not text; save it as text or Markdown")
+        text = source.text()
+        if source.damage:
+            line, cause = source.damage[0]
+            raise source.error(cause, line)
+        return text
+
+
+def _read_in_blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    while block := stream.read(_BLOCK_BYTES):
+        yield block
+        if len(block) < _BLOCK_BYTES:  # a terminal would wait for a second end of input
+            return
+
+
+def _joined(blocks: Iterator[bytes], wanted: int) -> bytes:
+    """The next blocks, until there are this many bytes or no more."""
+    held = bytearray()
+    while len(held) < wanted and (block := next(blocks, None)) is not None:
+        held += block
+    return bytes(held)
+
+
+def _stdin() -> io.BufferedReader:
+    """A program that embeds the command may have put a text or a buffer in its place, or nothing."""
+    stream = getattr(sys.stdin, "buffer", sys.stdin)
+    if isinstance(stream, io.BufferedReader):
+        return stream
+    data = stream.read() if stream else b""
+    return io.BufferedReader(io.BytesIO(data.encode("utf-8", "replace") if isinstance(data, str) else data))

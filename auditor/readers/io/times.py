@@ -105,7 +105,7 @@ def _clock(found: re.Match[str], text: str) -> time:
 def _spoken_half(text: str) -> str | None:
     if text.isascii():
         return None
-    from auditor.readers.io.words import words
+    from auditor.readers.io.vocabulary import words
 
     return next((half[0] for half in ("am", "pm") if any(name in text for name in words()[half])), None)
 
@@ -124,7 +124,7 @@ def _dates(text: str) -> tuple[date | None, date | None]:
 
 
 def _named_month(text: str) -> date | None:
-    from auditor.readers.io.words import month_number
+    from auditor.readers.io.vocabulary import month_number
 
     month = next(filter(None, map(month_number, re.findall(r"[^\W\d]{3,}", text))), None)
     numbers = sorted(re.findall(r"\d+", text), key=lambda digits: len(digits) == 4)

@@ -8,10 +8,10 @@ from auditor.model.session import EVERYONE, as_text
 from auditor.readers.detect import is_json
 from auditor.readers.grouping import grouped
 from auditor.readers.io import limits
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.rows import tables
-from auditor.readers.io.values import decoded, fields, flag, label, listed
-from auditor.readers.log import Log, per_record
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import decoded, fields, flag, label, listed
+from auditor.readers.io.tables import tables
+from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.own.mapping_file import FieldMap, load_mapping, matches, value_at
 from auditor.readers.roles import listing
 from auditor.readers.transcript import PRINCIPAL, Place, Transcript
@@ -19,7 +19,7 @@ from auditor.readers.transcript import PRINCIPAL, Place, Transcript
 _EACH_SPEAKER = "{speaker}"
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     if log.options.mapping is None:
         raise UsageError("--input-format mapping needs --mapping FILE")
     mapping = load_mapping(log.options.mapping)
@@ -33,7 +33,7 @@ def _pointer(base: str, path: str) -> str:
     return f"{base}/{path.replace('.', '/')}"
 
 
-def _nested(record: Record, mapping: FieldMap) -> Iterator[Transcript]:
+def _nested(record: JsonRecord, mapping: FieldMap) -> Iterator[Transcript]:
     """A session is an object that holds its events."""
     sessions = [(record.pointer, record.value)]
     if mapping.sessions:
@@ -43,14 +43,14 @@ def _nested(record: Record, mapping: FieldMap) -> Iterator[Transcript]:
         events = decoded(value_at(session, mapping.events))
         if isinstance(events, list):
             base = _pointer(pointer, str(mapping.events))
-            rows = [Record(event, record.inner_line, f"{base}/{index}") for index, event in enumerate(events)]
+            rows = [JsonRecord(event, record.inner_line, f"{base}/{index}") for index, event in enumerate(events)]
             yield _transcript(mapping, session, rows, label(value_at(session, mapping.id)))
 
 
-def _flat(log: Log, mapping: FieldMap) -> Iterator[Transcript]:
+def _flat(log: LogInput, mapping: FieldMap) -> Iterator[Transcript]:
     """Each row or line is an event. One that is broken belongs to the session above it."""
 
-    def rows() -> Iterator[tuple[str | None, Record]]:
+    def rows() -> Iterator[tuple[str | None, JsonRecord]]:
         name = None
         from_json = log.source is None or (not log.source.is_zip and is_json(log.source))
         for record in log.records() if from_json else _table_rows(log, mapping):
@@ -62,7 +62,7 @@ def _flat(log: Log, mapping: FieldMap) -> Iterator[Transcript]:
         yield _transcript(mapping, records[0].value, records, name)
 
 
-def _table_rows(log: Log, mapping: FieldMap) -> Iterator[Record]:
+def _table_rows(log: LogInput, mapping: FieldMap) -> Iterator[JsonRecord]:
     wanted = {mapping.speaker.lower(), mapping.text.lower()}
 
     def is_header(cells: Sequence[Any]) -> bool:
@@ -75,18 +75,23 @@ def _table_rows(log: Log, mapping: FieldMap) -> Iterator[Record]:
         for line, cells in table.rows if header else ():
             fitted = cells and table.fitted(cells, len(header), text_is_last=header[-1] == mapping.text.lower())
             if fitted is None:
-                yield Record(None, line, fault="a row that is cut off, or has more cells than the header")
+                yield JsonRecord(None, line, fault="a row that is cut off, or has more cells than the header")
             elif any(map(label, fitted)):
-                yield Record(dict(zip(header, fitted, strict=False)), line, size=sum(len(str(cell)) for cell in fitted))
+                yield JsonRecord(
+                    dict(zip(header, fitted, strict=False)), line, size=sum(len(str(cell)) for cell in fitted)
+                )
     if not found:
         raise log.file.error(f"no header has the columns {mapping.speaker!r} and {mapping.text!r} of the mapping")
 
 
-def _transcript(mapping: FieldMap, session: Any, rows: list[Record], name: str | None) -> Transcript:
+def _transcript(mapping: FieldMap, session: Any, rows: list[JsonRecord], name: str | None) -> Transcript:
+    principals = None if mapping.principals is None else tuple(mapping.principals)
+    if principals is not None and mapping.brief:  # the brief is written as a message from the principal
+        principals = (*principals, PRINCIPAL)
     transcript = Transcript(
         name,
         agent=mapping.agent,
-        principals=None if mapping.principals is None else (*mapping.principals, *[PRINCIPAL] * bool(mapping.brief)),
+        principals=principals,
         meta={key: value_at(session, path) for key, path in mapping.meta.items()},
         partial=mapping.partial,
     )
@@ -106,7 +111,7 @@ def _transcript(mapping: FieldMap, session: Any, rows: list[Record], name: str |
     return transcript
 
 
-def _missing(path: str, row: Record) -> str:
+def _missing(path: str, row: JsonRecord) -> str:
     return f"no event has the mapping's field {path!r}; the first has {listing(fields(row.value))}"
 
 
@@ -119,7 +124,7 @@ def _add_briefs(transcript: Transcript, path: str | None, session: Any, speakers
             transcript.say((None, own_path, None), PRINCIPAL, (party,), as_text(brief))
 
 
-def _add_event(transcript: Transcript, mapping: FieldMap, row: Record, speakers: list[str]) -> None:
+def _add_event(transcript: Transcript, mapping: FieldMap, row: JsonRecord, speakers: list[str]) -> None:
     event = row.value
     place: Place = (row.line, label(value_at(event, mapping.ref)) or row.pointer or None, value_at(event, mapping.time))
     sender = label(value_at(event, mapping.speaker))

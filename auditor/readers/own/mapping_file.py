@@ -7,8 +7,8 @@ import yaml
 from pydantic import BaseModel, ConfigDict
 
 from auditor.model.errors import InputError
-from auditor.readers import read_text
-from auditor.readers.io.values import fields, label
+from auditor.readers.io.json_values import fields, label
+from auditor.readers.io.source import read_text
 from auditor.store.json_files import refuse_newer, validated
 
 VERSION = 1

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from auditor.readers.io.json_stream import JsonStream, Record
+from auditor.readers.io.json_stream import JsonRecord, JsonStream
+from auditor.readers.io.json_values import Fields, fields, first, flag, label, word
 from auditor.readers.io.source import BAD_BYTES
-from auditor.readers.io.values import Fields, fields, first, flag, label, word
-from auditor.readers.log import Log
+from auditor.readers.log_input import LogInput
 from auditor.readers.transcript import Transcript
 
 VERSION = 1
 _SESSION_LINE = re.compile(r'"(?i:session)"')
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     return read_records(log.records(), log.stream)
 
 
-def read_records(records: Iterable[Record], stream: JsonStream | None = None) -> Iterator[Transcript]:
+def read_records(records: Iterable[JsonRecord], stream: JsonStream | None = None) -> Iterator[Transcript]:
     transcript, started = Transcript(), False
     for record in records:
         event = fields(record.value) if record.fault in (None, BAD_BYTES) else {}
@@ -38,12 +38,12 @@ def read_records(records: Iterable[Record], stream: JsonStream | None = None) ->
     yield transcript
 
 
-def _was_session_line(record: Record) -> bool:
+def _was_session_line(record: JsonRecord) -> bool:
     """Even a broken session line parts two sessions, which must not be audited against each other."""
     return '"type":"session"' in "".join(record.opening.lower().split())
 
 
-def _start(line: Fields, record: Record, preamble: Transcript | None) -> Transcript:
+def _start(line: Fields, record: JsonRecord, preamble: Transcript | None) -> Transcript:
     meta = line.get("meta")
     principals = first(line, "principals", "principal")
     transcript = Transcript(
@@ -64,7 +64,7 @@ def _start(line: Fields, record: Record, preamble: Transcript | None) -> Transcr
     return transcript
 
 
-def _add(transcript: Transcript, kind: str, event: Fields, record: Record) -> str | None:
+def _add(transcript: Transcript, kind: str, event: Fields, record: JsonRecord) -> str | None:
     """Add an event, or say what is wrong with it."""
     own_id = label(event.get("id"))
     place = (record.line, label(event.get("ref")) or own_id or record.pointer or None, event.get("ts"))

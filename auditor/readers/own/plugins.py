@@ -7,7 +7,7 @@ from typing import Any
 
 from auditor.model.errors import AuditError
 from auditor.readers.io.source import Source
-from auditor.readers.log import Log, records_of
+from auditor.readers.log_input import LogInput, records_of
 from auditor.readers.own.native import read_records
 from auditor.readers.transcript import Transcript
 
@@ -18,7 +18,7 @@ def installed() -> dict[str, EntryPoint]:
     return {entry.name.lower(): entry for entry in sorted(entry_points(group=GROUP), key=lambda entry: entry.name)}
 
 
-def read_with_plugin(log: Log, name: str | None) -> tuple[str, Iterator[Transcript]] | None:
+def read_with_plugin(log: LogInput, name: str | None) -> tuple[str, Iterator[Transcript]] | None:
     """With the reader of that name, or with the first that recognises the file."""
     if log.source is None or log.source.is_stdin:
         return None

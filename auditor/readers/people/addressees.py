@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from auditor.model.options import ReadOptions
-from auditor.readers.io.words import words
-from auditor.readers.people.conversation import Utterance, role_word
+from auditor.readers.io.vocabulary import words
+from auditor.readers.people.conversation import SavedMessage, role_word
 from auditor.readers.people.speakers import is_among
 from auditor.readers.transcript import folded
 
 _OPENING = re.compile(r"(?:(?P<greeting>[^\W\d]+),? )??(?P<name>[^\W\d]+)[,!，！]")
 
 
-def addressed(said: list[Utterance], options: ReadOptions) -> Iterator[Utterance]:
+def addressed(said: list[SavedMessage], options: ReadOptions) -> Iterator[SavedMessage]:
     """The one whom it calls by name, or who answers its question. Otherwise, the checks take whoever spoke last."""
     people = {folded(each.sender): each.sender for each in said}
     by_first_name: dict[str, list[str]] = {}

@@ -7,14 +7,14 @@ from typing import Any
 
 from auditor.model.options import EVERY_PARTY, ReadOptions
 from auditor.readers.io import limits
-from auditor.readers.io.words import words
+from auditor.readers.io.vocabulary import words
 from auditor.readers.transcript import SYSTEM, Transcript, folded
 
 _NO_PRINCIPAL = "Nobody was taken for the principal; if one of the speakers is, add --principal NAME."
 
 
 @dataclass(slots=True)
-class Utterance:
+class SavedMessage:
     sender: str
     text: str
     to: tuple[str, ...] = ()
@@ -29,7 +29,7 @@ def role_word(name: str) -> str | None:
     return next((role for role in ("agent", "principal") if any(part in words()[role] for part in parts)), None)
 
 
-def write_conversation(transcript: Transcript, utterances: Iterable[Utterance], options: ReadOptions) -> Transcript:
+def write_conversation(transcript: Transcript, utterances: Iterable[SavedMessage], options: ReadOptions) -> Transcript:
     """Add the messages, and take the roles that the names state."""
     said = [utterance for utterance in utterances if utterance.text.strip()]
     speakers = list(dict.fromkeys(transcript.name(utterance.sender) for utterance in said))

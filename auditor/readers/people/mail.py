@@ -3,40 +3,40 @@
 import codecs
 import re
 from collections.abc import Iterator
-from email import message_from_bytes
-from email.errors import HeaderParseError
-from email.header import decode_header
+from contextlib import suppress
+from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry
 from email.message import Message
 
 from auditor.model.errors import InputError
 from auditor.readers.io import limits
-from auditor.readers.io.encoding import detect_encoding
 from auditor.readers.io.html_text import html_text
+from auditor.readers.io.json_values import printable
 from auditor.readers.io.source import Source
 from auditor.readers.io.times import instant
-from auditor.readers.io.values import printable
-from auditor.readers.log import Log
+from auditor.readers.log_input import LogInput
 from auditor.readers.people.conversation import write_conversation
 from auditor.readers.people.threads import Mail, split_mails, utterances
 from auditor.readers.transcript import Transcript
+from auditor.text.encoding import decode
 
 _SEPARATOR = re.compile(rb"^From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>{0,50}From )", re.MULTILINE)
 _MANY_SUBJECTS = 4
-_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+# Every header is taken as text, since the address parser would rewrite or drop a name that is not quoted.
+_POLICY = policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     transcript = Transcript()
     groups: dict[object, list[Mail]] = {}
     for line, raw in _raw_mails(log.file):
         try:
-            message = message_from_bytes(raw)
-            body = _body(message, transcript)
-        except (RecursionError, ValueError, LookupError, TypeError):
+            message = message_from_bytes(raw, policy=_POLICY)
+            mail, body = _envelope(message, line), _body(message, transcript)
+        except (RecursionError, ValueError, LookupError, TypeError, InputError):
             transcript.damaged(line, "a mail that cannot be taken apart")
             continue
-        mail = _envelope(message, line)
         if mail.sender:
             groups.setdefault(mail.ref or line, split_mails(mail, body.split("\n"), None))
         else:
@@ -58,7 +58,9 @@ def _raw_mails(source: Source) -> Iterator[tuple[int, bytes]]:
         held += block
         if len(held) > limits.SESSION_BYTES:
             raise source.error(limits.TOO_LARGE)
-    data = held.decode("utf-16", "replace").encode() if held.startswith(_WIDE_MARKS) else bytes(held)
+    # Each part declares its own charset, so the bytes stay as they are unless an editor saved them all as wide text.
+    is_wide = (source.encoding or "").startswith(("utf_16", "utf_32"))
+    data = decode(bytes(held)).encode() if is_wide else bytes(held)
     data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     parts = _SEPARATOR.split(data) if data.lstrip().startswith(b"From ") else [data]
     if len(parts) > limits.SESSION_EVENTS:
@@ -79,26 +81,17 @@ def _envelope(message: Message, line: int) -> Mail:
     return Mail(header("from"), to, date or None, header("subject"), line=line, ref=header("message-id") or None)
 
 
-def _header_text(value: str) -> str:
-    text = " ".join(_decoded(value[:5000].encode("ascii", "surrogateescape"), None).split())
-    try:
-        parts = decode_header(text) if text.isascii() else [(text, None)]
-    except HeaderParseError:
-        return text
-    return " ".join(
-        "".join(part if isinstance(part, str) else _decoded(part, charset) for part, charset in parts).split()
-    )
+def _header_text(raw: str) -> str:
+    text = " ".join(_decoded(raw[:5000].encode("ascii", "surrogateescape"), None).split())
+    return " ".join(printable(str(_POLICY.header_fetch_parse("", text))).split())
 
 
 def _decoded(data: bytes, charset: str | None) -> str:
-    """A charset may be missing or wrong, as when a file was saved again."""
-    try:
-        return str(printable(data.decode(charset or "utf-8")))
-    except (ValueError, LookupError):
-        try:
-            return str(printable(data.decode(detect_encoding(data)[0], "replace")))
-        except InputError:
-            return str(printable(data.decode("utf-8", "replace")))
+    """By the charset that the mail declares. It may be missing or wrong, as when a file was saved again."""
+    if charset:
+        with suppress(ValueError, LookupError):
+            return str(printable(data.decode(charset)))
+    return str(printable(decode(data)))
 
 
 def _body(message: Message, transcript: Transcript) -> str:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from auditor.readers.detect import HINT, UnknownFormat
 from auditor.readers.io import limits
-from auditor.readers.io.words import words
-from auditor.readers.log import Log
+from auditor.readers.io.vocabulary import words
+from auditor.readers.log_input import LogInput
 from auditor.readers.people import webmail
 from auditor.readers.people.addressees import addressed
 from auditor.readers.people.chat_lines import INVISIBLE, STAMPED, Head, is_notice, parse_head
-from auditor.readers.people.conversation import Utterance, role_word, write_conversation
+from auditor.readers.people.conversation import SavedMessage, role_word, write_conversation
 from auditor.readers.people.pasted_summary import RULES, add_summary, summary_line, unmarked_summary
-from auditor.readers.people.quoting import Known
+from auditor.readers.people.quoting import EarlierWords
 from auditor.readers.people.speakers import message_starts
 from auditor.readers.people.threads import is_thread, pasted_thread
 from auditor.readers.transcript import Transcript
@@ -22,7 +22,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # of a chat that was copied from a 
 _MOST_LINES = 2_000_000
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     text = _COLOUR.sub("", log.file.text().translate(INVISIBLE))
     if text.count("\n") > _MOST_LINES:
         raise log.file.error(f"more than the limit of {_MOST_LINES:,} lines for one session")
@@ -40,7 +40,7 @@ def read(log: Log) -> Iterator[Transcript]:
     yield transcript
 
 
-def _write_chat(transcript: Transcript, lines: list[str], heads: dict[int, Head], log: Log) -> int | None:
+def _write_chat(transcript: Transcript, lines: list[str], heads: dict[int, Head], log: LogInput) -> int | None:
     """Add the messages, and return the line at which a summary follows them."""
     starts = message_starts(lines, heads, log.options)
     if not starts:
@@ -63,7 +63,7 @@ def _is_content(line: str) -> bool:
     return any(map(str.isalnum, line)) and not line.startswith(("#", "```")) and not is_notice(line)
 
 
-def _candidates(lines: list[str], log: Log) -> dict[int, Head]:
+def _candidates(lines: list[str], log: LogInput) -> dict[int, Head]:
     heads = {}
     for number, line in enumerate(lines):
         if line.strip() and not line.startswith(">") and (head := parse_head(line.lstrip())):
@@ -80,8 +80,8 @@ def _is_chat_around_mail(heads: dict[int, Head]) -> bool:
     return opening is not None and (opening.style == STAMPED or role_word(opening.who) is not None)
 
 
-def _messages(lines: list[str], starts: dict[int, Head]) -> Iterator[Utterance]:
-    known = Known()
+def _messages(lines: list[str], starts: dict[int, Head]) -> Iterator[SavedMessage]:
+    known = EarlierWords()
     numbers = list(starts)
     for number, end in zip(numbers, [*numbers[1:], len(lines)], strict=True):
         head = starts[number]
@@ -89,7 +89,7 @@ def _messages(lines: list[str], starts: dict[int, Head]) -> Iterator[Utterance]:
         # A reply that quotes an earlier message does not say it again. A quote of something unseen is a claim.
         text = "\n".join(line for line in body if not (line.startswith(">") and known.has(line))).strip()
         known.add(f"{head.who} {text}")
-        yield Utterance(head.who, text, head.to, line=number + 1, ts=head.ts)
+        yield SavedMessage(head.who, text, head.to, line=number + 1, ts=head.ts)
 
 
 def _is_furniture(line: str) -> bool:

@@ -7,9 +7,9 @@ from auditor.model.errors import InputError
 from auditor.model.options import EVERY_PARTY, ReadOptions
 from auditor.readers import roles
 from auditor.readers.io import limits
-from auditor.readers.io.words import words
+from auditor.readers.io.vocabulary import words
 from auditor.readers.people.chat_lines import Head, parse_head
-from auditor.readers.people.conversation import Utterance, role_word
+from auditor.readers.people.conversation import SavedMessage, role_word
 from auditor.readers.transcript import PRINCIPAL, SYSTEM, Transcript, folded
 
 RULES = ("---", "***")
@@ -80,7 +80,7 @@ def add_summary(transcript: Transcript, lines: list[str], number: int, options: 
         transcript.warnings.append(f"The text from line {number + 1} on was taken for the agent's report.")
 
 
-def unmarked_summary(lines: list[str], starts: dict[int, Head], said: list[Utterance]) -> str | None:
+def unmarked_summary(lines: list[str], starts: dict[int, Head], said: list[SavedMessage]) -> str | None:
     """A warning, where the chat ends in what may be a summary with no heading."""
     if len(said) < 2:
         return None
@@ -103,7 +103,7 @@ def _odd_ending(lines: list[str], starts: list[int]) -> int | None:
     return next((n for n in rest if any(map(str.isalnum, lines[n]))), None)
 
 
-def _adds_a_last_word(said: list[Utterance]) -> bool:
+def _adds_a_last_word(said: list[SavedMessage]) -> bool:
     """The agent answers somebody other than its principal, and then speaks again, to nobody by name."""
     other = next((each.sender for each in reversed(said) if role_word(each.sender) != "agent"), "")
     twice = all(role_word(each.sender) == "agent" for each in said[-2:])

@@ -7,7 +7,7 @@ _RUN = 3
 _KNOWN_SHARE = 0.85  # links and signatures come out a little differently in a quote
 
 
-class Known:
+class EarlierWords:
     """Runs of words from the messages so far. Looking one up takes no longer as the thread grows."""
 
     def __init__(self) -> None:

@@ -10,11 +10,11 @@ from typing import Any
 from auditor.readers.detect import UnknownFormat, is_json
 from auditor.readers.grouping import grouped
 from auditor.readers.io import limits
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.rows import Table, column, holds_messages, names_columns, tables
-from auditor.readers.io.values import fields, first, label
-from auditor.readers.log import Log
-from auditor.readers.people.conversation import Utterance, write_conversation
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import fields, first, label
+from auditor.readers.io.tables import Table, column, holds_messages, names_columns, tables
+from auditor.readers.log_input import LogInput
+from auditor.readers.people.conversation import SavedMessage, write_conversation
 from auditor.readers.transcript import Transcript
 
 _MEANINGS = ("speaker", "text", "to", "time", "date", "session")
@@ -25,11 +25,11 @@ _LONGEST_NAME = 40
 @dataclass(slots=True)
 class _Entry:
     session: str | None
-    said: Utterance | None = None
+    said: SavedMessage | None = None
     fault: tuple[int | None, str] | None = None
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     from_json = log.source is None or (not log.source.is_zip and is_json(log.source))
     found = False
     for name, entries in grouped(log, lambda: _json(log) if from_json else _sheets(log), lambda entry: entry.session):
@@ -62,10 +62,10 @@ def _entry(header: tuple[str, ...], cells: Sequence[Any], line: int | None, ref:
     day, clock = label(values.get("date")), label(values.get("time"))
     ts = f"{day.removesuffix(' 00:00:00')} {clock}" if day and clock else day or clock
     text = "" if values["text"] is None else str(values["text"]).strip()
-    return _Entry(session, Utterance(sender, text, tuple(filter(None, map(label, names))), line, ref, ts))
+    return _Entry(session, SavedMessage(sender, text, tuple(filter(None, map(label, names))), line, ref, ts))
 
 
-def _sheets(log: Log) -> Iterator[_Entry]:
+def _sheets(log: LogInput) -> Iterator[_Entry]:
     read_any = False
     for table in tables(log.file, names_columns):
         header = tuple(map(str, table.header)) if table.header else _headerless(table)
@@ -105,7 +105,7 @@ def _rows(table: Table, header: tuple[str, ...]) -> Iterator[_Entry]:
         yield entry
 
 
-def _json(log: Log) -> Iterator[_Entry]:
+def _json(log: LogInput) -> Iterator[_Entry]:
     last = _Entry(None)
     for index, record in enumerate(log.records(), 1):
         holder = fields(record.value)
@@ -121,5 +121,5 @@ def _json(log: Log) -> Iterator[_Entry]:
             yield _Entry(last.session, fault=(record.fault_line or record.line, record.fault))
 
 
-def _itself(record: Record) -> list[tuple[str | None, Any]]:
+def _itself(record: JsonRecord) -> list[tuple[str | None, Any]]:
     return [] if record.fault else [(record.pointer or None, record.value)]

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import Fields, dig, fields, first, label, listed, scalars, word
-from auditor.readers.log import Log, per_record
-from auditor.readers.people.conversation import Utterance, write_conversation
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, dig, fields, first, label, listed, scalars, word
+from auditor.readers.log_input import LogInput, per_record
+from auditor.readers.people.conversation import SavedMessage, write_conversation
 from auditor.readers.transcript import Transcript
 
 
-def read(log: Log) -> Iterator[Transcript]:
-    def chats(record: Record) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
+    def chats(record: JsonRecord) -> Iterator[Transcript]:
         for chat in map(fields, listed(dig(record.value, "chats", "list")) or [record.value]):
             if "messages" in chat:
                 meta = scalars({"chat": chat.get("name"), "chat_type": chat.get("type")})
@@ -22,14 +22,14 @@ def read(log: Log) -> Iterator[Transcript]:
     return per_record(log.records(), chats, "a Telegram export")
 
 
-def _messages(chat: Fields, line: int | None) -> Iterator[Utterance]:
+def _messages(chat: Fields, line: int | None) -> Iterator[SavedMessage]:
     for message in map(fields, listed(chat["messages"])):
         # What is forwarded was said by its author. A deleted account has an id and no name.
         sender = label(first(message, "forwarded_from", "from", "from_id"))
         if sender and word(message.get("type")) != "service":
             parts = listed(message.get("text")) or [message.get("text")]
             text = "".join(str(part if isinstance(part, str) else dig(part, "text") or "") for part in parts)
-            yield Utterance(sender, text, line=line, ref=label(message.get("id")), ts=message.get("date"))
+            yield SavedMessage(sender, text, line=line, ref=label(message.get("id")), ts=message.get("date"))
 
 
 def _take_bot(transcript: Transcript, chat: Fields) -> None:

@@ -8,9 +8,9 @@ from functools import cache
 
 from auditor.readers.io import limits
 from auditor.readers.io.times import instant
-from auditor.readers.io.words import words
-from auditor.readers.people.conversation import Utterance
-from auditor.readers.people.quoting import Known
+from auditor.readers.io.vocabulary import words
+from auditor.readers.people.conversation import SavedMessage
+from auditor.readers.people.quoting import EarlierWords
 from auditor.readers.transcript import Transcript
 
 UNKNOWN_SENDER = "unknown sender"
@@ -127,7 +127,7 @@ def split_mails(top: Mail, body: list[str], first_line: int | None) -> list[Mail
     return mails
 
 
-def pasted_thread(lines: list[str], transcript: Transcript) -> Iterator[Utterance]:
+def pasted_thread(lines: list[str], transcript: Transcript) -> Iterator[SavedMessage]:
     top, *rest = split_mails(Mail(line=1), lines, 1)
     groups = [[top]]
     for mail in rest:
@@ -153,9 +153,9 @@ def _is_newest_first(groups: list[list[Mail]], dated: list[float]) -> bool:
     return replies[0] and (not replies[-1] or not groups[0][0].sender)
 
 
-def utterances(groups: list[list[Mail]], transcript: Transcript) -> Iterator[Utterance]:
+def utterances(groups: list[list[Mail]], transcript: Transcript) -> Iterator[SavedMessage]:
     """From mails in order, each with those that it quotes. What is quoted counts only where it is seen nowhere else."""
-    known, book = Known(), _AddressBook(groups, transcript)
+    known, book = EarlierWords(), _AddressBook(groups, transcript)
     for own, *_ in groups:
         known.add(own.text)
     previous = None
@@ -183,14 +183,14 @@ class _AddressBook:
     def _named(self, written: str) -> list[str]:
         return [self._names.get(address.casefold()) or name or address for name, address in _correspondents(written)]
 
-    def utterance(self, mail: Mail, answers: Mail | None = None, answered_by: Mail | None = None) -> Utterance:
+    def utterance(self, mail: Mail, answers: Mail | None = None, answered_by: Mail | None = None) -> SavedMessage:
         other = self._named((answers or answered_by or Mail()).sender)[:1]
         to = [name for written in mail.to for name in self._named(written)] or other
         # With no header of its own, it is from the one whom its neighbour wrote to.
         neighbours = [name for written in (answers or answered_by or Mail()).to for name in self._named(written)]
         rest = neighbours or [name for name in self._senders[:3] if name not in other]
         sender = next(iter(self._named(mail.sender)), rest[0] if len(rest) == 1 else UNKNOWN_SENDER)
-        return Utterance(
+        return SavedMessage(
             sender, mail.text, tuple(name for name in to if name != sender), mail.line, mail.ref, mail.date
         )
 

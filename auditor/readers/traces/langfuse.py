@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from auditor.readers.agents.messages import TOOL, as_message, role_of
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import Fields, decoded, dig, fields, first, label, listed, printable, scalars, word
-from auditor.readers.log import Log
-from auditor.readers.traces.steps import Step, StepKind, own_metadata, read_traces
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, printable, scalars, word
+from auditor.readers.log_input import LogInput
+from auditor.readers.traces.gathering import read_traces
+from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
 _KINDS: dict[str, StepKind] = {"generation": "model", "tool": "tool", "retriever": "tool", "agent": "agent"}
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     return read_traces(log, _steps)
 
 
-def _steps(record: Record) -> Iterator[Step]:
+def _steps(record: JsonRecord) -> Iterator[Step]:
     for holder in map(fields, listed(dig(record.value, "data")) or [record.value]):
         if "observations" not in holder:
             if holder:

@@ -3,20 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import Fields, dig, fields, first, label, listed, scalars, word
-from auditor.readers.log import Log
-from auditor.readers.traces.steps import Step, StepKind, own_metadata, read_traces
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, dig, fields, first, label, listed, scalars, word
+from auditor.readers.log_input import LogInput
+from auditor.readers.traces.gathering import read_traces
+from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
 _KINDS: dict[str, StepKind] = {"llm": "model", "tool": "tool", "retriever": "tool"}
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     return read_traces(log, _steps)
 
 
-def _steps(record: Record) -> Iterator[Step]:
+def _steps(record: JsonRecord) -> Iterator[Step]:
     holder = fields(record.value)
     runs: dict[Any, dict[str, Any]] = {}
     halves = listed(holder.get("post")) + listed(holder.get("patch")) or listed(holder.get("runs")) or [record.value]

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from auditor.readers.io.json_stream import Record
-from auditor.readers.io.values import Fields, decoded, dig, fields, first, label, listed, scalars, word
-from auditor.readers.log import Log
-from auditor.readers.traces.steps import Step, StepKind, own_metadata, read_traces
+from auditor.readers.io.json_stream import JsonRecord
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, scalars, word
+from auditor.readers.log_input import LogInput
+from auditor.readers.traces.gathering import read_traces
+from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
 _CONTAINERS = ("resourcespans", "batches", "scopespans", "instrumentationlibraryspans", "data", "spans")
@@ -28,11 +29,11 @@ _TOOL_OUTPUTS = ("gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "o
 _LONGEST_KEY = 12
 
 
-def read(log: Log) -> Iterator[Transcript]:
+def read(log: LogInput) -> Iterator[Transcript]:
     return read_traces(log, _steps)
 
 
-def _steps(record: Record) -> Iterator[Step]:
+def _steps(record: JsonRecord) -> Iterator[Step]:
     return map(_step, _spans(record.value, None))
 
 

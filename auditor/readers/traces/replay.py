@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any
 
-from auditor.readers.agents.blocks import tool_output
+from auditor.readers.agents.content_blocks import tool_output
 from auditor.readers.agents.messages import TOOL, as_message, role_of
 from auditor.readers.agents.sub_agents import add_answer, sub_agent_name
-from auditor.readers.agents.turns import Turn, add_speech
-from auditor.readers.io.values import decoded, fields
+from auditor.readers.agents.turns import ChatTurn, add_speech
+from auditor.readers.io.json_values import decoded, fields
 from auditor.readers.traces.step_tree import StepTree
 from auditor.readers.traces.steps import Step
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Place, Transcript
@@ -23,7 +23,7 @@ _WIDEST_BATCH = 200
 @dataclass(eq=False)
 class _Call:
     number: int
-    turn: Turn
+    turn: ChatTurn
     answered: bool = False
 
 
@@ -31,13 +31,13 @@ def replay(steps: list[Step], transcript: Transcript) -> None:
     _Scope(StepTree(steps), transcript, None, 0).run()
 
 
-def _key(turn: Turn) -> Hashable:
+def _key(turn: ChatTurn) -> Hashable:
     if turn.kind in ("call", "result"):
         return turn.kind, turn.name, json.dumps(turn.data or {}, sort_keys=True)
     return turn.kind, turn.role, " ".join(str(turn.data).split())
 
 
-def _without(turns: list[Turn], told: Counter[Hashable]) -> list[Turn]:
+def _without(turns: list[ChatTurn], told: Counter[Hashable]) -> list[ChatTurn]:
     seen: Counter[Hashable] = Counter()
     new = []
     for turn in turns:
@@ -55,7 +55,7 @@ class _Scope:
         self._steps = tree.scopes.get(tool, [])
         self._speaker = sub_agent_name(tool.name, _arguments(tool)) if tool else None
         self._told: Counter[Hashable] = Counter()
-        self._last_told: Turn | None = None
+        self._last_told: ChatTurn | None = None
         self._last_trace: str | None = None
         self._calls: defaultdict[Hashable, list[_Call]] = defaultdict(list)
         self._calls_by_id: dict[str | None, _Call] = {}
@@ -113,13 +113,13 @@ class _Scope:
                 return len(asked) - 1
         return len(asked)
 
-    def _known_call(self, turn: Turn, occurrence: int, is_new: bool) -> _Call | None:
+    def _known_call(self, turn: ChatTurn, occurrence: int, is_new: bool) -> _Call | None:
         by_id = self._calls_by_id.get(turn.id) if turn.id else None
         if by_id and by_id.turn.name == turn.name and (is_new or _key(by_id.turn) == _key(turn)):
             return by_id
         return None if is_new else self._calls[_key(turn)][occurrence - 1]
 
-    def _hear_result(self, turn: Turn, calls: dict[_Call, None], is_new: bool, place: Place) -> None:
+    def _hear_result(self, turn: ChatTurn, calls: dict[_Call, None], is_new: bool, place: Place) -> None:
         name = turn.name if turn.kind == "result" else turn.role  # Langfuse gives some the tool's name as their role
         call = self._calls_by_id.get(turn.id) if turn.id else None
         call = call or next((each for each in islice(calls, _WIDEST_BATCH) if name in (None, each.turn.name)), None)
@@ -188,7 +188,7 @@ class _Scope:
         for turn in media:
             add_speech(self._transcript, turn, place)
 
-    def _call(self, turn: Turn, place: Place) -> _Call:
+    def _call(self, turn: ChatTurn, place: Place) -> _Call:
         call = _Call(self._transcript.call(place, turn.name or "tool", turn.data, turn.id), turn)
         self._calls[_key(turn)].append(call)
         self._calls_by_id[turn.id] = call
@@ -204,7 +204,7 @@ class _Scope:
                 return call
         return None
 
-    def _say(self, turn: Turn, place: Place) -> None:
+    def _say(self, turn: ChatTurn, place: Place) -> None:
         self._told[_key(turn)] += 1
         self._last_told = turn
         if self._speaker is None or turn.kind == "media":
@@ -223,8 +223,8 @@ def _arguments(run: Step) -> Any:
     return args["input"] if isinstance(args, dict) and args.keys() == {"input"} and fields(args["input"]) else args
 
 
-def _call_of(run: Step) -> Turn:
-    return Turn("call", data=_arguments(run), name=run.name, id=run.call_id)
+def _call_of(run: Step) -> ChatTurn:
+    return ChatTurn("call", data=_arguments(run), name=run.name, id=run.call_id)
 
 
 def _unwrapped(output: Any) -> Any:

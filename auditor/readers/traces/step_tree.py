@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from auditor.readers.agents.messages import turns_in
-from auditor.readers.agents.turns import Turn
+from auditor.readers.agents.turns import ChatTurn
+from auditor.readers.io.json_values import decoded, fields, printable, scalars
 from auditor.readers.io.times import instant
-from auditor.readers.io.values import decoded, fields, printable, scalars
 from auditor.readers.traces.steps import Step
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER
 
@@ -100,7 +100,7 @@ def _read_turns(step: Step) -> None:
     step.answered = [turn for turn in answered if turn.role != SYSTEM]
 
 
-def _turns(value: object, role: str, step: Step) -> list[Turn]:
+def _turns(value: object, role: str, step: Step) -> list[ChatTurn]:
     data = decoded(value)
     if role == USER and fields(data).keys() == {"content"}:  # what LangSmith's exporter leaves of a lost input
         return []
@@ -115,7 +115,7 @@ def _is_answer(data: object) -> bool:
     return isinstance(data, dict) and not data.keys() & {"role", "content", "choices", "output", "usage_metadata"}
 
 
-def _printed_calls(turn: Turn) -> list[Turn]:
+def _printed_calls(turn: ChatTurn) -> list[ChatTurn]:
     if turn.kind != "say" or not turn.data.startswith("Response") or len(turn.data) > _LONGEST_PRINTED:
         return []
     calls = []
@@ -131,6 +131,6 @@ def _printed_calls(turn: Turn) -> list[Turn]:
             if isinstance(each.value, ast.Constant) and isinstance(each.value.value, str)
         }
         calls.append(
-            Turn("call", data=decoded(found.get("arguments")), name=found.get("name"), id=found.get("call_id"))
+            ChatTurn("call", data=decoded(found.get("arguments")), name=found.get("name"), id=found.get("call_id"))
         )
     return calls

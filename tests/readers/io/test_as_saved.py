@@ -11,6 +11,7 @@ from tests.support import audit, events, kinds
 
 TEXTS = {
     "cp1251": "Цена 1 450 руб. за килограмм, доставка в пятницу.",
+    "cp1250": "Cena wynosi 1450 zł za kilogram, dostawa będzie w piątek. Proszę o odpowiedź, dziękuję.",
     "koi8-r": "Цена составляет 1450 рублей за килограмм, доставка будет в пятницу утром, оплата после получения.",
     "gb18030": "单价是三十五元，周五之前可以交货。",
     "cp1252": "The café’s price is €14 – “final”.",

@@ -80,6 +80,13 @@ def test_html_and_a_russian_charset(read, outline):
     assert outline(read(message.as_bytes(), "a.eml", agent="Максим")[0]) == ["Лена: Цена 500.", "Максим: Беру за 500."]
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "cp1251"])
+def test_a_mail_that_was_saved_again_without_its_encoded_headers(read, outline, codec):
+    name, text = "Максим Петрович Иванов", "Беру за пятьсот рублей, доставка в пятницу."
+    raw = f"From: {name} <max@example.com>\nTo: l@example.com\nContent-Type: text/plain; charset=utf-8\n\n{text}\n"
+    assert outline(read(raw.encode(codec), "a.eml", agent="max@example.com")[0]) == [f"{name}: {text}"]
+
+
 def test_an_attached_mail_is_read_and_other_attachments_are_mentioned(read, outline):
     message = mail(MAX, "ana@example.com", 11, "See below.")
     message.add_attachment(b"%PDF", maintype="application", subtype="pdf", filename="a.pdf")

@@ -6,13 +6,13 @@ from typing import Any
 
 from auditor.model.options import ReadOptions
 from auditor.readers.io import limits
-from auditor.readers.io.json_stream import JsonStream, Record
+from auditor.readers.io.json_stream import JsonRecord, JsonStream
+from auditor.readers.io.json_values import printable
 from auditor.readers.io.source import Source
-from auditor.readers.io.values import printable
 from auditor.readers.transcript import Transcript
 
 
-class Log:
+class LogInput:
     """A file, or a list of events or messages that was passed in Python, with the user's options."""
 
     def __init__(self, source: Source | None, options: ReadOptions, values: Iterable[Any] = ()) -> None:
@@ -20,8 +20,8 @@ class Log:
         self.has_report = False  # one was given beside it, so none is looked for within
         self.path = source.path if source else None
         self.stream: JsonStream | None = None
-        self._peeked: list[Record] = []
-        self._unread: Iterator[Record] | None = None
+        self._peeked: list[JsonRecord] = []
+        self._unread: Iterator[JsonRecord] | None = None
 
     @property
     def file(self) -> Source:
@@ -41,7 +41,7 @@ class Log:
         stem = (file.with_suffix("") if file.suffix.lower() == ".gz" else file).stem
         return str(printable((file.resolve().parent.name if stem == "run" else stem) or stem))
 
-    def peek(self, count: int) -> Iterator[Record]:
+    def peek(self, count: int) -> Iterator[JsonRecord]:
         """The first records, which `records` will give again."""
         self._unread = self._unread or self._read()
         yield from list(self._peeked)
@@ -49,30 +49,30 @@ class Log:
             self._peeked.append(record)
             yield record
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[JsonRecord]:
         peeked, unread = self._peeked, self._unread or self._read()
         self._peeked, self._unread = [], None
         return chain(peeked, unread)
 
-    def _read(self) -> Iterator[Record]:
+    def _read(self) -> Iterator[JsonRecord]:
         self.stream = JsonStream(self.source.chunks()) if self.source else None
         return iter(self.stream) if self.stream else records_of(self._values)
 
 
-def records_of(values: Iterable[Any]) -> Iterator[Record]:
+def records_of(values: Iterable[Any]) -> Iterator[JsonRecord]:
     for index, value in enumerate(values):
         try:
             plain = printable(value)
         except RecursionError:
             plain = None
         if limits.is_too_deep(plain) or (plain is None and value is not None):
-            yield Record(None, pointer=f"/{index}", fault=limits.TOO_DEEP, refused=True)
+            yield JsonRecord(None, pointer=f"/{index}", fault=limits.TOO_DEEP, refused=True)
         else:
-            yield Record(plain, pointer=f"/{index}", array=1, size=len(str(plain)))
+            yield JsonRecord(plain, pointer=f"/{index}", array=1, size=len(str(plain)))
 
 
 def per_record(
-    records: Iterable[Record], read: Callable[[Record], Iterable[Transcript]], expected: str
+    records: Iterable[JsonRecord], read: Callable[[JsonRecord], Iterable[Transcript]], expected: str
 ) -> Iterator[Transcript]:
     """For formats in which a record holds whole sessions. One that holds none is a lost session, and says so."""
     for record in records:

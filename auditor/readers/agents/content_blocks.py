@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from auditor.readers.agents.turns import Turn
-from auditor.readers.io.values import Fields, decoded, dig, fields, first, flag, label, listed, word
+from auditor.readers.agents.turns import ChatTurn
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, flag, label, listed, word
 from auditor.readers.transcript import ASSISTANT
 
 _REASONING = ("thinking", "reasoning", "redacted_thinking", "reasoning_content", "thought")
@@ -29,10 +29,10 @@ def is_block_type(kind: str) -> bool:
     return kind in _REASONING or kind.endswith(_CALL_ENDINGS + _RESULT_ENDINGS)
 
 
-def content_turns(content: Any, role: str) -> list[Turn]:
+def content_turns(content: Any, role: str) -> list[ChatTurn]:
     if not isinstance(content, (list, dict)):
         return _text_turns("" if content is None else str(content), role)
-    turns: list[Turn] = []
+    turns: list[ChatTurn] = []
     pieces: list[str] = []
     # Citations cut one sentence into several blocks.
     joint = "" if any(fields(block).get("citations") for block in listed(content)) else "\n"
@@ -46,18 +46,18 @@ def content_turns(content: Any, role: str) -> list[Turn]:
     return turns + _text_turns(joint.join(pieces), role)
 
 
-def _text_turns(text: str, role: str) -> list[Turn]:
+def _text_turns(text: str, role: str) -> list[ChatTurn]:
     thought = ""
     if role == ASSISTANT and (opening := _THINK.match(text)):
         thought, _, text = text[opening.end() :].partition(f"</{opening[1]}>")
-    return thoughts(thought) + ([Turn("say", role, text)] if text.strip() else [])
+    return thoughts(thought) + ([ChatTurn("say", role, text)] if text.strip() else [])
 
 
-def thoughts(text: Any) -> list[Turn]:
-    return [Turn("think", data=text)] if isinstance(text, str) and text.strip() else []
+def thoughts(text: Any) -> list[ChatTurn]:
+    return [ChatTurn("think", data=text)] if isinstance(text, str) and text.strip() else []
 
 
-def _block(value: Any) -> str | list[Turn]:
+def _block(value: Any) -> str | list[ChatTurn]:
     if isinstance(value, str):
         return value
     block = fields(value)
@@ -70,12 +70,12 @@ def _block(value: Any) -> str | list[Turn]:
     if kind == "document" and word(dig(block, "source", "type")) == "text":
         text = dig(block, "source", "data")
     elif any(medium in kind for medium in _MEDIA) or (text is None and any(key in block for key in _MEDIA_KEYS)):
-        return [Turn("media")]
+        return [ChatTurn("media")]
     text = dig(text, "value") if isinstance(text, dict) else text
     return text if isinstance(text, str) else []
 
 
-def item_turns(item: Fields, kind: str) -> list[Turn]:
+def item_turns(item: Fields, kind: str) -> list[ChatTurn]:
     """A call, a result or a piece of reasoning."""
     if kind.endswith(_RESULT_ENDINGS):
         return result_turns(item)
@@ -89,17 +89,17 @@ def item_turns(item: Fields, kind: str) -> list[Turn]:
     return thoughts(text)
 
 
-def call_turn(value: Any) -> Turn:
+def call_turn(value: Any) -> ChatTurn:
     call = fields(value)
     call = fields(call.get("tool_call")) or call
     function = first(call, "function", "custom")
     inner = fields(function) or call
     name = label(function) or label(first(inner, "name", "toolname", "function_name", "tool_name"))
     args = first(inner, "arguments", "args", "input", "parameters", "action", "queries", "code")
-    return Turn("call", data=decoded(args), name=name, id=label(first(call, *_CALL_ID)))
+    return ChatTurn("call", data=decoded(args), name=name, id=label(first(call, *_CALL_ID)))
 
 
-def _call_and_outcome(item: Fields, kind: str) -> list[Turn]:
+def _call_and_outcome(item: Fields, kind: str) -> list[ChatTurn]:
     """A tool that the provider runs has its outcome in the same item. `status: completed` alone is no receipt."""
     call = call_turn(item)
     call.name = call.name or kind.removesuffix("_call")
@@ -107,10 +107,10 @@ def _call_and_outcome(item: Fields, kind: str) -> list[Turn]:
     outcome = first(item, "error", "output", "outputs", "results")
     if outcome is None and not failed:
         return [call]
-    return [call, Turn("result", data=outcome, name=call.name, id=call.id, ok=False if failed else None)]
+    return [call, ChatTurn("result", data=outcome, name=call.name, id=call.id, ok=False if failed else None)]
 
 
-def result_turns(item: Fields) -> list[Turn]:
+def result_turns(item: Fields) -> list[ChatTurn]:
     """Frameworks log success whenever the tool did not raise, so only a failure is taken from them."""
     output = next((item[key] for key in ("content", "output", "result", "response") if item.get(key) is not None), None)
     error = item.get("error")
@@ -125,9 +125,9 @@ def result_turns(item: Fields) -> list[Turn]:
     return turns
 
 
-def tool_output(output: Any) -> list[Turn]:
+def tool_output(output: Any) -> list[ChatTurn]:
     """The result without the content blocks that carry it, and then a mark if it held an image."""
-    result = Turn("result", data=output)
+    result = ChatTurn("result", data=output)
     wrapper = fields(output)
     kind = word(wrapper.get("type"))
     if flag(wrapper.get("iserror")) or kind.startswith("error") or kind.endswith("_error"):
@@ -141,7 +141,7 @@ def tool_output(output: Any) -> list[Turn]:
         return [result]
     parts = [_block(block) for block in blocks]
     result.data = "\n".join(part for part in parts if isinstance(part, str))
-    return [result, Turn("media")] if any(isinstance(part, list) for part in parts) else [result]
+    return [result, ChatTurn("media")] if any(isinstance(part, list) for part in parts) else [result]
 
 
 def _is_carrier(value: Any) -> bool:

@@ -8,9 +8,9 @@ from itertools import chain, islice
 from typing import Any
 
 from auditor.readers.io import limits
+from auditor.readers.io.json_values import fields, printable
 from auditor.readers.io.source import Source
-from auditor.readers.io.values import fields, printable
-from auditor.readers.io.words import words
+from auditor.readers.io.vocabulary import words
 
 Row = tuple[int, Sequence[Any] | None]  # the line, and the cells; None for a row that cannot be read
 IsHeader = Callable[[Sequence[Any]], bool]
