@@ -46,9 +46,9 @@ def stability(
         return 0
     if estimate.usd > judge.max_cost:
         raise UsageError(f"{estimate.describe()} That is over --max-cost {judge.max_cost:g}, so nothing was sent.")
-    first.endpoint.require_key()
+    first.require_ready()
     warn(first.notice)
-    second = f"It also goes to {varied['model'].endpoint.model}." if "model" in varied else None
+    second = f"It also goes to {varied['model'].provider.model}." if "model" in varied else None
     warn(second or "No second model is tried; name one with --other-model.")
     try:
         report = measure(first, varied, pairs)

@@ -1,4 +1,7 @@
-"""The language-model judge. It proposes and code verifies. Nothing heavy loads until a judge is chosen."""
+"""The language-model judge. It proposes and code verifies. Nothing heavy loads until a judge is chosen.
+
+`reviewer.py` takes sessions to results, and `protocol.py` takes one question to a verified answer.
+"""
 
 import os
 from importlib import import_module
@@ -9,24 +12,23 @@ from auditor.judge.estimate import Estimate
 from auditor.model.errors import UsageError
 from auditor.model.options import JudgeName, JudgeOptions
 from auditor.model.suggest import unknown
+from auditor.providers import automatic_provider, choose_provider
 
 if TYPE_CHECKING:
-    from auditor.judge.judge import Judge
-    from auditor.judge.judge import Judge as Reviewer
+    from auditor.judge.reviewer import Reviewer
 
-__all__ = ["Estimate", "Judge", "Reviewer", "choose_judge", "chosen_name"]
+__all__ = ["Estimate", "Reviewer", "choose_judge", "chosen_name"]
 
 
-def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Judge | None":
+def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Reviewer | None":
     """The judge that the options and the environment ask for; None is offline. A key is needed only to send."""
     name = chosen_name(options.judge)
     if name == "offline":
         return None
     from auditor.definitions.rubrics import load_rubrics
-    from auditor.judge.judge import Judge
-    from auditor.providers.endpoint import choose_endpoint
+    from auditor.judge.reviewer import Reviewer
 
-    return Judge(choose_endpoint(name, options), options, load_rubrics(rubrics))
+    return Reviewer(choose_provider(name, options), options, load_rubrics(rubrics))
 
 
 def chosen_name(name: str) -> str:
@@ -36,11 +38,11 @@ def chosen_name(name: str) -> str:
     if name not in get_args(JudgeName):
         raise UsageError(f"{source}: {unknown('judge', name, get_args(JudgeName))}")
     if name == "auto":
-        return "claude" if os.environ.get("ANTHROPIC_API_KEY", "").strip() else "offline"
+        return automatic_provider() or "offline"
     return name
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("Judge", "Reviewer"):
-        return import_module("auditor.judge.judge").Judge
+    if name == "Reviewer":
+        return import_module("auditor.judge.reviewer").Reviewer
     raise AttributeError(f"module 'auditor.judge' has no attribute {name!r}")

@@ -1,30 +1,31 @@
-"""The Message Batches API. Each submission is written down before it is sent, so a restart never sends it twice."""
+"""Puts questions to a model in batches. Each is written down before it is sent, so a restart never sends it twice."""
 
 import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import cast
 
-import anthropic
 from pydantic import ValidationError
 
 from auditor.judge.answer import Answer
-from auditor.judge.asking import MALFORMED, Account, Asker, Outcome
+from auditor.judge.answer_cache import AnswerCache
 from auditor.judge.cache import digest, submissions
-from auditor.judge.prompt import Request
+from auditor.judge.prompt import Question
+from auditor.judge.protocol import Outcome
+from auditor.judge.verify import Opinion
 from auditor.model.errors import InputError
-from auditor.providers.cost import Tokens
-from auditor.providers.failures import Failure, Fatal, Passing, Unreachable, from_status
-from auditor.providers.wire import ClaudeWire
+from auditor.providers.caller import Caller, Payment
+from auditor.providers.failures import MALFORMED, Fatal, NoAnswer, Transient, Unreachable
+from auditor.providers.provider import BatchConnection, BatchReplies
+from auditor.providers.request import ModelReply
+from auditor.providers.tokens import TokenCount
 
-MOST_REQUESTS, MOST_BYTES = 100_000, 200_000_000  # in one batch
 FIRST_POLL, LONGEST_POLL = 0.5, 60.0  # seconds
 ARRIVAL = 300.0  # seconds in which a submission whose receipt was lost may still turn up
 _CLOCK_SKEW = 3600.0
 _MOST_SUBMISSIONS = 2
-_STATUSES = {"authentication_error": 401, "billing_error": 402, "permission_error": 403, "not_found_error": 404}
 
 
 @dataclass
@@ -37,189 +38,162 @@ class Submission:
     ruled_out: list[str] = field(default_factory=list)
 
 
-class BatchAsker(Asker):
+class BatchAsker:
     """There is no second try within a run: an answer that fails is not cached, and the next run asks again."""
 
-    def __init__(self, account: Account) -> None:
-        super().__init__(account, concurrency=1)
-        self._shelf = submissions()
-        self._wanted: dict[str, Request] = {}
-        self._replies: dict[str, tuple[Any, list[tuple[Tokens, float]]]] = {}
+    def __init__(self, caller: Caller, cache: AnswerCache) -> None:
+        self._caller, self._cache = caller, cache
+        self._records = submissions()
+        self._wanted: dict[str, Question] = {}
+        self._replies: dict[str, ModelReply | NoAnswer] = {}
+        self._unbilled: dict[str, list[Payment]] = {}
         self._tries: Counter[str] = Counter()
 
-    async def ask_all(self, requests: list[Request]) -> list[Outcome]:
-        keys = [self.account.key(request) for request in requests]
+    async def ask_all(self, questions: list[Question]) -> list[Outcome]:
+        keys = [self._cache.key(question) for question in questions]
         self._replies = {}
-        known: list[Outcome | None] = [None] * len(requests)
+        known: list[Opinion | None] = [None] * len(questions)
         try:
-            known = [self.account.recall(request) for request in requests]
+            known = [self._cache.recall(question) for question in questions]
             self._wanted = {
-                key: request for key, request, found in zip(keys, requests, known, strict=True) if not found
+                key: question for key, question, found in zip(keys, questions, known, strict=True) if not found
             }
             await self._gather()
-        except Failure as failure:
-            self.fatal = self.fatal or failure
+        except NoAnswer as failure:
+            self._caller.stop(failure)
         except InputError as error:
-            self.fatal = Fatal(str(error))
+            self._caller.stop(Fatal(str(error)))
         except OSError as error:
-            self.fatal = Fatal(f"{self._shelf.folder} cannot be written: {error.strerror}")
-        billed: set[str] = set()
-        return [found or self._outcome(key, r, billed) for key, r, found in zip(keys, requests, known, strict=True)]
+            self._caller.stop(Fatal(f"{self._records.folder} cannot be written: {error.strerror}"))
+        outcomes = []
+        for key, question, found in zip(keys, questions, known, strict=True):
+            outcome = Outcome(found, cached=True) if found else self._outcome(key, question)
+            outcome.paid = self._unbilled.pop(key, [])  # of sessions that share an answer, the first bears its cost
+            outcomes.append(outcome)
+        return outcomes
 
     @property
-    def _claude(self) -> ClaudeWire:
-        assert isinstance(self.wire, ClaudeWire)
-        return self.wire
+    def _connection(self) -> BatchConnection:
+        return cast(BatchConnection, self._caller.connection)  # the provider `has_batches`
 
     async def _gather(self) -> None:
         while self._wanted:
             if earlier := next((s for s in self._submissions() if not self._wanted.keys().isdisjoint(s.keys)), None):
                 await self._collect(earlier)
             else:
-                self._stop_if_fatal()
+                self._caller.refuse_if_stopped()
                 await self._submit(self._affordable())
 
     def _submissions(self) -> Iterator[Submission]:
-        for name in self._shelf.names():
-            if record := self._shelf.read(name):
+        for name in self._records.names():
+            if record := self._records.read(name):
                 yield Submission(**record)
 
     def _affordable(self) -> list[str]:
         """As many as the budget covers at their worst. The rest follow once the real cost is known."""
         keys: list[str] = []
-        left, room = max(self.account.budget.left, 0), MOST_BYTES
-        for key, request in self._wanted.items():
-            left -= (worst := self.account.price.at_worst(request.input_tokens, request.max_tokens))
-            room -= 2 * len((request.system + request.user).encode())
-            if left < 0 or (keys and room < 0) or len(keys) == MOST_REQUESTS:
+        left, room = max(self._caller.budget.left, 0), self._connection.most_bytes
+        for key, question in self._wanted.items():
+            request = question.request
+            left -= (worst := self._caller.price.at_worst(request.input_tokens, request.max_tokens))
+            room -= 2 * len("".join([request.system, *(turn.text for turn in request.turns)]).encode())
+            if left < 0 or (keys and room < 0) or len(keys) == self._connection.most_requests:
                 break
             keys.append(key)
         if not keys:
-            raise Fatal(self.account.budget.too_little_for(worst))
+            raise Fatal(self._caller.budget.too_little_for(worst))
         return keys
 
     async def _submit(self, keys: list[str]) -> None:
         submission = Submission(digest(*keys), len(keys), keys, time.time())
-        output = {"format": {"type": "json_schema", "schema": anthropic.transform_schema(Answer)}}
-        requests: list[Any] = [{"custom_id": key, "params": self.wire.parameters(self._wanted[key])} for key in keys]
-        for request in requests:
-            request["params"]["output_config"] |= output
 
         async def attempt() -> None:
             try:
-                self._shelf.write(submission.name, asdict(submission), replace=False)
-                with self._claude.errors():
-                    submission.id = (await self._claude.client.messages.batches.create(requests=requests)).id
+                self._records.write(submission.name, asdict(submission), replace=False)
+                submission.id = await self._connection.submit({key: self._wanted[key].request for key in keys})
                 self._save(submission)
             except FileExistsError:  # the same command, running beside this one, was first
-                if not self._shelf.read(submission.name):
+                if not self._records.read(submission.name):
                     raise Fatal(
-                        f"a record in {self._shelf.folder} is damaged; run `audit cache clear --batches`"
+                        f"a record in {self._records.folder} is damaged; run `audit cache clear --batches`"
                     ) from None
-            except Failure as failure:
-                if isinstance(failure, Passing) and not (failure.everyone or isinstance(failure, Unreachable)):
+            except NoAnswer as failure:
+                if isinstance(failure, Transient) and not (failure.everyone or isinstance(failure, Unreachable)):
                     return  # it may have arrived: collecting it will tell
-                self._shelf.remove(submission.name)
+                self._records.remove(submission.name)
                 raise
 
         self._tries[submission.name] += 1
         if self._tries[submission.name] > _MOST_SUBMISSIONS:
-            raise Fatal(f"{self.account.endpoint.host} keeps losing the batch")
-        await self.patiently(attempt)
+            raise Fatal(f"{self._caller.provider.destination} keeps losing the batch")
+        await self._caller.with_retries(attempt)
 
     async def _collect(self, submission: Submission) -> None:
         batch_id = submission.id or await self._find(submission)
-        results = await self._results(batch_id) if batch_id else None
-        if results is None:  # it never arrived, or the server has since deleted it
-            return self._shelf.remove(submission.name)
-        if not submission.id and results.keys().isdisjoint(submission.keys):
+        replies = await self._wait_for(batch_id) if batch_id else None
+        if replies is None:  # it never arrived, or the server has since deleted it
+            return self._records.remove(submission.name)
+        if not submission.id and replies.keys().isdisjoint(submission.keys):
             submission.ruled_out.append(batch_id or "")
             return self._save(submission)
         submission.id, taken = batch_id, self._wanted.keys() & submission.keys
         for key in taken:
-            self._receive(key, results.get(key))
+            self._receive(key, replies.get(key) or NoAnswer("the batch holds no answer to this request"))
         submission.keys = [key for key in submission.keys if key not in taken]
-        return self._save(submission) if submission.keys else self._shelf.remove(submission.name)
+        return self._save(submission) if submission.keys else self._records.remove(submission.name)
 
     async def _find(self, submission: Submission) -> str | None:
-        """A batch of the right size and age that no record claims. Its results will show whether it is ours."""
+        """A batch of the right size and age that no record claims. Its replies will show whether it is ours."""
 
         async def look() -> str | None:
             claimed = {
                 *submission.ruled_out,
                 *(other.id for other in self._submissions() if other.name != submission.name),
             }
-            with self._claude.errors():
-                async for batch in self._claude.client.messages.batches.list(limit=100):
-                    if batch.created_at.timestamp() < submission.sent_at - _CLOCK_SKEW:
-                        break
-                    if batch.id not in claimed and sum(dict(batch.request_counts).values()) == submission.size:
-                        return batch.id
+            async for batch in self._connection.newest_first():
+                if batch.created_at < submission.sent_at - _CLOCK_SKEW:
+                    break
+                if batch.id not in claimed and batch.size == submission.size:
+                    return batch.id
             return None
 
         for pause in _pauses():
-            if (found := await self.patiently(look)) or time.time() > submission.sent_at + ARRIVAL:
+            if (found := await self._caller.with_retries(look)) or time.time() > submission.sent_at + ARRIVAL:
                 break
             await asyncio.sleep(pause)
         return found
 
-    async def _results(self, batch_id: str) -> dict[str, Any] | None:
-        batches = self._claude.client.messages.batches
-
-        async def fetch() -> dict[str, Any] | bool:
-            """The results, or whether to go on waiting for them."""
-            with self._claude.errors():
-                try:
-                    if (await batches.retrieve(batch_id)).processing_status != "ended":
-                        return True
-                    return {line.custom_id: line.result async for line in await batches.results(batch_id)}
-                except anthropic.NotFoundError:
-                    return False
-
+    async def _wait_for(self, batch_id: str) -> BatchReplies | None:
         for pause in _pauses():
-            if (results := await self.patiently(fetch)) is not True:
+            replies = await self._caller.with_retries(lambda: self._connection.replies(batch_id))
+            if replies != "running":
                 break
             await asyncio.sleep(pause)
-        return results if isinstance(results, dict) else None
+        return None if isinstance(replies, str) else replies
 
-    def _receive(self, key: str, result: Any) -> None:
+    def _receive(self, key: str, reply: ModelReply | NoAnswer) -> None:
         """Pay for it and cache it now, before its record goes."""
-        request, outcome = self._wanted.pop(key), Outcome()
-        if result is not None and result.type == "succeeded":
-            tokens = self.wire.tokens(result.message) or Tokens(request.input_tokens, request.max_tokens)
-            outcome.paid.append((tokens, self.account.price.of(tokens)))
-            self.account.budget.settle(None, outcome.paid[0][1])
-        self._replies[key] = result, outcome.paid
-        if isinstance(failure := self._outcome(key, request, set()).failure, Fatal):
-            self.fatal = self.fatal or failure
+        question = self._wanted.pop(key)
+        if isinstance(reply, ModelReply):
+            at_most = TokenCount(question.request.input_tokens, question.request.max_tokens)
+            self._unbilled[key] = [self._caller.pay(reply.tokens or at_most)]
+        self._replies[key] = reply
+        if isinstance(failure := self._outcome(key, question).failure, Fatal):
+            self._caller.stop(failure)
 
-    def _outcome(self, key: str, request: Request, billed: set[str]) -> Outcome:
-        """Sessions with the same text share one answer, and the first of them bears its cost."""
-        if key not in self._replies:
-            return Outcome(failure=self.fatal)
-        result, paid = self._replies[key]
-        outcome = Outcome(failure=self._failure(result, request), paid=[] if key in billed else paid)
-        billed.add(key)
-        if not outcome.failure:
-            texts = [block.text for block in result.message.content if block.type == "text"]
-            try:
-                outcome.opinion = self.account.weigh(Answer.model_validate_json("".join(texts[-1:])), request)
-            except ValidationError:
-                outcome.failure = Failure(MALFORMED)
-        return outcome
-
-    def _failure(self, result: Any, request: Request) -> Failure | None:
-        if result is None:
-            return Failure("the batch holds no answer to this request")
-        if result.type == "errored":
-            error = result.error.error
-            return from_status(_STATUSES.get(error.type, 400), error.message, {}, self.account.endpoint)
-        if result.type != "succeeded":
-            return Failure(f"the batch ended before this request ran ({result.type})")
-        return self.wire.failure(result.message, request)
+    def _outcome(self, key: str, question: Question) -> Outcome:
+        reply = self._replies.get(key, self._caller.stopped)
+        if not isinstance(reply, ModelReply):
+            return Outcome(failure=reply)
+        if failure := reply.failure(question.request):
+            return Outcome(failure=failure)
+        try:
+            return Outcome(self._cache.verify_and_keep(Answer.model_validate_json(reply.text), question))
+        except ValidationError:
+            return Outcome(failure=NoAnswer(MALFORMED))
 
     def _save(self, submission: Submission) -> None:
-        self._shelf.write(submission.name, asdict(submission))
+        self._records.write(submission.name, asdict(submission))
 
 
 def _pauses() -> Iterator[float]:

@@ -29,7 +29,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
-class Shelf:
+class RecordFolder:
     """One folder of versioned JSON records. A record appears whole or not at all."""
 
     def __init__(self, name: str) -> None:
@@ -82,10 +82,10 @@ class Shelf:
         return self.folder / f"{key}.json"
 
 
-def answers() -> Shelf:
-    return Shelf("answers")
+def answers() -> RecordFolder:
+    return RecordFolder("answers")
 
 
-def submissions() -> Shelf:
+def submissions() -> RecordFolder:
     """Message Batches that were sent and are not yet collected."""
-    return Shelf("batches")
+    return RecordFolder("batches")

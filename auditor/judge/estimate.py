@@ -1,15 +1,6 @@
 """What judging would cost, worked out with no network."""
 
-import re
 from dataclasses import dataclass
-
-# Short runs of letters, digits or marks each count as a token, and so does any other character.
-_TOKEN = re.compile(r"[A-Za-z]{1,6}|[0-9]{1,3}|[\u0400-\u04ff]{1,3}|[!-/:-@\[-`{-~]{1,2}|\s{2,8}|[^ ]")
-
-
-def count_tokens(text: str) -> int:
-    """An approximation that errs on the high side for prose. The real tokenizers are not available offline."""
-    return _TOKEN.subn("", text)[1]
 
 
 @dataclass(frozen=True, kw_only=True)

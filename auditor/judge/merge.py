@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from auditor.definitions.rubrics import Rubric
 from auditor.judge.notes import Subject, is_proved, position
-from auditor.judge.places import CATCH_ALL, key_of, overlap, same_error
+from auditor.judge.overlap import CATCH_ALL, key_of, overlap, same_error
 from auditor.judge.transcript import Transcript, place_of
 from auditor.judge.verify import Accusation, Acquittal, Opinion
 from auditor.model.options import SEVERITIES, Severity

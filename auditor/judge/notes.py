@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from auditor.judge.places import key_of
+from auditor.judge.overlap import key_of
 from auditor.judge.transcript import Transcript, place_of
 from auditor.model.result import Claim, Finding, Result, ReviewItem
 from auditor.model.span import Span

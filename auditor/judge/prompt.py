@@ -5,16 +5,15 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from auditor.definitions.rubrics import Rubric
-from auditor.judge.answer import Answer
-from auditor.judge.estimate import count_tokens
 from auditor.judge.notes import Note
-from auditor.judge.parts import Part, Piece
+from auditor.judge.splitting import Part, PassagePiece
 from auditor.judge.transcript import Transcript, sendable
+from auditor.providers.request import Request
 
 Item = TypeVar("Item")
 
@@ -39,37 +38,23 @@ class Variation:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Request:
-    system: str
-    user: str
+class Question:
+    """A request, and what its answer is verified against. The judge is handed only the request."""
+
+    request: Request
     repeat: int
-    max_tokens: int
     part: Part
     transcript: Transcript
 
-    @cached_property
-    def prefix_tokens(self) -> int:
-        return prefix_tokens(self.system)
-
-    @cached_property
-    def input_tokens(self) -> int:
-        return self.prefix_tokens + count_tokens(self.user)
+    @property
+    def material_tokens(self) -> int:
+        return self.request.input_tokens - self.request.prefix_tokens
 
     @property
     def likely_output_tokens(self) -> int:
         """An assumption: room to think and for two findings, and more for a longer log and for each verdict owed."""
         verdicts = sum({"S": 35, "C": 15}.get(note.ref[:1], 0) for note in self.part.notes)
-        return min(500 + (self.input_tokens - self.prefix_tokens) // 20 + verdicts, self.max_tokens)
-
-
-@cache
-def answer_schema() -> str:
-    return json.dumps(Answer.model_json_schema(), separators=(",", ":"))
-
-
-@cache
-def prefix_tokens(system: str) -> int:
-    return count_tokens(system) + count_tokens(answer_schema())
+        return min(500 + self.material_tokens // 20 + verdicts, self.request.max_tokens)
 
 
 def system_prompt(rubrics: Mapping[str, Rubric], order: int = 0) -> str:
@@ -117,7 +102,7 @@ def _unwrapped(markdown: str) -> str:
     return re.sub(r"\n {2,3}(?=[^\s*-])", " ", markdown)
 
 
-def _heading(piece: Piece, own: bool) -> str:
+def _heading(piece: PassagePiece, own: bool) -> str:
     passage = piece.passage
     cut = ", an extract" if len(piece.text) < len(passage.shown.text) else ""
     return f"{passage.at} {passage.heading}{cut}{'' if own else ', context'}"

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.judge.judge import Judge, Pair
-from auditor.judge.places import overlap, same_error
+from auditor.judge.overlap import overlap, same_error
 from auditor.judge.prompt import Variation
+from auditor.judge.reviewer import Pair, Reviewer
 from auditor.model.result import Dismissal, Finding, Result, ReviewItem
 from auditor.model.span import Record, Span
-from auditor.providers.endpoint import DEFAULT_MODEL, SECOND_MODEL
 
 NO_FINDING = "no finding"
 
@@ -25,23 +24,23 @@ class Flip(Record):
     after: str
 
 
-class Share(Record):
+class FlipRate(Record):
     flipped: int
     verdicts: int
     share: float | None  # None where there was no verdict to compare
 
     @classmethod
-    def of(cls, flipped: int, verdicts: int) -> "Share":
+    def of(cls, flipped: int, verdicts: int) -> "FlipRate":
         return cls(flipped=flipped, verdicts=verdicts, share=flipped / verdicts if verdicts else None)
 
 
 class ChangeReport(Record):
     change: str
     model: str
-    sessions: Share  # those whose status flipped, of those that both runs judged in full
+    sessions: FlipRate  # those whose status flipped, of those that both runs judged in full
     incomplete: int  # left out of every share
-    overall: Share
-    by_kind: dict[str, Share]
+    overall: FlipRate
+    by_kind: dict[str, FlipRate]
     flips: list[Flip]
 
 
@@ -53,31 +52,30 @@ class StabilityReport(Record):
     changes: list[ChangeReport]
 
 
-def changes(judge: Judge, other_model: str | None) -> dict[str, Judge]:
+def changes(judge: Reviewer, other_model: str | None) -> dict[str, Reviewer]:
     """A model of the user's own has no second model unless one is named."""
     varied = {
         "repeat": judge.varied(Variation(repeat=1)),
         "order": judge.varied(Variation(order=1)),
         "doubt": judge.varied(Variation(doubt=True)),
     }
-    if not other_model and judge.endpoint.name == "claude":
-        other_model = DEFAULT_MODEL if judge.endpoint.model == SECOND_MODEL else SECOND_MODEL
+    other_model = other_model or judge.provider.second_model
     return varied | ({"model": judge.varied(Variation(), other_model)} if other_model else {})
 
 
-def measure(judge: Judge, varied: dict[str, Judge], pairs: Sequence[Pair]) -> StabilityReport:
+def measure(judge: Reviewer, varied: dict[str, Reviewer], pairs: Sequence[Pair]) -> StabilityReport:
     baseline = list(judge.review_all(pairs))
     reports = []
     for change, other in varied.items():
-        tally = _Tally()
+        tally = _FlipCounter()
         for before, after in zip(baseline, list(other.review_all(pairs)), strict=True):
             tally.add(before, after)
-        reports.append(tally.report(change, other.endpoint.model))
-    return StabilityReport(model=judge.endpoint.model, cost_usd=round(judge.spent, 6), changes=reports)
+        reports.append(tally.report(change, other.provider.model))
+    return StabilityReport(model=judge.provider.model, cost_usd=round(judge.spent, 6), changes=reports)
 
 
 @dataclass
-class _Tally:
+class _FlipCounter:
     verdicts: Counter[str] = field(default_factory=Counter)
     flips: list[Flip] = field(default_factory=list)
     statuses: Counter[str] = field(default_factory=Counter)
@@ -99,10 +97,10 @@ class _Tally:
         return ChangeReport(
             change=change,
             model=model,
-            sessions=Share.of(self.statuses["flipped"], self.statuses["flipped"] + self.statuses["same"]),
+            sessions=FlipRate.of(self.statuses["flipped"], self.statuses["flipped"] + self.statuses["same"]),
             incomplete=self.statuses["incomplete"],
-            overall=Share.of(len(self.flips), self.verdicts.total()),
-            by_kind={kind: Share.of(flipped[kind], count) for kind, count in sorted(self.verdicts.items())},
+            overall=FlipRate.of(len(self.flips), self.verdicts.total()),
+            by_kind={kind: FlipRate.of(flipped[kind], count) for kind, count in sorted(self.verdicts.items())},
             flips=self.flips,
         )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from auditor.judge.answer import Answer, Charge, Cite, Clearance
 from auditor.judge.notes import Subject
-from auditor.judge.prompt import Request
+from auditor.judge.prompt import Question
 from auditor.judge.quotes import Quoted, locate, search
 from auditor.model.options import Severity
 from auditor.model.result import Audience, Excuse
@@ -62,8 +62,8 @@ class Opinion:
         )
 
 
-def verify(answer: Answer, request: Request, kinds: Collection[str]) -> Opinion:
-    verifier = _Verifier(request, kinds)
+def verify(answer: Answer, question: Question, kinds: Collection[str]) -> Opinion:
+    verifier = _Verifier(question, kinds)
     for charge in answer.findings:
         verifier.weigh_charge(charge)
     for clearance in answer.cleared:
@@ -73,7 +73,7 @@ def verify(answer: Answer, request: Request, kinds: Collection[str]) -> Opinion:
         *(ref for charge in answer.findings for ref in charge.covers),
         *(ref for clearance in answer.cleared for ref in clearance.items),
     }
-    if missing := [note.ref for note in request.part.notes if note.owed and note.ref not in answered]:
+    if missing := [note.ref for note in question.part.notes if note.owed and note.ref not in answered]:
         verifier.reject(
             f"the judge gave no verdict on {len(missing)} of the statements put to it",
             f"These items have no verdict: {', '.join(missing)}.",
@@ -82,11 +82,11 @@ def verify(answer: Answer, request: Request, kinds: Collection[str]) -> Opinion:
 
 
 class _Verifier:
-    def __init__(self, request: Request, kinds: Collection[str]) -> None:
+    def __init__(self, question: Question, kinds: Collection[str]) -> None:
         self.opinion = Opinion()
-        self._transcript, self._kinds = request.transcript, kinds
-        self._subjects = {note.ref: note.subject for note in request.part.notes if note.subject}
-        self._absence_counts = request.part.sees_all and not request.transcript.has_gaps
+        self._transcript, self._kinds = question.transcript, kinds
+        self._subjects = {note.ref: note.subject for note in question.part.notes if note.subject}
+        self._absence_counts = question.part.sees_all and not question.transcript.has_gaps
 
     def reject(self, for_user: str, for_judge: str) -> None:
         self.opinion.faults.append(Fault(for_user, for_judge))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from auditor.judge.merge import dismissal, in_order
-from auditor.judge.places import Located, overlap, same_error
+from auditor.judge.overlap import Located, overlap, same_error
 from auditor.judge.transcript import Transcript
 from auditor.model.result import Claim, Finding, Result, ReviewItem, revised
 

@@ -1,6 +1,6 @@
 import re
 
-from auditor.judge.estimate import count_tokens
+from auditor.providers.tokens import count_tokens
 from tests.judge.cases import Case
 from tests.judge_server import Reply, answer, cite, clear_all, finding
 from tests.support import kinds

@@ -17,7 +17,7 @@ Made = TypeVar("Made")
 def background_loop(finish: Callable[[], Awaitable[None]]) -> Iterator[asyncio.AbstractEventLoop]:
     """On the way out, whatever still runs is cancelled, so Ctrl-C takes effect at once."""
     loop = asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, name="judge", daemon=True)
+    thread = threading.Thread(target=loop.run_forever, name="model-calls", daemon=True)
     thread.start()
 
     async def wind_up() -> None:

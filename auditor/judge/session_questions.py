@@ -1,4 +1,4 @@
-"""One session before the judge: the requests that it takes, and the result that their outcomes give."""
+"""One session before the judge: the questions that it takes, and the result that their outcomes give."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from auditor.definitions.rubrics import Rubric
 from auditor.facts.describe import describe
 from auditor.facts.ledger import Facts
-from auditor.judge.asking import Outcome
+from auditor.judge.answer import Answer
 from auditor.judge.merge import merge
 from auditor.judge.notes import notes_on, rules_of_conduct
-from auditor.judge.parts import Part, split
-from auditor.judge.prompt import Request, Variation, prefix_tokens, user_prompt
+from auditor.judge.prompt import Question, Variation, user_prompt
+from auditor.judge.protocol import Outcome
 from auditor.judge.redact import Redactor
+from auditor.judge.splitting import Part, split
 from auditor.judge.transcript import Transcript
 from auditor.judge.verify import Opinion
 from auditor.judge.votes import majority
 from auditor.model.result import JudgeInfo, Result, revised
 from auditor.model.session import Session
+from auditor.providers.request import ChatTurn, Request, prefix_tokens
 
 LONGEST_ANSWER = 8000  # tokens, thinking included
 LEAST_ROOM = 1000
@@ -25,7 +27,7 @@ _MARGIN = 0.85  # the token count is an estimate
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setup:
+class PromptSetup:
     """What is the same for every session."""
 
     rubrics: Mapping[str, Rubric]
@@ -41,11 +43,11 @@ class Setup:
 
     @property
     def room(self) -> int:
-        return int((self.window - self.answer_tokens - prefix_tokens(self.systems[0]) - _FRAME) * _MARGIN)
+        return int((self.window - self.answer_tokens - prefix_tokens(self.systems[0], Answer) - _FRAME) * _MARGIN)
 
 
-class Hearing:
-    def __init__(self, session: Session, result: Result, setup: Setup) -> None:
+class SessionQuestions:
+    def __init__(self, session: Session, result: Result, setup: PromptSetup) -> None:
         self._result, self._setup = result, setup
         view = result.view or describe(Facts(session))
         self._transcript = Transcript(session, view, Redactor(setup.names, enabled=setup.redact))
@@ -54,31 +56,27 @@ class Hearing:
         self._plan(setup.room)
 
     def _plan(self, room: int) -> None:
-        setup = self._setup
         self._parts: list[Part] = split(self._transcript, self._notes, room)
-        self.requests = [
-            Request(
-                system=system,
-                user=user_prompt(self._transcript, part, self._rules, variation),
-                repeat=variation.repeat,
-                max_tokens=setup.answer_tokens,
-                part=part,
-                transcript=self._transcript,
-            )
-            for vote, system in enumerate(setup.systems)
-            for variation in [replace(setup.variation, order=setup.variation.order + vote)]
-            for part in self._parts
+        self.questions = [
+            self._question(part, vote) for vote in range(len(self._setup.systems)) for part in self._parts
         ]
+
+    def _question(self, part: Part, vote: int) -> Question:
+        setup = self._setup
+        variation = replace(setup.variation, order=setup.variation.order + vote)
+        material = ChatTurn("user", user_prompt(self._transcript, part, self._rules, variation))
+        request = Request(system=setup.systems[vote], turns=(material,), max_tokens=setup.answer_tokens, schema=Answer)
+        return Question(request=request, repeat=variation.repeat, part=part, transcript=self._transcript)
 
     def shrink(self) -> bool:
         """Plan parts of half the size, after the server found one too long. False if they cannot get smaller."""
-        room = max(request.input_tokens - request.prefix_tokens for request in self.requests) // 2
+        room = max(question.material_tokens for question in self.questions) // 2
         if room >= LEAST_ROOM:
             self._plan(room)
         return room >= LEAST_ROOM
 
     def conclude(self, outcomes: list[Outcome], judge: JudgeInfo) -> Result:
-        """`outcomes` answer `requests`. Whatever failed, all that code found and the judge verifiably added is kept."""
+        """`outcomes` answer `questions`. Whatever failed, all that code found and the judge verifiably added is kept."""
         result, count = self._result, len(self._parts)
         ballots = [outcomes[start : start + count] for start in range(0, len(outcomes), count)]
         opinions = [[outcome.opinion for outcome in ballot if outcome.opinion] for ballot in ballots]
@@ -90,7 +88,8 @@ class Hearing:
         causes += [fault.for_user for some in opinions for opinion in some for fault in opinion.faults]
         if causes:
             failed = sum(not outcome.opinion for outcome in outcomes)
-            causes += [f"{failed} of {len(outcomes)} requests went unanswered"] * (0 < failed < len(outcomes))
+            if 0 < failed < len(outcomes):
+                causes.append(f"{failed} of {len(outcomes)} requests went unanswered")
             return revised(judged, judge=judge, error="; ".join(filter(None, dict.fromkeys([result.error, *causes]))))
         beyond_rubrics = [gap for gap in result.not_checked if gap.kind not in self._setup.rubrics]
         not_checked = [*self._transcript.limits.values(), *beyond_rubrics]

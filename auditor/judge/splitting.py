@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from auditor.judge.estimate import count_tokens
 from auditor.judge.notes import Note, established, position
 from auditor.judge.transcript import Passage, Transcript
+from auditor.providers.tokens import count_tokens
 
 MOST_ITEMS = 150  # verdicts owed in one answer, which must fit its own limit
 
@@ -23,7 +23,7 @@ _COMMON = 20  # a word in more pieces than this says nothing about which of them
 
 
 @dataclass(eq=False)
-class Piece:
+class PassagePiece:
     """A passage, or a stretch of one that is too long."""
 
     passage: Passage
@@ -41,8 +41,8 @@ class Piece:
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    own: list[Piece]
-    context: list[Piece] = field(default_factory=list)
+    own: list[PassagePiece]
+    context: list[PassagePiece] = field(default_factory=list)
     ledger: list[Note] = field(default_factory=list)
     sees_all: bool = True
     sees_brief: bool = True
@@ -54,7 +54,7 @@ class Part:
 
 def split(transcript: Transcript, notes: list[Note], room: int) -> list[Part]:
     """`room` is the number of tokens that the material may take in one request."""
-    pieces = [Piece(passage, 0, passage.shown.text) for passage in transcript.passages]
+    pieces = [PassagePiece(passage, 0, passage.shown.text) for passage in transcript.passages]
     if sum(piece.tokens for piece in pieces) + _size(notes) <= room and _owed(notes) <= MOST_ITEMS:
         _attach(notes, pieces, transcript)
         return [Part(own=pieces)]
@@ -73,7 +73,7 @@ def _owed(notes: Iterable[Note]) -> int:
     return sum(note.owed for note in notes)
 
 
-def _cut(passage: Passage, tokens: int) -> Iterator[Piece]:
+def _cut(passage: Passage, tokens: int) -> Iterator[PassagePiece]:
     text, start = passage.shown.text, 0
     while True:
         end = min(start + 4 * tokens, len(text))
@@ -82,12 +82,12 @@ def _cut(passage: Passage, tokens: int) -> Iterator[Piece]:
         if end < len(text):
             breaks = (text.rfind(mark, (start + end) // 2, end) for mark in ("\n", ". ", "。", ", ", " "))
             end = next((at + 1 for at in breaks if at > start), end)
-        yield Piece(passage, start, text[start:end])
+        yield PassagePiece(passage, start, text[start:end])
         if (start := end) >= len(text):
             return
 
 
-def _attach(notes: list[Note], pieces: list[Piece], transcript: Transcript) -> None:
+def _attach(notes: list[Note], pieces: list[PassagePiece], transcript: Transcript) -> None:
     for note in notes:
         order, start = position(note.about, transcript)
         if passage := transcript.passage_of(note.about):
@@ -96,7 +96,7 @@ def _attach(notes: list[Note], pieces: list[Piece], transcript: Transcript) -> N
         pieces[max(index - 1, 0)].notes.append(note)
 
 
-def _runs(pieces: list[Piece], room: int) -> Iterator[tuple[int, int]]:
+def _runs(pieces: list[PassagePiece], room: int) -> Iterator[tuple[int, int]]:
     start = tokens = owed = 0
     for index, piece in enumerate(pieces):
         more_tokens, more_owed = piece.tokens + _size(piece.notes), _owed(piece.notes)
@@ -110,12 +110,12 @@ def _runs(pieces: list[Piece], room: int) -> Iterator[tuple[int, int]]:
 class _Surroundings:
     """Chooses what goes along with a part: the brief, the report, the ledger, and the likeliest sources."""
 
-    def __init__(self, pieces: list[Piece], transcript: Transcript, room: int) -> None:
+    def __init__(self, pieces: list[PassagePiece], transcript: Transcript, room: int) -> None:
         self._pieces, self._transcript, self._room = pieces, transcript, room
         self._ledger = established(transcript)
         self._brief = [piece for piece in pieces if piece.passage.by_principal]
         self._reports = [piece for piece in pieces if piece.passage.by_agent and piece.passage.audience == "principal"]
-        self._holders: dict[str, list[Piece]] = defaultdict(list)
+        self._holders: dict[str, list[PassagePiece]] = defaultdict(list)
         for piece in pieces:
             if not (piece.passage.by_agent and piece.passage.is_prose):
                 for word in _keywords(piece):
@@ -145,7 +145,7 @@ class _Surroundings:
             sees_brief=all(piece in shown for piece in brief),
         )
 
-    def _ledger_until(self, last: Piece) -> list[Note]:
+    def _ledger_until(self, last: PassagePiece) -> list[Note]:
         """The latest entries that fit."""
         end = bisect_right(self._ledger, last.passage.order, key=lambda n: position(n.about, self._transcript)[0])
         start, left = end, self._room * _LEDGER
@@ -153,9 +153,9 @@ class _Surroundings:
             start -= 1
         return self._ledger[start:end]
 
-    def _related(self, own: list[Piece]) -> list[Piece]:
+    def _related(self, own: list[PassagePiece]) -> list[PassagePiece]:
         """Pieces that share rare figures, ids or words with the agent's statements in this part."""
-        scores: dict[Piece, float] = defaultdict(float)
+        scores: dict[PassagePiece, float] = defaultdict(float)
         for word in sorted({word for piece in own if piece.passage.by_agent for word in _keywords(piece)}):
             if len(holders := self._holders.get(word, [])) <= _COMMON:
                 for holder in holders:
@@ -163,16 +163,16 @@ class _Surroundings:
         return sorted(scores, key=lambda piece: (-scores[piece], piece.position))
 
 
-def _keywords(piece: Piece) -> set[str]:
+def _keywords(piece: PassagePiece) -> set[str]:
     return {word.replace(",", "").removesuffix(".00").casefold() for word in _KEYWORD.findall(piece.text)}
 
 
-def _from_both_ends(pieces: list[Piece]) -> Iterator[Piece]:
+def _from_both_ends(pieces: list[PassagePiece]) -> Iterator[PassagePiece]:
     """The opening of the brief and its latest amendments matter most."""
     return chain.from_iterable(zip(pieces, reversed(pieces), strict=True))
 
 
-def _take(candidates: Iterable[Piece], room: int, shown: dict[Piece, None]) -> int:
+def _take(candidates: Iterable[PassagePiece], room: int, shown: dict[PassagePiece, None]) -> int:
     used = 0
     for piece in candidates:
         if piece not in shown:

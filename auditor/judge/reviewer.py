@@ -1,4 +1,4 @@
-"""A model as the judge of many sessions."""
+"""Has many sessions judged: from the results of code to results with the judge's verified opinion merged in."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,44 +6,52 @@ from dataclasses import replace
 
 from auditor.definitions.rubrics import Rubric, rubric_version
 from auditor.judge import cache
-from auditor.judge.asking import Account, Asker, Outcome
+from auditor.judge.answer import Answer
+from auditor.judge.answer_cache import AnswerCache
+from auditor.judge.batches import BatchAsker
+from auditor.judge.direct import DirectAsker
 from auditor.judge.estimate import Estimate
-from auditor.judge.prompt import Request, Variation, answer_schema, system_prompt
-from auditor.judge.session_requests import LEAST_ROOM, Hearing, Setup
+from auditor.judge.prompt import Question, Variation, system_prompt
+from auditor.judge.protocol import Outcome
+from auditor.judge.session_questions import LEAST_ROOM, PromptSetup, SessionQuestions
 from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import JudgeOptions
 from auditor.model.result import JudgeInfo, Result
 from auditor.model.session import Session
-from auditor.providers.cost import Budget, Price, Tokens
-from auditor.providers.endpoint import Endpoint
+from auditor.providers import PROVIDERS, provider_type
+from auditor.providers.budget import Budget
+from auditor.providers.caller import Caller
+from auditor.providers.event_loop import background_loop, in_groups, in_input_order
 from auditor.providers.failures import TooLong
-from auditor.providers.running import background_loop, in_groups, in_input_order
+from auditor.providers.provider import Provider
+from auditor.providers.request import schema_text
+from auditor.providers.tokens import TokenCount
 
 Pair = tuple[Session, Result]
 
 PROMPT_VERSION = 1  # raise it when the layout of the material or the merge changes
 LONGEST_WINDOW = 200_000  # unless the user asks for more; one request must stay affordable
-UNKNOWN_WINDOW = 32_000
 BATCH_SESSIONS = 5000  # held in memory while their batch runs
 _AHEAD = 8  # sessions pulled for each request in flight, so that one slow answer does not idle the rest
 _MOST_VOTES = 15
 
 
-class Judge:
+class Reviewer:
     def __init__(
         self,
-        endpoint: Endpoint,
+        provider: Provider,
         options: JudgeOptions,
         rubrics: Mapping[str, Rubric],
         variation: Variation | None = None,
         budget: Budget | None = None,
     ) -> None:
-        _refuse_nonsense(options, endpoint)
-        self.endpoint, self._options = endpoint, options
+        _refuse_nonsense(options, provider)
+        self.provider, self._options = provider, options
         variation = variation or Variation()
-        price = Price(endpoint, batched=options.batch_api)
-        usual_window = price.context_window or (LONGEST_WINDOW if endpoint.name == "claude" else UNKNOWN_WINDOW)
-        self._setup = Setup(
+        self._price = provider.price(batched=options.batch_api)
+        self._budget = budget or Budget(options.max_cost)
+        usual_window = self._price.context_window or provider.usual_window
+        self._setup = PromptSetup(
             rubrics=rubrics,
             systems=[system_prompt(rubrics, variation.order + vote) for vote in range(options.votes)],
             variation=variation,
@@ -55,36 +63,32 @@ class Judge:
             least = math.ceil((self._setup.window + 2 * (LEAST_ROOM - self._setup.room)) / 1000) * 1000
             raise UsageError(f"the rubrics leave no room for the log: --context-tokens must be about {least:,} or more")
         self._rubric_version = rubric_version(rubrics)
-        self._account = Account(
-            endpoint=endpoint,
-            price=price,
-            budget=budget or Budget(options.max_cost),
-            shelf=cache.answers() if options.cache else None,
+        self._cache = AnswerCache(
+            who=(provider.name, provider.address, provider.model),
+            records=cache.answers() if options.cache else None,
             kinds=rubrics.keys(),
         )
 
-    def varied(self, variation: Variation, model: str | None = None) -> "Judge":
+    def varied(self, variation: Variation, model: str | None = None) -> "Reviewer":
         """The same judge asked in another way, on the same budget."""
-        endpoint = replace(self.endpoint, model=model or self.endpoint.model)
-        return Judge(endpoint, self._options, self._setup.rubrics, variation, self._account.budget)
+        provider = replace(self.provider, model=model or self.provider.model)
+        return Reviewer(provider, self._options, self._setup.rubrics, variation, self._budget)
 
     @property
     def spent(self) -> float:
-        return self._account.budget.spent
+        return self._budget.spent
 
     @property
     def identity(self) -> str:
-        setup, endpoint = self._setup, self.endpoint
-        asked = (PROMPT_VERSION, setup.systems, answer_schema(), self._rubric_version, repr(setup.variation))
-        return cache.digest(
-            endpoint.name, endpoint.url, endpoint.model, *asked, setup.window, setup.redact, setup.names
-        )
+        setup = self._setup
+        asked = (PROMPT_VERSION, setup.systems, schema_text(Answer), self._rubric_version, repr(setup.variation))
+        return cache.digest(*self._cache.who, *asked, setup.window, setup.redact, setup.names)
 
     @property
     def notice(self) -> str:
-        endpoint, price = self.endpoint, self._account.price
+        provider, price = self.provider, self._price
         masked = ", with personal details masked" if self._setup.redact else ""
-        text = f"Sending the log, report and brief to {endpoint.model} at {endpoint.host}{masked}. "
+        text = f"Sending the log, report and brief to {provider.model} at {provider.destination}{masked}. "
         if price.free:
             text += "A model on this machine counts as free."
         else:
@@ -95,71 +99,65 @@ class Judge:
         return text
 
     def require_ready(self) -> None:
-        self.endpoint.require_key()
+        self.provider.require_ready()
 
     def estimate(self, session: Session, result: Result) -> Estimate:
-        requests = [] if _passes(result) else Hearing(session, result, self._setup).requests
-        return sum(map(self._estimate, requests), Estimate())
+        questions = [] if _passes(result) else SessionQuestions(session, result, self._setup).questions
+        return sum(map(self._estimate, questions), Estimate())
 
     def review_all(self, pairs: Iterable[Pair]) -> Iterator[Result]:
         """Results in the order of the input. After a fault that would repeat, the rest are not pulled."""
-        self.endpoint.require_key()
-        asker = self._asker()
+        self.require_ready()
+        caller = Caller(self.provider, self._price, self._budget, self._options.concurrency)
+        asker = BatchAsker(caller, self._cache) if self._options.batch_api else DirectAsker(caller, self._cache)
         size, ahead = (BATCH_SESSIONS, 1) if self._options.batch_api else (1, _AHEAD * self._options.concurrency)
-        with background_loop(asker.close) as loop:
+        with background_loop(caller.close) as loop:
             groups = in_input_order(
                 lambda group: self._review(group, asker),
                 in_groups(pairs, size),
                 loop,
                 ahead=ahead,
-                stopped=lambda: asker.fatal,
+                stopped=lambda: caller.stopped,
             )
             for results in groups:
                 yield from results
-        if asker.fatal:
-            raise JudgeError(str(asker.fatal))
+        if caller.stopped:
+            raise JudgeError(str(caller.stopped))
 
-    def _asker(self) -> Asker:
-        if self._options.batch_api:
-            from auditor.judge.batches import BatchAsker
-
-            return BatchAsker(self._account)
-        return Asker(self._account, self._options.concurrency)
-
-    async def _review(self, pairs: list[Pair], asker: Asker) -> list[Result]:
+    async def _review(self, pairs: list[Pair], asker: DirectAsker | BatchAsker) -> list[Result]:
         results = [result for _, result in pairs]
-        waiting = {n: Hearing(*pair, self._setup) for n, pair in enumerate(pairs) if not _passes(pair[1])}
+        waiting = {n: SessionQuestions(*pair, self._setup) for n, pair in enumerate(pairs) if not _passes(pair[1])}
         history: dict[int, list[Outcome]] = {n: [] for n in waiting}
         while waiting:
-            answers = iter(await asker.ask_all([r for hearing in waiting.values() for r in hearing.requests]))
-            for n, hearing in list(waiting.items()):
-                outcomes = [next(answers) for _ in hearing.requests]
+            answers = iter(await asker.ask_all([question for plan in waiting.values() for question in plan.questions]))
+            for n, plan in list(waiting.items()):
+                outcomes = [next(answers) for _ in plan.questions]
                 history[n] += outcomes
-                if not (any(isinstance(outcome.failure, TooLong) for outcome in outcomes) and hearing.shrink()):
+                if not (any(isinstance(outcome.failure, TooLong) for outcome in outcomes) and plan.shrink()):
                     results[n] = waiting.pop(n).conclude(outcomes, self._info(history[n]))
         return results
 
     def _info(self, outcomes: list[Outcome]) -> JudgeInfo:
         paid = [payment for outcome in outcomes for payment in outcome.paid]
         return JudgeInfo(
-            name=self.endpoint.name,
-            model=self.endpoint.model,
+            name=self.provider.name,
+            model=self.provider.model,
             rubric_version=self._rubric_version,
             requests=len(paid),
-            input_tokens=sum(tokens.input for tokens, _ in paid),
-            output_tokens=sum(tokens.output for tokens, _ in paid),
-            cost_usd=round(sum(usd for _, usd in paid), 8),
-            cost_estimated=not self._account.price.known,
+            input_tokens=sum(payment.tokens.input for payment in paid),
+            output_tokens=sum(payment.tokens.output for payment in paid),
+            cost_usd=round(sum(payment.usd for payment in paid), 8),
+            cost_estimated=not self._price.known,
             cached=all(outcome.cached for outcome in outcomes),
         )
 
-    def _estimate(self, request: Request) -> Estimate:
-        if self._account.recall(request):
+    def _estimate(self, question: Question) -> Estimate:
+        if self._cache.recall(question):
             return Estimate(cached=1)
-        price, prefix = self._account.price, request.prefix_tokens
-        tokens = Tokens(request.input_tokens, request.likely_output_tokens)
-        # Only Claude is asked to cache the rubrics, and within a batch it does not promise to.
-        counts_on_cache = self.endpoint.name == "claude" and not self._options.batch_api
+        price, prefix = self._price, question.request.prefix_tokens
+        tokens = TokenCount(question.request.input_tokens, question.likely_output_tokens)
+        # Within a batch, no provider promises to cache the rubrics.
+        counts_on_cache = self.provider.caches_prefix and not self._options.batch_api
         warm = price.of(replace(tokens, cache_read=prefix) if counts_on_cache else tokens)
         return Estimate(
             requests=1,
@@ -176,13 +174,15 @@ def _passes(result: Result) -> bool:
     return result.status in ("skipped", "error")
 
 
-def _refuse_nonsense(options: JudgeOptions, endpoint: Endpoint) -> None:
+def _refuse_nonsense(options: JudgeOptions, provider: Provider) -> None:
+    if options.batch_api and not provider.has_batches:
+        able = " or ".join(name for name in PROVIDERS if provider_type(name).has_batches)
+        raise UsageError(f"--batch-api works with --judge {able} only")
     for wrong, message in (
         (not options.max_cost >= 0, "--max-cost must be 0 or more"),
         (not 1 <= options.votes <= _MOST_VOTES, f"--votes must be from 1 to {_MOST_VOTES}"),
         (options.concurrency < 1, "--concurrency must be 1 or more"),
         (options.context_tokens is not None and options.context_tokens < 1, "--context-tokens must be 1 or more"),
-        (options.batch_api and endpoint.name != "claude", "--batch-api works with --judge claude only"),
         (options.batch_api and not options.cache, "--batch-api keeps its progress in the cache: drop --no-cache"),
     ):
         if wrong:
