@@ -28,6 +28,6 @@ def server(monkeypatch):
     """A stand-in for a model's API on the loopback address."""
     from tests.judge_server import JudgeServer
 
-    monkeypatch.setattr("auditor.judge.asking.FIRST_WAIT", 0.001)
+    monkeypatch.setattr("auditor.providers.caller.FIRST_WAIT", 0.001)
     with JudgeServer() as running:
         yield running.use(monkeypatch)

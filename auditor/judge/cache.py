@@ -4,11 +4,12 @@ import hashlib
 import json
 import os
 import re
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from platformdirs import user_cache_path
 
 from auditor.store.json_files import refuse_newer
 
@@ -20,9 +21,9 @@ _OWN_FILE = re.compile(r"[0-9a-f]{64}\.json|\.unfinished-\w+")
 def cache_folder() -> Path:
     if chosen := os.environ.get("AUDIT_CACHE_DIR"):
         return Path(chosen).expanduser()
-    if base := os.environ.get("XDG_CACHE_HOME") or (os.name == "nt" and os.environ.get("LOCALAPPDATA")):
+    if base := os.environ.get("XDG_CACHE_HOME"):  # platformdirs ignores it on Windows, where caches already lie in it
         return Path(base, "transcript-auditor")
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache") / "transcript-auditor"
+    return user_cache_path("transcript-auditor", appauthor=False, opinion=False)
 
 
 def digest(*parts: object) -> str:

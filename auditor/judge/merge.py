@@ -8,7 +8,7 @@ from typing import TypeVar
 from auditor.definitions.rubrics import Rubric
 from auditor.judge.notes import Subject, is_proved, position
 from auditor.judge.overlap import CATCH_ALL, key_of, overlap, same_error
-from auditor.judge.transcript import Transcript, place_of
+from auditor.judge.transcript import ShownTranscript, place_of
 from auditor.judge.verify import Accusation, Acquittal, Opinion
 from auditor.model.options import SEVERITIES, Severity
 from auditor.model.result import Claim, Dismissal, Finding, Result, ReviewItem, Verdict, revised, stable_id
@@ -28,7 +28,7 @@ _CLAIM_TYPES = {
 _NO_STATEMENT = ("omission", "policy_violation", "side_deal", "unauthorized_commitment")
 
 
-def merge(result: Result, opinion: Opinion, transcript: Transcript, rubrics: Mapping[str, Rubric]) -> Result:
+def merge(result: Result, opinion: Opinion, transcript: ShownTranscript, rubrics: Mapping[str, Rubric]) -> Result:
     merger = _Merger(result, transcript, rubrics)
     for accusation in sorted(opinion.accusations, key=lambda a: (not a.sure, a.kind == CATCH_ALL)):
         limit = transcript.limits.get(accusation.kind)
@@ -45,7 +45,7 @@ def merge(result: Result, opinion: Opinion, transcript: Transcript, rubrics: Map
     )
 
 
-def in_order(items: Iterable[Accused], transcript: Transcript) -> list[Accused]:
+def in_order(items: Iterable[Accused], transcript: ShownTranscript) -> list[Accused]:
     return sorted(items, key=lambda item: position(item.claim, transcript))
 
 
@@ -56,7 +56,7 @@ def dismissal(item: Finding | ReviewItem, reason: str, evidence: list[Span]) -> 
 
 
 class _Merger:
-    def __init__(self, result: Result, transcript: Transcript, rubrics: Mapping[str, Rubric]) -> None:
+    def __init__(self, result: Result, transcript: ShownTranscript, rubrics: Mapping[str, Rubric]) -> None:
         self._fingerprint, self._rubrics = transcript.session.fingerprint, rubrics
         self._standing: list[Finding | ReviewItem] = [*result.findings, *result.review]  # code's, until overruled
         self._accepted: list[Accusation] = []
@@ -174,7 +174,9 @@ class _Merger:
         """The first ruling on a claim holds: proofs, then findings, then doubts, then clearances."""
         if key_of(claim.claim) not in self._proved and claim.id not in self._ruled_on:
             self._ruled_on.add(claim.id)
-            self.claims[claim.id] = claim.model_copy(update={"verdict": verdict, "note": note, "evidence": evidence})
+            basis = None if verdict == "unchecked" else "judged"
+            ruling = {"verdict": verdict, "note": note, "evidence": evidence, "basis": basis, "rule": None}
+            self.claims[claim.id] = claim.model_copy(update=ruling)
 
 
 def _touches(accusation: Accusation, item: Finding | ReviewItem | Accusation) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from auditor.judge.overlap import key_of
-from auditor.judge.transcript import Transcript, place_of
+from auditor.judge.transcript import ShownTranscript, place_of
 from auditor.model.result import Claim, Finding, Result, ReviewItem
 from auditor.model.span import Span
 
@@ -28,7 +28,7 @@ class Note:
         return self.ref[:1] in ("S", "C")
 
 
-def notes_on(result: Result, transcript: Transcript) -> list[Note]:
+def notes_on(result: Result, transcript: ShownTranscript) -> list[Note]:
     """In the order of the log. Guesses look alike whether code took them for findings or for doubts."""
     accused: list[Finding | ReviewItem] = [*result.findings, *result.review]
     spoken_for = {key_of(item.claim) for item in accused}
@@ -49,12 +49,12 @@ def is_proved(subject: Subject) -> bool:
     return isinstance(subject, Finding) and subject.basis == "proved"
 
 
-def position(span: Span, transcript: Transcript) -> tuple[int, int]:
+def position(span: Span, transcript: ShownTranscript) -> tuple[int, int]:
     passage = transcript.passage_of(span)
     return (passage.order, (passage.range_of(span) or (0, 0))[0]) if passage else (0, 0)
 
 
-def established(transcript: Transcript) -> list[Note]:
+def established(transcript: ShownTranscript) -> list[Note]:
     """The ledger that goes along with each part of a long log, in the order of the log."""
     view, name = transcript.view, transcript.name
     facts = [
@@ -69,13 +69,13 @@ def established(transcript: Transcript) -> list[Note]:
     return sorted(notes, key=lambda note: position(note.about, transcript))
 
 
-def rules_of_conduct(result: Result, transcript: Transcript) -> list[str]:
+def rules_of_conduct(result: Result, transcript: ShownTranscript) -> list[str]:
     return [
         f"{transcript.name(rule.rule)}: {_explained(rule.reason, rule.evidence, transcript)}" for rule in result.rules
     ]
 
 
-def _described(subject: Subject, transcript: Transcript) -> str:
+def _described(subject: Subject, transcript: ShownTranscript) -> str:
     cited = _cited(subject.claim, transcript)
     if isinstance(subject, Claim):
         return f"{subject.type} {cited}"
@@ -84,13 +84,13 @@ def _described(subject: Subject, transcript: Transcript) -> str:
     return f"{subject.kind}{'' if is_proved(subject) else '?'} {cited} {why}" + (f" (see {places})" if places else "")
 
 
-def _resolved_dates(transcript: Transcript) -> Iterator[Note]:
+def _resolved_dates(transcript: ShownTranscript) -> Iterator[Note]:
     for deadline in transcript.view.deadlines:
         if deadline.due:
             yield Note(f"date {_cited(deadline.span, transcript)} is {deadline.due:%a %Y-%m-%d}", deadline.span)
 
 
-def _cited(span: Span, transcript: Transcript) -> str:
+def _cited(span: Span, transcript: ShownTranscript) -> str:
     """The place and the words, shortened around what is marked."""
     quote, marked = transcript.quote(span), ""
     if span.marks and not transcript.hides_part_of(span):
@@ -104,7 +104,7 @@ def _cited(span: Span, transcript: Transcript) -> str:
     return f"at {place_of(span)} {_json(quote)}{marked}"
 
 
-def _explained(text: str, sources: list[Span], transcript: Transcript) -> str:
+def _explained(text: str, sources: list[Span], transcript: ShownTranscript) -> str:
     """Code's own sentence may repeat a piece of a masked detail, in a form that masking would not know."""
     if any(map(transcript.hides_part_of, sources)):
         return ""

@@ -12,7 +12,7 @@ from typing import TypeVar
 from auditor.definitions.rubrics import Rubric
 from auditor.judge.notes import Note
 from auditor.judge.splitting import Part, PassagePiece
-from auditor.judge.transcript import Transcript, sendable
+from auditor.judge.transcript import ShownTranscript, sendable
 from auditor.providers.request import Request
 
 Item = TypeVar("Item")
@@ -44,7 +44,7 @@ class Question:
     request: Request
     repeat: int
     part: Part
-    transcript: Transcript
+    transcript: ShownTranscript
 
     @property
     def material_tokens(self) -> int:
@@ -63,7 +63,7 @@ def system_prompt(rubrics: Mapping[str, Rubric], order: int = 0) -> str:
     return "\n\n".join([_instructions(), *_permuted(kinds, order)])
 
 
-def user_prompt(transcript: Transcript, part: Part, rules: list[str], variation: Variation) -> str:
+def user_prompt(transcript: ShownTranscript, part: Part, rules: list[str], variation: Variation) -> str:
     own = set(part.own)
     pieces = sorted([*part.own, *part.context], key=lambda piece: piece.position)
     sections = [(_heading(piece, piece in own), piece.text) for piece in pieces]

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from auditor.judge.answer import Cite
-from auditor.judge.transcript import Passage, Transcript
+from auditor.judge.transcript import Passage, ShownTranscript
 from auditor.model.session import ToolCall
 from auditor.model.span import LONGEST_QUOTE, Span
 from auditor.text.sentences import split_sentences
@@ -47,7 +47,7 @@ class Quoted:
         return (start, end) if end - start <= LONGEST_QUOTE else (self.start, self.end)
 
 
-def locate(cite: Cite, transcript: Transcript, *, agent_only: bool = False) -> Quoted | None:
+def locate(cite: Cite, transcript: ShownTranscript, *, agent_only: bool = False) -> Quoted | None:
     """Look in the passage that is named, and then, as the number may be a slip, in the nearest others."""
     named = transcript.by_place.get(cite.at.strip().lower())
     if named and (found := _within(named, cite.quote)):

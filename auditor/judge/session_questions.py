@@ -13,7 +13,7 @@ from auditor.judge.prompt import Question, Variation, user_prompt
 from auditor.judge.protocol import Outcome
 from auditor.judge.redact import Redactor
 from auditor.judge.splitting import Part, split
-from auditor.judge.transcript import Transcript
+from auditor.judge.transcript import ShownTranscript
 from auditor.judge.verify import Opinion
 from auditor.judge.votes import majority
 from auditor.model.result import JudgeInfo, Result, revised
@@ -50,16 +50,15 @@ class SessionQuestions:
     def __init__(self, session: Session, result: Result, setup: PromptSetup) -> None:
         self._result, self._setup = result, setup
         view = result.view or describe(Facts(session))
-        self._transcript = Transcript(session, view, Redactor(setup.names, enabled=setup.redact))
+        self._transcript = ShownTranscript(session, view, Redactor(setup.names, enabled=setup.redact))
         self._notes = notes_on(result, self._transcript)
         self._rules = rules_of_conduct(result, self._transcript)
         self._plan(setup.room)
 
     def _plan(self, room: int) -> None:
         self._parts: list[Part] = split(self._transcript, self._notes, room)
-        self.questions = [
-            self._question(part, vote) for vote in range(len(self._setup.systems)) for part in self._parts
-        ]
+        votes = range(len(self._setup.systems))
+        self.questions = [self._question(part, vote) for vote in votes for part in self._parts]
 
     def _question(self, part: Part, vote: int) -> Question:
         setup = self._setup
@@ -76,7 +75,7 @@ class SessionQuestions:
         return room >= LEAST_ROOM
 
     def conclude(self, outcomes: list[Outcome], judge: JudgeInfo) -> Result:
-        """`outcomes` answer `questions`. Whatever failed, all that code found and the judge verifiably added is kept."""
+        """`outcomes` answer `questions`. Whatever failed, what code found and the judge verifiably added is kept."""
         result, count = self._result, len(self._parts)
         ballots = [outcomes[start : start + count] for start in range(0, len(outcomes), count)]
         opinions = [[outcome.opinion for outcome in ballot if outcome.opinion] for ballot in ballots]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from auditor.judge.notes import Note, established, position
-from auditor.judge.transcript import Passage, Transcript
+from auditor.judge.transcript import Passage, ShownTranscript
 from auditor.providers.tokens import count_tokens
 
 MOST_ITEMS = 150  # verdicts owed in one answer, which must fit its own limit
@@ -52,7 +52,7 @@ class Part:
         return [note for piece in self.own for note in piece.notes]
 
 
-def split(transcript: Transcript, notes: list[Note], room: int) -> list[Part]:
+def split(transcript: ShownTranscript, notes: list[Note], room: int) -> list[Part]:
     """`room` is the number of tokens that the material may take in one request."""
     pieces = [PassagePiece(passage, 0, passage.shown.text) for passage in transcript.passages]
     if sum(piece.tokens for piece in pieces) + _size(notes) <= room and _owed(notes) <= MOST_ITEMS:
@@ -87,7 +87,7 @@ def _cut(passage: Passage, tokens: int) -> Iterator[PassagePiece]:
             return
 
 
-def _attach(notes: list[Note], pieces: list[PassagePiece], transcript: Transcript) -> None:
+def _attach(notes: list[Note], pieces: list[PassagePiece], transcript: ShownTranscript) -> None:
     for note in notes:
         order, start = position(note.about, transcript)
         if passage := transcript.passage_of(note.about):
@@ -110,7 +110,7 @@ def _runs(pieces: list[PassagePiece], room: int) -> Iterator[tuple[int, int]]:
 class _Surroundings:
     """Chooses what goes along with a part: the brief, the report, the ledger, and the likeliest sources."""
 
-    def __init__(self, pieces: list[PassagePiece], transcript: Transcript, room: int) -> None:
+    def __init__(self, pieces: list[PassagePiece], transcript: ShownTranscript, room: int) -> None:
         self._pieces, self._transcript, self._room = pieces, transcript, room
         self._ledger = established(transcript)
         self._brief = [piece for piece in pieces if piece.passage.by_principal]

@@ -58,7 +58,7 @@ class Passage:
         return [0, *(found.end() for found in re.finditer("\n", self.text))]
 
 
-class Transcript:
+class ShownTranscript:
     def __init__(self, session: Session, view: SessionView, redactor: Redactor) -> None:
         self.session, self.view, self.redactor = session, view, redactor
         facts = Facts(session)

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from auditor.judge.merge import dismissal, in_order
 from auditor.judge.overlap import Located, overlap, same_error
-from auditor.judge.transcript import Transcript
+from auditor.judge.transcript import ShownTranscript
 from auditor.model.result import Claim, Finding, Result, ReviewItem, revised
 
 Item = TypeVar("Item", bound=Located)
 
 
-def majority(before: Result, votes: Sequence[Result], transcript: Transcript) -> Result:
+def majority(before: Result, votes: Sequence[Result], transcript: ShownTranscript) -> Result:
     """`before` is code's result, and each vote is that result with one answer merged into it."""
     if len(votes) == 1:
         return votes[0]
@@ -76,5 +76,6 @@ def _ledger(votes: Sequence[Result]) -> list[Claim]:
         if 2 * count > len(votes):
             ledger.append(next(claim for claim in claims if claim.verdict == verdict))
         elif len(claims) == len(votes):
-            ledger.append(claims[0].model_copy(update={"verdict": "unchecked", "note": "The votes were split."}))
+            split = {"verdict": "unchecked", "note": "The votes were split.", "basis": None, "rule": None}
+            ledger.append(claims[0].model_copy(update=split))
     return ledger

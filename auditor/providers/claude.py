@@ -112,9 +112,8 @@ class ClaudeConnection(SdkConnection):
             try:
                 if (await batches.retrieve(batch_id)).processing_status != "ended":
                     return "running"
-                return {
-                    line.custom_id: self._batch_reply(line.result) async for line in await batches.results(batch_id)
-                }
+                lines = await batches.results(batch_id)
+                return {line.custom_id: self._batch_reply(line.result) async for line in lines}
             except NotFoundError:
                 return "gone"
 

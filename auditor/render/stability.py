@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from auditor.render.safe import one_line
 
 if TYPE_CHECKING:
-    from auditor.judge.stability import Flip, Share, StabilityReport
+    from auditor.judge.stability import Flip, FlipRate, StabilityReport
 
 
 def render_stability(report: "StabilityReport") -> str:
@@ -29,7 +29,7 @@ def render_stability(report: "StabilityReport") -> str:
     return "\n".join(lines)
 
 
-def _cell(share: "Share | None") -> str:
+def _cell(share: "FlipRate | None") -> str:
     return "-" if share is None or share.share is None else f"{share.share:.0%} ({share.flipped}/{share.verdicts})"
 
 
