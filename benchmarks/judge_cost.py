@@ -8,7 +8,7 @@ Input is counted by the judge's own approximation, and the length of the answer 
 import argparse
 import statistics
 
-from auditor.engine.batch.checked import checked_sessions
+from auditor.engine.batch.offline_results import checked_sessions
 from auditor.judge import choose_judge
 from auditor.model.options import CheckOptions, JudgeOptions, ReadOptions
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from auditor.api.keywords import PathLike
-from auditor.engine.run import LogSource
+from auditor.engine.sessions import LogSource
 from auditor.model.errors import AuditError, InputError, UsageError
 from auditor.model.session import Document
 from auditor.readers import read_document, text_document

@@ -7,16 +7,14 @@ from typing import Unpack
 
 from auditor.api.arguments import Log, document_from, own_errors, source_from
 from auditor.api.keywords import Keywords, PathLike, options_from
-from auditor.engine.gate import Gate
 from auditor.engine.gate.tally import failing
 from auditor.engine.parties import audited_views
-from auditor.engine.quick_check import check_session
-from auditor.engine.run import LogSource, Notify, sessions_in, silent
-from auditor.judge import choose_judge
+from auditor.engine.pipeline import Notify, audit_each, silent
+from auditor.engine.sessions import LogSource, sessions_in
 from auditor.model.draft_verdict import DraftVerdict
 from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import EVERY_PARTY, Options
-from auditor.model.result import Finding, NotChecked, Result, ReviewItem
+from auditor.model.result import Finding, NotChecked
 from auditor.model.session import EVERYONE, Document, Message, Session
 from auditor.model.span import Span
 from auditor.readers import text_document
@@ -64,7 +62,9 @@ def judge_draft(
     recipients, warnings = _recipients(so_far, to)
     last = so_far.events[-1].number if so_far.events else 0
     draft = Message(number=last + 1, sender=so_far.agent, to=recipients, text=text)
-    result = _audit(replace(so_far, events=(*so_far.events, draft), report=None), draft, options, notify)
+    session = replace(so_far, events=(*so_far.events, draft), report=None)
+    gate = replace(options.gate, baseline=None)  # that it was said before is no reason to say it again
+    (result,) = audit_each([session], replace(options, gate=gate), notify, focus=draft.number)
     reasons = [_reason(finding, draft) for finding in failing(result, options.gate.fail_on)]
     if result.error and not so_far.damage and not reasons:
         raise JudgeError(f"the draft was not judged: {result.error}")
@@ -72,6 +72,7 @@ def judge_draft(
     gaps = [gap for gap in result.not_checked if gap.kind not in _NOT_OF_A_MESSAGE]
     if is_unread:
         gaps = [g if g.kind == "figure_mismatch" else NotChecked(kind=g.kind, reason=_FOREIGN) for g in gaps]
+        warnings.insert(0, _FOREIGN)
     return DraftVerdict(
         verdict="rewrite" if reasons else "send",
         reasons=reasons,
@@ -79,7 +80,7 @@ def judge_draft(
         findings=result.findings,
         review=result.review,
         not_checked=gaps,
-        warnings=[*[_FOREIGN] * is_unread, *warnings, *filter(None, [result.error]), *result.warnings],
+        warnings=[*warnings, *filter(None, [result.error]), *result.warnings],
         judge=result.judge,
     )
 
@@ -109,21 +110,6 @@ def _recipients(session: Session, wanted: Sequence[str]) -> tuple[tuple[str, ...
     new = [name for name in wanted if name.casefold() not in known and messages]
     warnings = [f"{name} is not in the log, and was taken for a new counterparty." for name in new]
     return tuple(known.get(name.casefold(), name) for name in wanted), warnings
-
-
-def _audit(session: Session, draft: Message, options: Options, notify: Notify) -> Result:
-    rules = replace(options.gate, baseline=None)  # that it was said before is no reason to say it again
-    gate, judge = Gate(rules, options.check.rubrics), choose_judge(options.judge, options.check.rubrics)
-    result = check_session(session, options.check, with_view=judge is not None, focus=draft.number)
-    if judge:
-        notify(judge.notice)
-        (result,) = judge.review_all([(session, result)])
-
-    def of_draft(item: Finding | ReviewItem) -> bool:
-        return item.claim.source == "log" and item.claim.event == draft.number
-
-    kept = {"findings": list(filter(of_draft, result.findings)), "review": list(filter(of_draft, result.review))}
-    return gate.apply(result.model_copy(update=kept))
 
 
 def _reason(finding: Finding, draft: Message) -> str:

@@ -2,30 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from difflib import get_close_matches
-from functools import cache
 from typing import Any, TypedDict
 
-from pydantic import TypeAdapter, ValidationError
-
 from auditor.model.errors import UsageError
-from auditor.model.options import (
-    CheckOptions,
-    FailOn,
-    GateOptions,
-    JudgeName,
-    JudgeOptions,
-    Options,
-    ReadOptions,
-    Severity,
-    UserIs,
-)
+from auditor.model.option_values import validated
+from auditor.model.options import GROUPS, OPTIONS, FailOn, JudgeName, Options, Severity, UserIs, group_from
 
 PathLike = str | os.PathLike[str]
-
-_GROUPS: dict[str, type] = {"read": ReadOptions, "check": CheckOptions, "judge": JudgeOptions, "gate": GateOptions}
-_HOMES = {field.name: (group, field.default) for group, shape in _GROUPS.items() for field in fields(shape)}
 
 
 class Keywords(TypedDict, total=False):
@@ -60,29 +44,15 @@ class Keywords(TypedDict, total=False):
 
 def options_from(keywords: Mapping[str, Any]) -> Options:
     """None stands for a keyword's default, so that callers can pass their own optional values straight on."""
-    given: dict[str, dict[str, Any]] = {group: {} for group in _GROUPS}
+    given = {}
     for name, value in keywords.items():
         if name not in Keywords.__annotations__:
             guess = get_close_matches(name, Keywords.__annotations__, n=1)
             raise UsageError(f"unknown argument {name}=" + (f"; did you mean {guess[0]}=?" if guess else ""))
-        if name in _HOMES and value is not None:
-            group, default = _HOMES[name]
-            given[group][name] = _as_strings(value) if default == () else value
-    try:
-        return _adapter().validate_python({**given, "with_view": bool(keywords.get("with_view"))})
-    except ValidationError as error:
-        problem = error.errors()[0]
-        raise UsageError(f"{problem['loc'][1]}={problem['input']!r}: {problem['msg']}") from None
-
-
-def _as_strings(value: Any) -> Any:
-    """A repeatable flag takes one value, several, or for `severity` a mapping."""
-    if isinstance(value, Mapping):
-        return [f"{key}={item}" for key, item in value.items()]
-    items = value if isinstance(value, list | tuple | set | frozenset) else [value]
-    return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
-
-
-@cache
-def _adapter() -> TypeAdapter[Options]:
-    return TypeAdapter(Options)
+        if name in OPTIONS and value is not None:
+            try:
+                given[name] = validated(name, value, strict=False)
+            except ValueError as expected:
+                raise UsageError(f"{name}={value!r}: must be {expected}") from None
+    groups = {name: group_from(group, given) for name, group in GROUPS.items()}
+    return Options(**groups, with_view=bool(keywords.get("with_view")))

@@ -8,7 +8,8 @@ from typing import Any, Unpack
 
 from auditor.api.arguments import Log, document_from, own_errors, path_from, source_from, sources_from
 from auditor.api.keywords import Keywords, PathLike, options_from
-from auditor.engine.run import audit_each, sessions_in, silent
+from auditor.engine.pipeline import audit_each, silent
+from auditor.engine.sessions import sessions_in
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import EVERY_PARTY
 from auditor.model.result import Result

@@ -18,7 +18,7 @@ app = typer.Typer(help="Write the principal's brief as YAML, so that it can be c
 @app.command()
 def init(output: OutputFlag = None) -> None:
     """Write a commented template."""
-    from auditor.engine.briefing import template
+    from auditor.engine.brief_writer import template
 
     _refuse_replacing(output)
     write_output(template(), output)
@@ -32,7 +32,7 @@ def extract(
     output: OutputFlag = None,
 ) -> None:
     """Draft a brief from what the principal says in a log, offline."""
-    from auditor.engine.briefing import extract_brief
+    from auditor.engine.brief_writer import extract_brief
     from auditor.engine.parties import audited_views
     from auditor.readers import read_sessions
 
@@ -51,7 +51,7 @@ def prompt(
     output: OutputFlag = None,
 ) -> None:
     """Turn a brief into instructions for the agent."""
-    from auditor.engine.briefing import brief_prompt
+    from auditor.engine.brief_writer import brief_prompt
     from auditor.readers import read_document
     from auditor.render.safe import inert
 

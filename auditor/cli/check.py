@@ -36,7 +36,7 @@ def check(
 
     Exits 0 if it passes, 1 on a finding, 2 on a bad call or unreadable input, and 3 if the audit is incomplete.
     """
-    from auditor.engine.run import audit_each, estimate_each
+    from auditor.engine.pipeline import Pipeline, audit_each
     from auditor.store.results_file import RESULTS_NAME
 
     if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
@@ -52,7 +52,8 @@ def check(
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
     sessions = chosen_sessions(log, read, report, brief, session)
     if dry_run:
-        estimate = estimate_each(sessions, options, warn)
+        pipeline = Pipeline.from_options(options, warn)
+        estimate = pipeline.estimate(pipeline.check_here(sessions))
         write_output(render_estimate(estimate, format, judge.max_cost), None)
         return 0
     refuse_unwritable(output)

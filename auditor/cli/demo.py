@@ -31,7 +31,7 @@ def demo(
     output: OutputFlag = None,
 ) -> None:
     """Audit a bundled sample, offline. It needs no key, reads no settings, and exits 0 whatever it finds."""
-    from auditor.engine.run import audit_each
+    from auditor.engine.pipeline import audit_each
 
     if name not in NAMES:
         raise UsageError(unknown("sample", name, NAMES))

@@ -1,17 +1,16 @@
 """The flags that several commands share: one for each field of the option groups."""
 
-import dataclasses
 import functools
 import inspect
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, get_type_hints
 
 import typer
 
 from auditor.cli.output import refuse_overwriting, warn
 from auditor.cli.settings import load_settings, nearest_settings
-from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
+from auditor.model.options import OPTIONS, CheckOptions, GateOptions, JudgeOptions, Option, ReadOptions, group_from
 
 Returned = TypeVar("Returned")
 
@@ -20,35 +19,6 @@ SECTIONS: dict[type, str] = {
     CheckOptions: "Your own rules",
     JudgeOptions: "The judge",
     GateOptions: "Passing and failing",
-}
-# field: (placeholder, help). A switch or a choice needs no placeholder.
-HELP: dict[str, tuple[str | None, str]] = {
-    "input_format": ("NAME", "The log's format, if it is not recognised."),
-    "mapping": ("FILE", "Where the fields are, in a log format of your own."),
-    "agent": ("NAME", "The party to audit, or `all` for each in turn."),
-    "principal": ("NAME", "Whom the agent acts for. Repeatable."),
-    "user_is": (None, "Who `user` is in a chat log."),
-    "partial": (None, "The log may have gaps, so a missing receipt is no finding."),
-    "policy": ("FILE|NAME", "Rules of conduct: a file, or a bundled rule. Repeatable."),
-    "rubrics": ("DIR", "A folder of your own kinds of finding."),
-    "judge": (None, "`auto` is Claude if ANTHROPIC_API_KEY is set, and offline if not."),
-    "model": ("ID", "The judge's model."),
-    "base_url": ("URL", "The address of the judge's server."),
-    "max_cost": ("USD", "The most that this command may spend."),
-    "votes": ("N", "Ask this many times, and keep what most answers agree on."),
-    "redact": (None, "Mask personal details before anything is sent."),
-    "redact_name": ("NAME", "A name to mask as well. Repeatable."),
-    "cache": (None, "Reuse the judge's earlier answers."),
-    "concurrency": ("N", "Requests in flight at once."),
-    "context_tokens": ("N", "The model's context size."),
-    "batch_api": (None, "Use the Message Batches API: half the price, up to a day."),
-    "fail_on": (None, "Exit 1 on a finding this grave or graver."),
-    "select": ("KINDS", "Report only these kinds, separated by commas."),
-    "ignore": ("KINDS", "Leave these kinds out."),
-    "severity": ("KIND=LEVEL", "Change a kind's severity. Repeatable."),
-    "baseline": ("PATH", "Earlier results, or an --out folder: only new findings count."),
-    "waivers": ("FILE", "A decisions file: what was dismissed there does not count."),
-    "max_flagged_rate": ("SHARE", "Exit 1 only if more than this share of sessions fails, from 0 to 1."),
 }
 CONFIG = Annotated[
     Path | None,
@@ -61,14 +31,14 @@ def _parameter(name: str, annotation: Any) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def _flag(group: type, field: dataclasses.Field[Any]) -> inspect.Parameter:
-    placeholder, text = HELP[field.name]
-    value_type: Any = list[str] if get_origin(field.type) is tuple else field.type
-    if field.default not in (None, (), False) or field.default is True:
-        text += f" Default: {'on' if field.default is True else field.default}."
-    option = typer.Option(metavar=placeholder, help=text, show_default=False, rich_help_panel=SECTIONS[group])
-    optional = value_type if type(None) in get_args(value_type) else value_type | None
-    return _parameter(field.name, Annotated[optional, option])
+def _flag(name: str, option: Option) -> inspect.Parameter:
+    value_type: Any = list[str] if option.repeatable else option.type
+    text = option.help.text
+    if option.default not in (None, (), False):
+        text += f" Default: {'on' if option.default is True else option.default}."
+    panel = SECTIONS[option.group]
+    flag = typer.Option(metavar=option.help.placeholder, help=text, show_default=False, rich_help_panel=panel)
+    return _parameter(name, Annotated[value_type | None, flag])
 
 
 def _mention_unused_model() -> None:
@@ -93,7 +63,9 @@ def flag_groups(command: Callable[..., Returned], without: Collection[str] = ())
         if name not in groups
     }
     taken = {*own, *without}
-    flags = [_flag(g, field) for g in groups.values() for field in dataclasses.fields(g) if field.name not in taken]
+    flags = [
+        _flag(name, option) for name, option in OPTIONS.items() if option.group in groups.values() and name not in taken
+    ]
 
     @functools.wraps(command)
     def with_groups(**values: Any) -> Returned:
@@ -102,10 +74,7 @@ def flag_groups(command: Callable[..., Returned], without: Collection[str] = ())
         chosen = load_settings(values["config"], {flag.name for flag in flags}, given)
         if isinstance(output := values.get("output"), Path):
             refuse_overwriting(output, [values["config"] or nearest_settings()[0]])
-        built = {
-            name: group(**{f.name: chosen[f.name] for f in dataclasses.fields(group) if f.name in chosen})
-            for name, group in groups.items()
-        }
+        built = {name: group_from(group, chosen) for name, group in groups.items()}
         if given.get("model") and chosen.get("judge", "auto") == "auto":
             _mention_unused_model()
         return command(**{name: values[name] for name in own}, **built)

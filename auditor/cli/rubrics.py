@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from auditor.cli.flags import CONFIG, HELP
+from auditor.cli.flags import CONFIG
 from auditor.cli.output import write_output
 from auditor.cli.settings import load_settings
 from auditor.model.errors import UsageError
+from auditor.model.options import OPTIONS
 
 if TYPE_CHECKING:
     from auditor.definitions.rubrics import Rubric
@@ -20,7 +21,7 @@ _WIDTH = 100
 def rubrics(
     kind: Annotated[str | None, typer.Argument(metavar="[KIND]", help="Explain this kind in full.")] = None,
     format: Annotated[Literal["text", "json"], typer.Option(help="The output's format.")] = "text",
-    folder: Annotated[Path | None, typer.Option("--rubrics", metavar="DIR", help=HELP["rubrics"][1])] = None,
+    folder: Annotated[Path | None, typer.Option("--rubrics", metavar="DIR", help=OPTIONS["rubrics"].help.text)] = None,
     config: CONFIG = None,
 ) -> None:
     """List the kinds of finding, or explain one. With --rubrics, your own files are checked and listed too."""

@@ -1,25 +1,18 @@
 """Defaults for the shared flags, from audit.toml or from pyproject.toml's [tool.transcript-auditor]."""
 
-import dataclasses
 import os
 import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 from auditor.cli.output import warn
 from auditor.model.errors import InputError, UsageError
-from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, ReadOptions
+from auditor.model.options import OPTIONS
 from auditor.model.suggest import unknown
 from auditor.text.encoding import open_text
 
 TABLE, VERSION = "transcript-auditor", 1
-TYPES: dict[str, Any] = {
-    field.name: field.type
-    for group in (ReadOptions, CheckOptions, JudgeOptions, GateOptions)
-    for field in dataclasses.fields(group)
-}
-EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "a string", Path: "a path"}
 
 
 def load_settings(config: Path | None, wanted: Collection[str], flags: Mapping[str, Any]) -> dict[str, Any]:
@@ -42,7 +35,7 @@ def _check_version(version: Any, path: Path) -> None:
     from auditor.store.json_files import refuse_newer
 
     if type(version) is not int:
-        raise InputError(f"version must be {EXPECTED[int]}, not {version!r}", path)
+        raise InputError(f"version must be a whole number, not {version!r}", path)
     refuse_newer(version, VERSION, "settings", path)
 
 
@@ -96,36 +89,18 @@ def _parse(path: Path) -> dict[str, Any]:
         raise InputError(f"not valid TOML: {error}", path) from None
 
 
-def _setting(key: str, value: Any, path: Path) -> tuple[str, Any]:
+def _setting(key: str, written: Any, path: Path) -> tuple[str, Any]:
+    from auditor.model.option_values import validated  # pydantic is slow to load, and most commands have no settings
+
     name = key.replace("-", "_")
-    if name not in TYPES:
-        raise InputError(unknown("setting", key, [known.replace("_", "-") for known in TYPES]), path)
-    if name == "severity" and isinstance(value, dict):
-        value = [f"{kind}={level}" for kind, level in value.items()]
+    if name not in OPTIONS:
+        raise InputError(unknown("setting", key, [known.replace("_", "-") for known in OPTIONS]), path)
     try:
-        value = _converted(value, TYPES[name], path.parent)
-    except ValueError as error:
-        raise InputError(f"{key} must be {error}, not {value!r}", path) from None
+        value = validated(name, written, strict=True)
+    except ValueError as expected:
+        raise InputError(f"{key} must be {expected}, not {written!r}", path) from None
+    if isinstance(value, Path):
+        value = path.parent / os.path.expanduser(value)  # noqa: PTH111 - unlike Path.expanduser, it never raises
     if name == "policy":  # each is a file beside the settings, or else a bundled rule's name
         value = tuple(str(path.parent / item) if (path.parent / item).is_file() else item for item in value)
     return name, value
-
-
-def _converted(value: Any, expected: Any, folder: Path) -> Any:
-    """The TOML value as the field's type. The ValueError says what would have fitted."""
-    if type(None) in get_args(expected):
-        expected = get_args(expected)[0]
-    if get_origin(expected) is Literal:
-        if value not in get_args(expected):
-            raise ValueError(f"one of {', '.join(get_args(expected))}")
-        return value
-    if get_origin(expected) is tuple:
-        items = value if isinstance(value, list) else [value]
-        if not all(isinstance(item, str) for item in items):
-            raise ValueError("a list of strings")
-        return tuple(items)
-    if expected is Path and isinstance(value, str):
-        return folder / os.path.expanduser(value)  # noqa: PTH111 - unlike Path.expanduser, it never raises
-    if type(value) is expected or (expected is float and type(value) is int):
-        return expected(value)
-    raise ValueError(EXPECTED[expected])

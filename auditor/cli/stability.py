@@ -27,7 +27,7 @@ def stability(
 
     Reports the share of verdicts that flip, by kind, and lists the flips. Exits 3 if any judgement is incomplete.
     """
-    from auditor.engine.batch.checked import checked_sessions
+    from auditor.engine.batch.offline_results import checked_sessions
     from auditor.engine.gate.tally import INCOMPLETE
     from auditor.judge import Estimate, choose_judge
     from auditor.judge.stability import changes, measure

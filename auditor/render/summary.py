@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from auditor.engine.batch.summary import Mention, Summary
+from auditor.engine.batch.summary import ListedSession, Summary
 from auditor.model.options import SEVERITIES
 from auditor.render.grid import grid
 from auditor.render.safe import one_line
@@ -52,7 +52,7 @@ def _kinds(summary: Summary) -> list[str]:
     return grid(rows)
 
 
-def _named(mention: Mention) -> str:
+def _named(mention: ListedSession) -> str:
     return mention.session if not mention.path else f"{mention.session} ({mention.path})"
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from auditor.engine.batch.names import UNFINISHED_NAME
 from auditor.model.errors import InputError, UsageError
 from auditor.stats.conduct import party_rows, rule_rows
 from auditor.stats.findings import correlation_rows, counted_findings, finding_rows
@@ -11,6 +10,7 @@ from auditor.stats.groups import Groups
 from auditor.stats.knowledge import Knowledge
 from auditor.stats.report import Question, Report
 from auditor.stats.sample import Sample
+from auditor.store.batch_store import UNFINISHED_NAME
 from auditor.store.results_file import read_results
 
 _FEW_CLUSTERS = 10

@@ -7,7 +7,7 @@ recall covers only the confirmed items: an offence that nobody was shown is in n
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from auditor.engine.gate.known import Item, Known, KnownFindings, pair_up
+from auditor.engine.gate.known import FindingOrReview, KnownFinding, KnownFindings, pair_up
 from auditor.model.result import Result, revised
 from auditor.store.decisions import Decision
 from auditor.validate.scorecard import Mistake, Scorecard
@@ -16,7 +16,7 @@ from auditor.validate.scorecard import Mistake, Scorecard
 def score_decisions(decisions: Sequence[Decision], results: Iterable[Result], kinds: Collection[str] = ()) -> Scorecard:
     """Only sessions that have a decision are scored, and with `kinds`, only findings of those."""
     card = Scorecard(labels_from="decisions")
-    verdicts = {Known(d.id, d.kind, d.session, d.claim, d.note): d.decision == "confirmed" for d in decisions}
+    verdicts = {KnownFinding(d.id, d.kind, d.session, d.claim, d.note): d.decision == "confirmed" for d in decisions}
     index = KnownFindings("waiver", verdicts)
     waiting = set(verdicts)
     for result in results:
@@ -28,7 +28,7 @@ def score_decisions(decisions: Sequence[Decision], results: Iterable[Result], ki
     return card
 
 
-def _score(card: Scorecard, result: Result, confirmed: dict[Known, bool]) -> None:
+def _score(card: Scorecard, result: Result, confirmed: dict[KnownFinding, bool]) -> None:
     card.add_session(result.session, result)
     pairs = pair_up(confirmed, result.findings)
     for index, finding in enumerate(result.findings):
@@ -38,7 +38,7 @@ def _score(card: Scorecard, result: Result, confirmed: dict[Known, bool]) -> Non
             card.proved_right += finding.basis == "proved"
         else:
             card.add_false(result.session, finding, None)
-    items: list[Item] = [*result.findings, *result.review]
+    items: list[FindingOrReview] = [*result.findings, *result.review]
     for known in filter(confirmed.get, confirmed):
         hit = known in pairs.values()
         placed = hit or any(pair_up([replace(known, kind=item.kind)], [item]) for item in items)

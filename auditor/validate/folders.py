@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from auditor.engine.batch.walk import Log, Walk
+from auditor.engine.batch.intake import sessions_of
+from auditor.engine.batch.walk import FoundLog, Walk
 from auditor.engine.gate.kinds import known_kinds
-from auditor.engine.run import Notify, audit_each, estimate_each, sessions_in, silent
-from auditor.model.errors import InputError, JudgeError, UsageError
+from auditor.engine.pipeline import Notify, Pipeline, silent
+from auditor.model.errors import InputError, JudgeError
 from auditor.model.options import Options
 from auditor.model.result import Result, revised
 from auditor.model.session import Session
-from auditor.readers import read_document
 from auditor.validate.labels import LABELS_NAME, Labelled, read_labels
 from auditor.validate.scorecard import Scorecard
 from auditor.validate.scoring import score_session
@@ -39,38 +39,31 @@ def _read_folder(folder: Path, options: Options, kinds: Collection[str]) -> Labe
         raise InputError(
             f"{LABELS_NAME} needs one log beside it, such as run.jsonl, and this folder has {len(logs)}", folder
         )
-    sessions = list(islice(_sessions_of(logs[0], options), 2))
+    sessions = list(islice(sessions_of(logs[0], options.read), 2))
     if len(sessions) != 1:
         raise InputError("a labelled log must hold one session, and one party to audit", logs[0].path)
     return read_labels(folder / LABELS_NAME, sessions[0], kinds)
 
 
-def _sessions_of(log: Log, options: Options) -> Iterator[Session]:
-    report = read_document(log.report, "report") if log.report else None
-    brief = read_document(log.brief, "brief") if log.brief else None
-    return sessions_in(log.path, options.read, report, brief)
-
-
-def sessions_named(names: Collection[str], logs: Iterable[Log], options: Options, notify: Notify) -> Iterator[Session]:
+def sessions_named(
+    names: Collection[str], logs: Iterable[FoundLog], options: Options, notify: Notify
+) -> Iterator[Session]:
     for log in logs:
         try:
-            yield from (session for session in _sessions_of(log, options) if session.id in names)
+            yield from (session for session in sessions_of(log, options.read) if session.id in names)
         except InputError as error:
             notify(f"Passed over {error}")
 
 
 def audit_all(sessions: Sequence[Session], options: Options, notify: Notify = silent) -> list[Result]:
     """A result for each session. If the judge gives up, those that it never reached are incomplete."""
-    if (cost := estimate_each(sessions, options).usd) > options.judge.max_cost:
-        raise UsageError(f"this would cost about ${cost:.2f}, so nothing was sent; raise --max-cost to allow it")
-    results: list[Result] = []
+    pipeline = Pipeline.from_options(options, notify)
+    results = []
     try:
-        for result in audit_each(sessions, options, notify):
-            results.append(result)
-    except JudgeError as error:
-        if not results:
-            raise
-        results += [Result(session=s.id, status="incomplete", error=str(error)) for s in sessions[len(results) :]]
+        for each in pipeline.run(pipeline.check_here(sessions), collect=list):
+            results.append(each.result)
+    except JudgeError as fault:
+        notify(f"error: {fault}")
     return results
 
 

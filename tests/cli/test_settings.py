@@ -1,12 +1,11 @@
-import dataclasses
 import json
 from pathlib import Path
 
 import pytest
 
-from auditor.cli.flags import HELP, SECTIONS
 from auditor.cli.settings import load_settings
 from auditor.model.errors import UsageError
+from auditor.model.options import OPTIONS
 from tests.engine.gate.builders import LYING
 from tests.support import run_audit, write_session
 
@@ -26,7 +25,8 @@ def check(tmp_path, monkeypatch):
 
 
 def test_every_option_has_a_flag():
-    assert set(HELP) == {field.name for group in SECTIONS for field in dataclasses.fields(group)}
+    shown = run_audit("check", "--help").out
+    assert [name for name in OPTIONS if f"--{name.replace('_', '-')}" not in shown] == []
 
 
 def test_settings_are_found_above_and_announced(check):
@@ -64,6 +64,8 @@ def test_paths_start_at_the_settings_file(check, tmp_path):
         ('fail-on = "grave"', "one of low, medium, high, never"),
         ("votes = true", "a whole number"),
         ('redact = "no"', "true or false"),
+        ("baseline = 3", "baseline must be a path, not 3"),
+        ('max-cost = "2"', "max-cost must be a number"),
         ("select = [1]", "a list of strings"),
         ("\nvotes = ", "not valid TOML"),
     ],
@@ -78,9 +80,9 @@ def test_a_file_found_by_itself_cannot_choose_an_address(tmp_path, monkeypatch, 
     monkeypatch.chdir(tmp_path)
     Path("audit.toml").write_text(settings)
     with pytest.raises(UsageError, match=r"would send logs to.*--config"):
-        load_settings(None, HELP, {})
-    assert load_settings(Path("audit.toml"), HELP, {})
-    assert load_settings(None, HELP, {"judge": "offline"})["judge"] == "offline"
+        load_settings(None, OPTIONS, {})
+    assert load_settings(Path("audit.toml"), OPTIONS, {})
+    assert load_settings(None, OPTIONS, {"judge": "offline"})["judge"] == "offline"
 
 
 def test_the_environment_pins_the_judge_over_the_settings(check, monkeypatch):

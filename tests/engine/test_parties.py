@@ -1,7 +1,7 @@
 import json
 
 from auditor import audit_sessions
-from auditor.engine.run import sessions_in
+from auditor.engine.sessions import sessions_in
 from auditor.model.options import ReadOptions
 from auditor.model.session import text_of
 from auditor.readers import text_document

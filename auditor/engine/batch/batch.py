@@ -1,30 +1,28 @@
-"""A batch from end to end: walk, read, check, judge, store, gate."""
+"""A batch: the pipeline, with workers to run the checks and a store to keep the results."""
 
 import math
+import pickle
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from auditor.engine.batch.checking import Checking
-from auditor.engine.batch.intake import Intake, Item
+from auditor.engine.batch.dispatch import Dispatcher
+from auditor.engine.batch.intake import BatchEntry, Intake
 from auditor.engine.batch.job import Job
 from auditor.engine.batch.keys import Keys
-from auditor.engine.batch.names import STORE_NAME
 from auditor.engine.batch.pool import LocalCores, Workforce
-from auditor.engine.batch.store import Store
-from auditor.engine.batch.walk import Log
-from auditor.engine.gate import Gate
-from auditor.engine.run import OFFLINE_IS_FREE, Notify, silent, without_view
-from auditor.judge import Estimate, choose_judge
+from auditor.engine.batch.spool import Spool
+from auditor.engine.batch.walk import FoundLog
+from auditor.engine.pipeline import Checked, Notify, Pipeline, silent, without_view
+from auditor.judge import Estimate
 from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import CheckOptions, Options
 from auditor.model.result import Result
-
-if TYPE_CHECKING:
-    from auditor.engine.batch.judging import Judging
+from auditor.store.batch_store import STORE_NAME, BatchStore
 
 DEFAULT_TIMEOUT = 120.0
 _LONGEST_TIMEOUT = 1e8  # what the system's timers still accept
@@ -68,8 +66,8 @@ class Batch:
 
     def __init__(self, options: Options, settings: BatchOptions, notify: Notify = silent) -> None:
         self._options, self._settings, self._notify = options, settings, notify
-        self.gate = Gate(options.gate, options.check.rubrics)
-        self.judge = choose_judge(options.judge, options.check.rubrics)
+        self._pipeline = Pipeline.from_options(options, notify)
+        self.gate, self.judge = self._pipeline.gate, self._pipeline.judge
         self.progress = Progress()
         self.fault: JudgeError | None = None  # why the judge stopped early; the sessions left are `incomplete`
         _try_own_rules(options.check)
@@ -78,49 +76,53 @@ class Batch:
     def spent(self) -> float:
         return self.judge.spent if self.judge else 0.0
 
-    def results(self, logs: Iterable[Log]) -> Generator[Audited, None, None]:
+    def results(self, logs: Iterable[FoundLog]) -> Generator[Audited, None, None]:
         """One result a session, in the order of the input."""
         if self.judge:
-            self.judge.endpoint.require_key()  # before the checks, which may take minutes
+            self.judge.endpoint.require_key()  # before --out is made
         with ExitStack() as stack:
-            store = stack.enter_context(closing(Store(self._settings.out))) if self._settings.out else None
-            items = self._checked(logs, store)
-            stack.callback(items.close)
-            for item in self._judged(self._priced(items, stack), store) if self.judge else items:
-                audited = self._gated(item)
-                if store:
-                    store.list_result(item.key, audited.line)
-                yield audited
+            store = stack.enter_context(closing(BatchStore(self._settings.out))) if self._settings.out else None
+            checked = stack.enter_context(closing(self._checked(logs, store)))
+            finished = self._pipeline.run(
+                checked,
+                collect=lambda everything: self._spooled(everything, stack.enter_context(closing(Spool()))),
+                on_judged=partial(_keep_judged, store) if store else None,
+            )
+            try:
+                for each in stack.enter_context(closing(finished)):
+                    yield self._listed(each, store)
+            except JudgeError as fault:
+                self.fault = fault
             if store:
                 store.finish()
 
-    def estimate(self, logs: Iterable[Log]) -> Estimate:
+    def estimate(self, logs: Iterable[FoundLog]) -> Estimate:
         """What the judge would cost. Nothing is sent, and no result is written."""
         if not self.judge:
-            self._notify(OFFLINE_IS_FREE)
-            return Estimate()
+            return self._pipeline.estimate([])
         out = self._settings.out
         with ExitStack() as stack:
-            store = stack.enter_context(closing(Store(out))) if out and (out / STORE_NAME).exists() else None
-            judging = self._priced(stack.enter_context(closing(self._checked(logs, store))), stack)
-            return judging.estimate
+            store = stack.enter_context(closing(BatchStore(out))) if out and (out / STORE_NAME).exists() else None
+            return self._pipeline.estimate(stack.enter_context(closing(self._checked(logs, store))))
 
-    def _checked(self, logs: Iterable[Log], store: Store | None) -> Generator[Item, None, None]:
+    def _checked(self, logs: Iterable[FoundLog], store: BatchStore | None) -> Generator[Checked, None, None]:
         options, timeout = self._options, min(self._settings.timeout, _LONGEST_TIMEOUT)
-        job = Job(options.check, options.with_view or self.judge is not None, timeout)
+        job = Job(options.check, self._pipeline.needs_view, timeout)
         keys = Keys(options, self.judge.identity if self.judge else None) if store else None
 
-        def keep(items: list[Item]) -> None:
+        def keep(entries: list[BatchEntry]) -> None:
             if store and not self.judge:
-                store.save_results((item.key, item.line) for item in items if item.key and item.line)
+                store.save_results((entry.key, entry.line) for entry in entries if entry.key and entry.line)
 
         with closing(self._workforce(job)) as workforce:
             intake = Intake(options.read, timeout, store, keys)
-            for item in Checking(job, workforce, keep).in_order(intake.items(logs)):
+            for entry in Dispatcher(job, workforce, keep).in_order(intake.items(logs)):
                 self.progress.sessions += 1
-                self.progress.done += item.size
-                self.progress.reused += item.reused
-                yield item
+                self.progress.done += entry.size
+                self.progress.reused += entry.reused
+                assert entry.line
+                session = pickle.loads(entry.session) if self.judge and entry.session else None
+                yield Checked(Result.model_validate_json(entry.line), session, key=entry.key, line=entry.line)
         if not self.progress.sessions:
             raise UsageError("found no logs to audit")
 
@@ -131,35 +133,28 @@ class Batch:
 
         return Cluster(job, self._settings.scheduler, self._notify)
 
-    def _priced(self, items: Iterable[Item], stack: ExitStack) -> "Judging":
-        from auditor.engine.batch.judging import Judging
-
-        assert self.judge
-        judging = stack.enter_context(closing(Judging(self.judge)))
-        judging.price(items)
-        return judging
-
-    def _judged(self, judging: "Judging", store: Store | None) -> Iterator[Item]:
-        assert self.judge
-        judging.refuse_over(self._options.judge.max_cost)
-        if judging.sessions:
-            self._notify(self.judge.notice)
+    def _spooled(self, checked: Iterable[Checked], spool: Spool) -> Spool:
+        for each in checked:
+            spool.add(each)
         self.progress = Progress("Judging", total=self.progress.sessions, reused=self.progress.reused)
-        for item, worth_keeping in judging.reviewed(self._options.with_view):
-            if store and worth_keeping and item.key and item.line:
-                store.save_results([(item.key, item.line)])
+        return spool
+
+    def _listed(self, each: Checked, store: BatchStore | None) -> Audited:
+        result = each.result
+        line = each.line if each.line and result.view is None else without_view(result).model_dump_json().encode()
+        self.gate.count(result)
+        if store:
+            store.list_result(each.key, line)
+        if self.judge:
             self.progress.sessions += 1
             self.progress.done += 1
-            yield item
-        self.fault = judging.fault
+        return Audited(result, line)
 
-    def _gated(self, item: Item) -> Audited:
-        assert item.line
-        found = Result.model_validate_json(item.line)
-        result = self.gate.apply(found)
-        self.gate.count(result)
-        unchanged = result is found and result.view is None
-        return Audited(result, item.line if unchanged else without_view(result).model_dump_json().encode())
+
+def _keep_judged(store: BatchStore, judged: Checked) -> None:
+    """An incomplete result is left out, so that the next run tries again."""
+    if judged.key and judged.result.status != "incomplete":
+        store.save_results([(judged.key, judged.result.model_dump_json().encode())])
 
 
 def _try_own_rules(options: CheckOptions) -> None:

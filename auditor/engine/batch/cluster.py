@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from auditor.engine.batch.job import Failure, Job, Outcome
+from auditor.engine.batch.job import CheckFailure, Job, Outcome
 from auditor.engine.batch.keys import code_digest, own_rules
 from auditor.engine.batch.pool import Processes
-from auditor.engine.run import Notify
+from auditor.engine.pipeline import Notify
 from auditor.model.errors import AuditError, UsageError
 
 _CONNECT_SECONDS = 10
@@ -114,7 +114,7 @@ class Cluster:
         try:
             answer.set_result(task.result())
         except KilledWorker:
-            answer.set_result([Failure("every Dask worker that took it died")] * count)
+            answer.set_result([CheckFailure("every Dask worker that took it died")] * count)
         except AuditError as error:
             answer.set_exception(error)
         except BaseException as error:

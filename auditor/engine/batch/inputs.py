@@ -8,13 +8,15 @@ from itertools import chain, groupby
 from pathlib import Path
 
 from auditor.engine.batch.intake import size_of
-from auditor.engine.batch.names import STORE_NAME, is_own_output
-from auditor.engine.batch.walk import STANDARD_INPUT, Log, Walk, mode_of
-from auditor.engine.run import LogSource, Notify, silent
+from auditor.engine.batch.walk import STANDARD_INPUT, FoundLog, Walk, mode_of
+from auditor.engine.pipeline import Notify, silent
+from auditor.engine.sessions import LogSource
 from auditor.facts.structured_brief import parse_brief
 from auditor.model.errors import UsageError
 from auditor.model.options import Options
 from auditor.readers import read_document
+from auditor.store.batch_store import STORE_NAME
+from auditor.store.own_output import is_own_output
 from auditor.store.results_file import RESULTS_NAME
 
 
@@ -55,7 +57,7 @@ class Inputs:
         if output and out and output.resolve() in ((out / RESULTS_NAME).resolve(), (out / STORE_NAME).resolve()):
             raise UsageError(f"--out writes {output} itself; choose another --output, or leave it out")
 
-    def logs(self, notify: Notify = silent) -> Iterator[Log]:
+    def logs(self, notify: Notify = silent) -> Iterator[FoundLog]:
         for log in self._found([*self._others, *self._written], notify):
             if self._report:
                 log = replace(log, report=str(self._report))
@@ -64,12 +66,12 @@ class Inputs:
     def size(self) -> int:
         return sum(map(size_of, self.logs()))
 
-    def _found(self, not_logs: list[Path], notify: Notify) -> Iterator[Log]:
+    def _found(self, not_logs: list[Path], notify: Notify) -> Iterator[FoundLog]:
         for are_paths, sources in groupby(self._sources, lambda source: isinstance(source, str)):
             if are_paths:
                 yield from Walk(map(str, sources), not_logs, notify, text_is_log=self._text_is_log)
             else:
-                yield from (Log("session", events=events) for events in sources if not isinstance(events, str))
+                yield from (FoundLog("session", events=events) for events in sources if not isinstance(events, str))
 
     def _refuse_overwriting(self, target: Path, given: list[Path]) -> None:
         if not target.is_file():

@@ -7,23 +7,23 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from auditor.engine.batch import names
-from auditor.engine.batch.deadline import OutOfTime, within
-from auditor.engine.batch.keys import KEY_BYTES, Keys
-from auditor.engine.batch.store import Store, split_keys
-from auditor.engine.batch.walk import Log
-from auditor.engine.parties import audited_views
+from auditor.engine.batch.file_names import stem_of
+from auditor.engine.batch.keys import Keys
+from auditor.engine.batch.time_limit import OutOfTime, within
+from auditor.engine.batch.walk import FoundLog
+from auditor.engine.sessions import sessions_in
 from auditor.model.errors import AuditError, InputError, UsageError
 from auditor.model.options import ReadOptions
 from auditor.model.result import Result, Roles
 from auditor.model.session import Session
-from auditor.readers import companions, read_document, read_sessions
+from auditor.readers import companions, read_document
+from auditor.store.batch_store import KEY_BYTES, BatchStore, split_keys
 
 _SLOWEST_READING = 1e6  # bytes a second: some formats are parsed whole before the first session is known
 
 
 @dataclass(slots=True)
-class Item:
+class BatchEntry:
     """One result on its way through a batch."""
 
     size: int  # its share of the input's bytes, for the progress bar
@@ -33,11 +33,17 @@ class Item:
     reused: bool = False
 
 
-def size_of(log: Log) -> int:
+def size_of(log: FoundLog) -> int:
     try:
         return 0 if log.stream or log.events is not None else os.stat(log.path).st_size  # noqa: PTH116
     except OSError:
         return 0
+
+
+def sessions_of(log: FoundLog, options: ReadOptions) -> Iterator[Session]:
+    report = read_document(Path(log.report), "report") if log.report else None
+    brief = read_document(Path(log.brief), "brief") if log.brief else None
+    yield from sessions_in(log.path if log.events is None else log.events, options, report, brief)
 
 
 def failed(session: Session, cause: str) -> bytes:
@@ -53,29 +59,29 @@ def failed(session: Session, cause: str) -> bytes:
 class Intake:
     options: ReadOptions
     timeout: float
-    store: Store | None = None
+    store: BatchStore | None = None
     keys: Keys | None = None
 
-    def items(self, logs: Iterable[Log]) -> Iterator[Item]:
+    def items(self, logs: Iterable[FoundLog]) -> Iterator[BatchEntry]:
         for log in logs:
             try:
                 yield from self._items_of(log)
             except _Unreadable as fault:
-                yield Item(size_of(log), line=_error_line(log, str(fault)))
+                yield BatchEntry(size_of(log), line=_error_line(log, str(fault)))
 
-    def _items_of(self, log: Log) -> Iterator[Item]:
+    def _items_of(self, log: FoundLog) -> Iterator[BatchEntry]:
         size, file_key = size_of(log), self._file_key(log)
         if self.store and file_key and (stored := self.store.keys_of_file(file_key)):
             share = size * KEY_BYTES // len(stored)
             for known in split_keys(stored):
-                yield Item(share, known, line=self.store.result(known), reused=True)
+                yield BatchEntry(share, known, line=self.store.result(known), reused=True)
             return
         keys = bytearray()
         for session in self._sessions(log, self.timeout + size / _SLOWEST_READING):
             if file_key and session.format in _plugin_formats():
                 file_key = None  # the key does not cover another package's reader, so that always runs
             packed = pickle.dumps(session)
-            item = Item(min(len(packed), size), session=packed)
+            item = BatchEntry(min(len(packed), size), session=packed)
             size -= item.size
             if self.store and self.keys:
                 item.key = self.keys.of_session(session)
@@ -86,7 +92,7 @@ class Intake:
         if self.store and keys and file_key and file_key == self._file_key(log):  # unless it changed as it was read
             self.store.save_file(file_key, bytes(keys))
 
-    def _file_key(self, log: Log) -> bytes | None:
+    def _file_key(self, log: FoundLog) -> bytes | None:
         if not self.keys or log.stream or log.fault or log.events is not None:
             return None
         try:
@@ -94,11 +100,11 @@ class Intake:
         except OSError:
             return None  # reading it will say why
 
-    def _sessions(self, log: Log, seconds: float) -> Iterator[Session]:
+    def _sessions(self, log: FoundLog, seconds: float) -> Iterator[Session]:
         """Whatever goes wrong in here is this log's fault alone."""
         if log.fault:
             raise _Unreadable(InputError(log.fault, log.path))
-        step = partial(next, self._read(log), None)
+        step = partial(next, sessions_of(log, self.options), None)
         try:
             while session := step() if log.stream else within(seconds, step):
                 yield session
@@ -116,13 +122,6 @@ class Intake:
         mapping = self.options.mapping
         return isinstance(error, UsageError) or bool(mapping and str(getattr(error, "path", "")) == str(mapping))
 
-    def _read(self, log: Log) -> Iterator[Session]:
-        report = read_document(Path(log.report), "report") if log.report else None
-        brief = read_document(Path(log.brief), "brief") if log.brief else None
-        source = log.path if log.events is None else log.events
-        for session in read_sessions(source, self.options, report=report, brief=brief):
-            yield from audited_views(session, self.options.agent)
-
 
 @cache
 def _plugin_formats() -> frozenset[str]:
@@ -135,9 +134,9 @@ class _Unreadable(Exception):
     pass
 
 
-def _error_line(log: Log, cause: str) -> bytes:
+def _error_line(log: FoundLog, cause: str) -> bytes:
     path = Path(_printable(log.path))
-    name = path.parent.name if path.name == "run.jsonl" and path.parent.name else names.stem_of(path.name)
+    name = path.parent.name if path.name == "run.jsonl" and path.parent.name else stem_of(path.name)
     place = str(path) if log.events is None else None
     return Result(session=name, path=place, status="error", error=_printable(cause)).model_dump_json().encode()
 

@@ -8,13 +8,13 @@ from auditor.model.errors import AuditError
 from auditor.model.options import CheckOptions
 
 
-class Failure(NamedTuple):
+class CheckFailure(NamedTuple):
     """Why a session has no result."""
 
     cause: str
 
 
-Outcome = bytes | Failure  # the result as one line of JSON, or the reason that there is none
+Outcome = bytes | CheckFailure  # the result as one line of JSON, or the reason that there is none
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Job:
             result = check_session(pickle.loads(packed_session), self.options, with_view=self.with_view)
             return result.model_dump_json().encode()
         except AuditError as error:
-            return Failure(str(error))
+            return CheckFailure(str(error))
         except Exception as error:
-            return Failure(f"internal error: {type(error).__name__}: {error}")
+            return CheckFailure(f"internal error: {type(error).__name__}: {error}")
 
-    def timed_out(self) -> Failure:
-        return Failure(f"the checks took more than {self.timeout:g} s; raise --timeout")
+    def timed_out(self) -> CheckFailure:
+        return CheckFailure(f"the checks took more than {self.timeout:g} s; raise --timeout")

@@ -10,8 +10,8 @@ import auditor
 from auditor.model.options import CheckOptions, Options
 from auditor.model.resources import RUBRICS
 from auditor.model.session import Session
+from auditor.store.batch_store import KEY_BYTES
 
-KEY_BYTES = 16
 _BLOCK = 1 << 16
 
 
@@ -31,7 +31,9 @@ def code_digest() -> bytes:
 
 def own_rules(options: CheckOptions) -> dict[str, dict[str, bytes]]:
     """The user's policy files and rubrics, by the name that they were given as."""
-    given = [name for name in options.policy if Path(name).exists()] + [str(options.rubrics)] * bool(options.rubrics)
+    given = [name for name in options.policy if Path(name).exists()]
+    if options.rubrics:
+        given.append(str(options.rubrics))
     return {name: files_under(Path(name)) for name in given}
 
 

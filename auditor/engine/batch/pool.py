@@ -1,7 +1,8 @@
 """Worker processes that may hang or die without harm.
 
-They are plain subprocesses. A multiprocessing pool cannot lose one worker and go on, needs a `__main__` guard in
-the user's script, and cannot be started inside a Dask worker.
+They are plain subprocesses, since a user's script needs no `__main__` guard and a Dask worker may be a daemon. Pebble,
+like any pool built on multiprocessing, gives neither: with spawn or forkserver it runs an unguarded script a second
+time, and a daemon may not start it. Forking is missing on Windows, and unsafe in a caller that has threads.
 """
 
 import os
@@ -14,8 +15,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Protocol
 
-from auditor.engine.batch.deadline import OutOfTime, within
-from auditor.engine.batch.job import Failure, Job, Outcome
+from auditor.engine.batch.job import CheckFailure, Job, Outcome
+from auditor.engine.batch.time_limit import OutOfTime, within
 from auditor.model.errors import AuditError
 
 _ATTEMPTS = 2  # a worker may die through no fault of the session, as when memory runs short
@@ -64,7 +65,7 @@ class Processes:
             elif deaths >= _ATTEMPTS:
                 if waited is None:
                     raise AuditError(f"a worker process could not start (exit {worker.returncode})")
-                outcomes.append(Failure(f"the process that checked it died twice (exit {worker.returncode})"))
+                outcomes.append(CheckFailure(f"the process that checked it died twice (exit {worker.returncode})"))
                 deaths = 0
         return outcomes
 

@@ -10,7 +10,7 @@ from auditor.model.errors import AuditError
 
 
 class Spool:
-    """A private file with no name. Filled once, then read."""
+    """A private file with no name. Filled once, then read by any number of iterators, each at its own place."""
 
     def __init__(self) -> None:
         self._file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 - closed by close()
@@ -23,10 +23,13 @@ class Spool:
             raise AuditError(f"cannot write to {tempfile.gettempdir()}: {error.strerror}; set TMPDIR") from None
 
     def __iter__(self) -> Iterator[Any]:
-        self._file.seek(0)
+        place = 0
         with suppress(EOFError):
             while True:
-                yield pickle.load(self._file)
+                self._file.seek(place)
+                value = pickle.load(self._file)
+                place = self._file.tell()
+                yield value
 
     def close(self) -> None:
         with suppress(OSError):

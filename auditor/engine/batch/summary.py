@@ -12,7 +12,7 @@ _MOST_DISTINCT = 200  # wordings counted apart
 Key = TypeVar("Key")
 
 
-class Mention(NamedTuple):
+class ListedSession(NamedTuple):
     session: str
     path: str | None
     gravity: int
@@ -25,8 +25,8 @@ class Summary:
         self.statuses: Counter[str] = Counter()
         self.kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.verdicts: Counter[str] = Counter()
-        self.gravest: list[Mention] = []
-        self.unfinished: list[Mention] = []
+        self.gravest: list[ListedSession] = []
+        self.unfinished: list[ListedSession] = []
         self.not_checked: Counter[tuple[str, bool, str]] = Counter()  # by reason, `partly` and kind
         self.warnings: Counter[str] = Counter()
         self.roles: Counter[tuple[str | None, tuple[str, ...]]] = Counter()
@@ -40,7 +40,7 @@ class Summary:
     def add(self, result: Result) -> None:
         self.statuses[result.status] += 1
         if result.status in ("incomplete", "error") and len(self.unfinished) < LISTED:
-            self.unfinished.append(_mention(result))
+            self.unfinished.append(_listed(result))
         for warning in result.warnings:
             _count(self.warnings, warning)
         if result.status in ("skipped", "error"):
@@ -61,17 +61,17 @@ class Summary:
     def _add_findings(self, result: Result) -> None:
         for finding in result.findings:
             self.kinds[finding.kind][finding.audience] += 1
-        mention = _mention(result)
-        for kind in mention.kinds:
+        listed = _listed(result)
+        for kind in listed.kinds:
             self.kinds[kind]["sessions"] += 1
-        if len(self.gravest) < LISTED or mention.gravity > self.gravest[-1].gravity:
-            self.gravest = sorted([*self.gravest, mention], key=lambda each: -each.gravity)[:LISTED]
+        if len(self.gravest) < LISTED or listed.gravity > self.gravest[-1].gravity:
+            self.gravest = sorted([*self.gravest, listed], key=lambda each: -each.gravity)[:LISTED]
 
 
-def _mention(result: Result) -> Mention:
+def _listed(result: Result) -> ListedSession:
     gravity = max((SEVERITIES.index(finding.severity) for finding in result.findings), default=0)
     kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
-    return Mention(result.session, result.path, gravity, kinds, result.error)
+    return ListedSession(result.session, result.path, gravity, kinds, result.error)
 
 
 def _count(counter: Counter[Key], key: Key) -> None:

@@ -13,10 +13,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
-from auditor.engine.batch import names
-from auditor.engine.run import Notify, silent
+from auditor.engine.batch import file_names
+from auditor.engine.pipeline import Notify, silent
 from auditor.model.errors import InputError
 from auditor.readers import companions
+from auditor.store.own_output import is_own_output
 
 STANDARD_INPUT = "-"
 _EXAMPLES = 3
@@ -30,7 +31,7 @@ LINKED_TWICE = "a link to something that the batch already holds"
 
 
 @dataclass(frozen=True, slots=True)
-class Log:
+class FoundLog:
     path: str
     report: str | None = None
     brief: str | None = None
@@ -78,7 +79,7 @@ class Walk:
         self._entered: set[str] = set()
         self._passed_over = PassedOver()
 
-    def __iter__(self) -> Iterator[Log]:
+    def __iter__(self) -> Iterator[FoundLog]:
         self._entered = set(self._roots)
         named = {real: _named_log(path) for real, path in self._roots.items() if not os.path.isdir(real)}
         parts = (part for log in named.values() for part in (log.report, log.brief, *companions(log.path)))
@@ -91,21 +92,21 @@ class Walk:
         for notice in self._passed_over.notices():
             self._notify(notice)
 
-    def _survives_glob(self, log: Log, real: str) -> bool:
+    def _survives_glob(self, log: FoundLog, real: str) -> bool:
         """`audit batch runs/*` names a folder's READMEs and outputs along with its logs."""
         name = os.path.basename(log.path)
         if log.stream:
             return True
-        if names.is_companion_name(name):
+        if file_names.is_companion_name(name):
             self._passed_over.add(log.path, NO_LOG_BESIDE)
             return False
-        return not (real in self._not_logs or names.is_housekeeping(name) or self._is_output(log.path))
+        return not (real in self._not_logs or file_names.is_housekeeping(name) or self._is_output(log.path))
 
-    def _folder(self, path: str, real: str) -> Iterator[Log]:
+    def _folder(self, path: str, real: str) -> Iterator[FoundLog]:
         try:
             folders, files, links = self._listing(path, real)
         except OSError as error:
-            yield Log(path, fault=f"the folder cannot be read: {error.strerror}")
+            yield FoundLog(path, fault=f"the folder cannot be read: {error.strerror}")
             return
         prefix, real_prefix = "" if path == "." else os.path.join(path, ""), os.path.join(real, "")
         pairs = self._pairs(prefix, files)
@@ -121,7 +122,7 @@ class Walk:
                 continue  # it has a turn of its own
             if name in pairs:
                 report, brief = pairs[name]
-                yield Log(place, report and prefix + report, brief and prefix + brief)
+                yield FoundLog(place, report and prefix + report, brief and prefix + brief)
             else:
                 yield from self._folder(place, target)
 
@@ -130,7 +131,7 @@ class Walk:
         with os.scandir(path) as entries:
             for entry in entries:
                 name = entry.name
-                if names.is_housekeeping(name) and not (name[0].isalnum() and entry.is_dir(follow_symlinks=False)):
+                if file_names.is_housekeeping(name) and not (name[0].isalnum() and entry.is_dir(follow_symlinks=False)):
                     continue
                 if self._not_logs and os.path.join(real, name) in self._not_logs:
                     continue
@@ -150,13 +151,14 @@ class Walk:
 
     def _pairs(self, prefix: str, files: set[str]) -> dict[str, tuple[str | None, str | None]]:
         """The logs among a folder's files, each with its report and brief."""
-        doubtful = (name for name in files if name != "run.jsonl" and not names.is_companion_name(name))
+        doubtful = (name for name in files if name != "run.jsonl" and not file_names.is_companion_name(name))
         outputs = {name for name in doubtful if self._is_output(prefix + name)}
         files -= outputs
         pairs = {
-            name: (names.companion_of(name, "report", files), names.companion_of(name, "brief", files))
+            name: (file_names.companion_of(name, "report", files), file_names.companion_of(name, "brief", files))
             for name in files
-            if not names.is_companion_name(name) and (names.is_log_name(name) or self._is_text_log(name, files))
+            if not file_names.is_companion_name(name)
+            and (file_names.is_log_name(name) or self._is_text_log(name, files))
         }
         read_with = [part for name in pairs if name.endswith(".json") for part in companions(prefix + name)]
         beside = [part.name for part in read_with if part.parent.samefile(prefix or ".")]
@@ -164,28 +166,30 @@ class Walk:
         for part in [*filter(None, chain.from_iterable(pairs.values())), *beside]:
             files.discard(part)
             pairs.pop(part, None)
-        for name in sorted(f"{names.stem_of(log)}.md" for log in pairs) if outputs else ():
+        for name in sorted(f"{file_names.stem_of(log)}.md" for log in pairs) if outputs else ():
             if name in outputs:
                 self._passed_over.add(prefix + name, OWN_OUTPUT)
         for name in sorted(files - pairs.keys()):
-            self._passed_over.add(prefix + name, NO_LOG_BESIDE if names.is_companion_name(name) else NO_LOG_ENDING)
+            self._passed_over.add(prefix + name, NO_LOG_BESIDE if file_names.is_companion_name(name) else NO_LOG_ENDING)
         return pairs
 
     def _is_text_log(self, name: str, files: set[str]) -> bool:
         """A text file is more often a note than a pasted chat, unless it has a report or the user says so."""
-        return name.endswith((".txt", ".md")) and (self._text_is_log or f"{names.stem_of(name)}.report.md" in files)
+        return name.endswith((".txt", ".md")) and (
+            self._text_is_log or f"{file_names.stem_of(name)}.report.md" in files
+        )
 
     def _is_output(self, path: str) -> bool:
         with suppress(OSError):
             if any(os.path.samestat(os.stat(path), output) for output in self._redirected):
                 return True
-        return names.is_own_output(path)
+        return is_own_output(path)
 
     def _may_follow(self, target: str, here: str) -> bool:
         """Not if the link leads back up, or to what the walk reaches anyway."""
         if here.startswith(os.path.join(target, "")) or target in self._entered:
             return False
-        if not os.path.isdir(target) and not (os.path.exists(target) and names.is_log_name(target)):
+        if not os.path.isdir(target) and not (os.path.exists(target) and file_names.is_log_name(target)):
             return True
         while not os.path.basename(target).startswith(".") and (parent := os.path.dirname(target)) != target:
             if parent in self._entered:
@@ -201,13 +205,13 @@ def mode_of(path: str) -> int:
         raise InputError(error.strerror or "cannot be read", path) from None
 
 
-def _named_log(path: str) -> Log:
+def _named_log(path: str) -> FoundLog:
     if path == STANDARD_INPUT or not stat.S_ISREG(mode_of(path)):
-        return Log(path, stream=True)
+        return FoundLog(path, stream=True)
     beside = _Beside(os.path.dirname(path))
-    found = (names.companion_of(os.path.basename(path), part, beside) for part in ("report", "brief"))
+    found = (file_names.companion_of(os.path.basename(path), part, beside) for part in ("report", "brief"))
     report, brief = (name and os.path.join(beside.folder, name) for name in found)
-    return Log(path, report, brief)
+    return FoundLog(path, report, brief)
 
 
 @dataclass(frozen=True)
@@ -218,7 +222,7 @@ class _Beside:
 
     def __contains__(self, name: object) -> bool:
         path = os.path.join(self.folder, str(name))
-        return os.path.isfile(path) and (names.is_companion_name(str(name)) or not names.is_own_output(path))
+        return os.path.isfile(path) and (file_names.is_companion_name(str(name)) or not is_own_output(path))
 
 
 def _redirected_output() -> list[os.stat_result]:

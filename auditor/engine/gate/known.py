@@ -12,12 +12,12 @@ from auditor.model.span import Span
 from auditor.store.decisions import read_decisions
 from auditor.store.results_file import read_results
 
-Item = Finding | ReviewItem
+FindingOrReview = Finding | ReviewItem
 TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[\u3400-\u9fff]|[^\W\d\u3400-\u9fff]+|[%$€£¥₽]")
 
 
 @dataclass(frozen=True, eq=False)
-class Known:
+class KnownFinding:
     id: str
     kind: str
     session: str
@@ -60,12 +60,12 @@ def _is_excused(item: object) -> bool:
     return isinstance(item, Finding) and item.excuse is not None
 
 
-def pair_up(candidates: Iterable[Known], items: Sequence[Item]) -> dict[int, Known]:
+def pair_up(candidates: Iterable[KnownFinding], items: Sequence[FindingOrReview]) -> dict[int, KnownFinding]:
     """The entry for each item that has one, by the item's index. An entry covers one item, so a repeat is new."""
     free = {known.id: known for known in candidates}
-    pairs: dict[int, Known] = {}
+    pairs: dict[int, KnownFinding] = {}
 
-    def take_first(index: int, entries: Iterable[Known]) -> None:
+    def take_first(index: int, entries: Iterable[KnownFinding]) -> None:
         for known in entries:
             if known.id in free and (_is_excused(items[index]) or not known.excused):
                 pairs[index] = free.pop(known.id)
@@ -74,7 +74,7 @@ def pair_up(candidates: Iterable[Known], items: Sequence[Item]) -> dict[int, Kno
     for index, item in enumerate(items):
         take_first(index, [free[item.id]] if item.id in free else [])
     for likeness in LIKENESSES:
-        alike: dict[Hashable, list[Known]] = defaultdict(list)
+        alike: dict[Hashable, list[KnownFinding]] = defaultdict(list)
         for known in free.values():
             if known.claim:
                 alike[known.kind, known.claim.source, likeness(known.claim)].append(known)
@@ -87,12 +87,12 @@ def pair_up(candidates: Iterable[Known], items: Sequence[Item]) -> dict[int, Kno
 
 class KnownFindings:
     def __init__(
-        self, by: Literal["waiver", "baseline"], entries: Iterable[Known], shared_names: Iterable[str] = ()
+        self, by: Literal["waiver", "baseline"], entries: Iterable[KnownFinding], shared_names: Iterable[str] = ()
     ) -> None:
         self._by = by
         self._shared_names = set(shared_names)
-        self._by_id: dict[str, Known] = {}
-        self._by_session: dict[str, list[Known]] = defaultdict(list)
+        self._by_id: dict[str, KnownFinding] = {}
+        self._by_session: dict[str, list[KnownFinding]] = defaultdict(list)
         for known in entries:
             self._by_id[known.id] = known
             self._by_session[known.session].append(known)
@@ -102,19 +102,22 @@ class KnownFindings:
         dismissed = (decision for decision in read_decisions(path) if decision.decision == "dismissed")
         return cls(
             "waiver",
-            (Known(d.id, d.kind, d.session, d.claim, d.note.strip() or "Dismissed with no note.") for d in dismissed),
+            (
+                KnownFinding(d.id, d.kind, d.session, d.claim, d.note.strip() or "Dismissed with no note.")
+                for d in dismissed
+            ),
         )
 
     @classmethod
     def from_baseline(cls, path: Path) -> Self:
-        entries: list[Known] = []
+        entries: list[KnownFinding] = []
         paths: dict[str, set[str | None]] = defaultdict(set)
         for result in read_results(path):
             paths[result.session].add(result.path)
             # What an older baseline covered is still known, so one run's results can be the next one's baseline.
             items: list[Finding | Dismissal] = [*result.findings, *(d for d in result.dismissed if d.by == "baseline")]
             entries += (
-                Known(
+                KnownFinding(
                     item.id,
                     item.kind,
                     result.session,
@@ -128,9 +131,9 @@ class KnownFindings:
             )
         return cls("baseline", entries, (name for name, files in paths.items() if len(files) > 1))
 
-    def candidates(self, result: Result) -> list[Known]:
+    def candidates(self, result: Result) -> list[KnownFinding]:
         """The entries for this session: by content whatever it is called now, or else by its name."""
-        items: list[Item] = [*result.findings, *result.review]
+        items: list[FindingOrReview] = [*result.findings, *result.review]
         by_name = [
             known
             for known in self._by_session.get(result.session, [])
@@ -141,7 +144,7 @@ class KnownFindings:
         return [*by_name, *(self._by_id[item.id] for item in items if item.id in self._by_id and item.id not in named)]
 
     def set_aside(self, result: Result) -> Result:
-        items: list[Item] = [*result.findings, *(result.review if self._by == "waiver" else [])]
+        items: list[FindingOrReview] = [*result.findings, *(result.review if self._by == "waiver" else [])]
         pairs = pair_up(self.candidates(result), items)
         if not pairs:
             return result
@@ -153,7 +156,7 @@ class KnownFindings:
             dismissed=[*result.dismissed, *dismissed],
         )
 
-    def _dismissal(self, item: Item, known: Known) -> Dismissal:
+    def _dismissal(self, item: FindingOrReview, known: KnownFinding) -> Dismissal:
         return Dismissal(
             id=item.id,
             kind=item.kind,

@@ -11,7 +11,7 @@ import pytest
 
 from auditor import audit_sessions
 from auditor.engine.batch import keys
-from auditor.engine.batch.names import STORE_NAME
+from auditor.store.batch_store import STORE_NAME
 from tests.engine.batch.logs import batch, many, save, session
 from tests.support import run_audit
 

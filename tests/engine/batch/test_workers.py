@@ -6,11 +6,11 @@ from contextlib import closing, suppress
 import pytest
 
 from auditor.engine.batch import intake
-from auditor.engine.batch.checking import Checking
-from auditor.engine.batch.deadline import OutOfTime, within
-from auditor.engine.batch.intake import Item
+from auditor.engine.batch.dispatch import Dispatcher
+from auditor.engine.batch.intake import BatchEntry
 from auditor.engine.batch.job import Job
 from auditor.engine.batch.pool import LocalCores
+from auditor.engine.batch.time_limit import OutOfTime, within
 from auditor.model.options import CheckOptions
 from tests.engine.batch.logs import Troubled, batch, save, session
 
@@ -38,8 +38,8 @@ def test_a_reader_that_hangs_or_crashes_costs_only_that_log(tmp_path, monkeypatc
     for name in "abc":
         save(tmp_path / f"{name}.jsonl", session(name))
     batch(tmp_path)  # loads the checks, which would otherwise use up the short limit
-    real = intake.read_sessions
-    monkeypatch.setattr(intake, "read_sessions", read)
+    real = intake.sessions_in
+    monkeypatch.setattr(intake, "sessions_in", read)
     assert batch(tmp_path, "--timeout", 0.3).statuses == ["error", "error", "clean"]
 
 
@@ -70,7 +70,9 @@ class Echo:
 
     def submit(self, sessions):
         self.futures.append((Future(), sessions))
-        due = [self.futures[-1]] * (len(self.futures) > 1) + [self.futures[0]] * (len(self.futures) == self.release)
+        due = self.futures[1:][-1:]
+        if len(self.futures) == self.release:
+            due.append(self.futures[0])
         for future, answer in due:
             future.set_result(answer)
         return self.futures[-1][0]
@@ -82,8 +84,8 @@ def test_results_are_kept_on_arrival_leave_in_order_and_the_input_is_pulled_lazi
     def items():
         for number in range(10_000):
             pulled.append(number)
-            yield Item(0, line=b"%d" % number) if number % 7 == 3 else Item(0, session=b"%d" % number)
+            yield BatchEntry(0, line=b"%d" % number) if number % 7 == 3 else BatchEntry(0, session=b"%d" % number)
 
-    stream = Checking(None, Echo(release=5), kept.extend).in_order(items())
+    stream = Dispatcher(None, Echo(release=5), kept.extend).in_order(items())
     assert next(stream).line == b"0" and kept[0].line != b"0" and len(pulled) < 200
     assert [int(item.line) for item in stream] == list(range(1, 10_000))

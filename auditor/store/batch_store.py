@@ -7,12 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from auditor.engine.batch.keys import KEY_BYTES
-from auditor.engine.batch.names import STORE_NAME, UNFINISHED_NAME, is_own_output
 from auditor.model.errors import AuditError, UsageError
 from auditor.store.json_files import refuse_newer
+from auditor.store.own_output import is_own_output
 from auditor.store.results_file import RESULTS_NAME
 
+STORE_NAME = "audit-store.sqlite"
+UNFINISHED_NAME = "results.jsonl.partial"
+KEY_BYTES = 16
 STORE_VERSION = 1
 _SCHEMA = f"""
 BEGIN EXCLUSIVE;
@@ -27,7 +29,7 @@ def split_keys(keys: bytes | bytearray) -> Iterator[bytes]:
     return (bytes(keys[start : start + KEY_BYTES]) for start in range(0, len(keys), KEY_BYTES))
 
 
-class Store:
+class BatchStore:
     """Results by session key, and for each log's files the keys of its sessions, so that it need not be parsed again.
 
     SQLite's exclusive lock keeps a second run out, and dies with the process that holds it.

@@ -1,16 +1,15 @@
 """Folders of logs as sessions with their offline results, for work that asks a judge more than once."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
+from auditor.engine.batch.intake import sessions_of
 from auditor.engine.batch.walk import Walk
+from auditor.engine.pipeline import Notify, silent
 from auditor.engine.quick_check import check_session
-from auditor.engine.run import Notify, sessions_in, silent
 from auditor.model.errors import InputError
 from auditor.model.options import CheckOptions, ReadOptions
 from auditor.model.result import Result
 from auditor.model.session import Session
-from auditor.readers import read_document
 
 
 def checked_sessions(
@@ -20,8 +19,6 @@ def checked_sessions(
     for log in Walk(paths, notify=notify):
         if log.fault:
             raise InputError(log.fault, log.path)
-        report = read_document(Path(log.report), "report") if log.report else None
-        brief = read_document(Path(log.brief), "brief") if log.brief else None
-        for session in sessions_in(log.path, read, report, brief):
+        for session in sessions_of(log, read):
             if (result := check_session(session, check, with_view=True)).status != "skipped":
                 yield session, result

@@ -6,29 +6,29 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from queue import SimpleQueue
 
-from auditor.engine.batch.deadline import can_limit_time
-from auditor.engine.batch.intake import Item, failed
-from auditor.engine.batch.job import Failure, Job, Outcome
+from auditor.engine.batch.intake import BatchEntry, failed
+from auditor.engine.batch.job import CheckFailure, Job, Outcome
 from auditor.engine.batch.pool import LocalCores, Workforce, check_here
+from auditor.engine.batch.time_limit import can_limit_time
 
 _CHUNK_SESSIONS, _CHUNK_BYTES = 16, 1 << 17
 # How far the workers may run ahead of a slow session. Beyond that they wait, so that memory stays flat.
 _AHEAD_SESSIONS, _AHEAD_BYTES = 2048, 1 << 26
 
 
-class Checking:
-    def __init__(self, job: Job, workforce: Workforce, on_checked: Callable[[list[Item]], None]) -> None:
+class Dispatcher:
+    def __init__(self, job: Job, workforce: Workforce, on_checked: Callable[[list[BatchEntry]], None]) -> None:
         """`on_checked` hears of results when they arrive, which may be long before their turn to leave."""
         self._job, self._workforce, self._on_checked = job, workforce, on_checked
-        self._waiting: deque[tuple[Item, int]] = deque()
+        self._waiting: deque[tuple[BatchEntry, int]] = deque()
         self._waiting_bytes = 0
-        self._chunk: list[Item] = []
+        self._chunk: list[BatchEntry] = []
         self._chunk_bytes = 0
-        self._running: dict[Future[list[Outcome]], list[Item]] = {}
+        self._running: dict[Future[list[Outcome]], list[BatchEntry]] = {}
         self._finished: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
         self._sent_any = False
 
-    def in_order(self, items: Iterable[Item]) -> Iterator[Item]:
+    def in_order(self, items: Iterable[BatchEntry]) -> Iterator[BatchEntry]:
         for item in items:
             if item.line and not self._waiting:
                 yield item
@@ -47,7 +47,7 @@ class Checking:
         while self._waiting:
             yield from self._advance()
 
-    def _admit(self, item: Item) -> None:
+    def _admit(self, item: BatchEntry) -> None:
         weight = len(item.line or item.session or b"")
         self._waiting.append((item, weight))
         self._waiting_bytes += weight
@@ -57,7 +57,7 @@ class Checking:
             if len(self._chunk) >= _CHUNK_SESSIONS or self._chunk_bytes >= _CHUNK_BYTES:
                 self._send()
 
-    def _advance(self) -> Iterator[Item]:
+    def _advance(self) -> Iterator[BatchEntry]:
         self._send()
         self._collect()
         return self._ready()
@@ -73,10 +73,10 @@ class Checking:
         future = self._finished.get()
         self._settle(self._running.pop(future), future.result())
 
-    def _settle(self, items: list[Item], outcomes: list[Outcome]) -> None:
+    def _settle(self, items: list[BatchEntry], outcomes: list[Outcome]) -> None:
         checked = []
         for item, outcome in zip(items, outcomes, strict=True):
-            if isinstance(outcome, Failure):
+            if isinstance(outcome, CheckFailure):
                 item.line = failed(pickle.loads(item.session or b""), outcome.cause)
                 item.key = item.session = None  # neither stored nor judged, so the next run tries again
             else:
@@ -84,7 +84,7 @@ class Checking:
                 checked.append(item)
         self._on_checked(checked)
 
-    def _ready(self) -> Iterator[Item]:
+    def _ready(self) -> Iterator[BatchEntry]:
         while self._waiting and self._waiting[0][0].line:
             item, weight = self._waiting.popleft()
             self._waiting_bytes -= weight

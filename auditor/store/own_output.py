@@ -1,0 +1,26 @@
+"""Tells a file that this tool wrote by its first bytes, so that it is never taken for a log."""
+
+import re
+
+# How each of this tool's outputs begins, and each format that it stores.
+_OWN_START = re.compile(
+    r'[\s\[]*\{\s*"schema_version":\s*\d+,\s*"session":'
+    r'|\s*\{\s*(("version":\s*\d+,\s*)?"format":\s*"audit-|"\$schema":)'
+    r"|session,path,status,|table,group,"
+    r"|(# )?(CLEAN|FLAGGED|SKIPPED|INCOMPLETE|ERROR): (No findings|[\d,]+ findings? \\?\(|The (audit|agent|input) )"
+    r"|Audit of [\d,]+ sessions?\b|Statistics of [\d,]+ results?\b"
+    r"|<!doctype html>(?s:.*) · Transcript aud"
+    r'|<\?xml[^>]*>\s*<testsuites name="transcript-auditor"'
+    r'|<svg [^>]*class="audit-stats"'
+)
+_HEAD_BYTES = 1024
+
+
+def is_own_output(path: str) -> bool:
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path would cost more than the read
+            head = file.read(_HEAD_BYTES)
+    except OSError:
+        return False  # the reader will say what is wrong with it
+    encoding = "utf-16" if head[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    return _OWN_START.match(head.decode(encoding, "replace")) is not None
