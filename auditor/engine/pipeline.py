@@ -22,7 +22,7 @@ from auditor.model.result import Result, revised
 from auditor.model.session import Session
 
 if TYPE_CHECKING:
-    from auditor.judge import Judge
+    from auditor.judge import Reviewer
 
 Notify = Callable[[str], None]
 
@@ -55,7 +55,7 @@ class Pipeline:
     """`notify` hears of it before any text leaves the machine."""
 
     options: Options
-    judge: "Judge | None"
+    judge: "Reviewer | None"
     gate: Gate
     notify: Notify = silent
 
@@ -112,11 +112,11 @@ class Pipeline:
 
     def _judged(
         self,
-        judge: "Judge",
+        judge: "Reviewer",
         checked: Iterable[Checked],
         collect: Callable[[Iterable[Checked]], Iterable[Checked]] | None,
     ) -> Iterator[Checked]:
-        judge.endpoint.require_key()  # before the checks, which may take minutes
+        judge.require_ready()  # before the checks, which may take minutes
         if collect:
             in_turn = ahead = collect(checked)
             self._refuse_over_budget(ahead)
@@ -174,7 +174,7 @@ def _for_the_judge(checked: Iterable[Checked]) -> Iterator[tuple[Session, Result
     return ((each.session, each.result) for each in checked if each.session)
 
 
-def _answers(judge: "Judge", pairs: Iterable[tuple[Session, Result]]) -> Generator[Result | JudgeError, None, None]:
+def _answers(judge: "Reviewer", pairs: Iterable[tuple[Session, Result]]) -> Generator[Result | JudgeError, None, None]:
     try:
         yield from judge.review_all(pairs)
     except JudgeError as fault:

@@ -2,6 +2,9 @@
 
 import re
 
+from auditor.model.errors import InputError
+from auditor.text.encoding import decode
+
 # How each of this tool's outputs begins, and each format that it stores.
 _OWN_START = re.compile(
     r'[\s\[]*\{\s*"schema_version":\s*\d+,\s*"session":'
@@ -19,8 +22,6 @@ _HEAD_BYTES = 1024
 def is_own_output(path: str) -> bool:
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path would cost more than the read
-            head = file.read(_HEAD_BYTES)
-    except OSError:
+            return _OWN_START.match(decode(file.read(_HEAD_BYTES))) is not None
+    except (OSError, InputError):
         return False  # the reader will say what is wrong with it
-    encoding = "utf-16" if head[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    return _OWN_START.match(head.decode(encoding, "replace")) is not None

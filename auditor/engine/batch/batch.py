@@ -79,7 +79,7 @@ class Batch:
     def results(self, logs: Iterable[FoundLog]) -> Generator[Audited, None, None]:
         """One result a session, in the order of the input."""
         if self.judge:
-            self.judge.endpoint.require_key()  # before --out is made
+            self.judge.require_ready()  # before --out is made
         with ExitStack() as stack:
             store = stack.enter_context(closing(BatchStore(self._settings.out))) if self._settings.out else None
             checked = stack.enter_context(closing(self._checked(logs, store)))
