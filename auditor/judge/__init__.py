@@ -16,9 +16,8 @@ from auditor.providers import automatic_provider, choose_provider
 
 if TYPE_CHECKING:
     from auditor.judge.reviewer import Reviewer
-    from auditor.judge.reviewer import Reviewer as Judge
 
-__all__ = ["Estimate", "Judge", "Reviewer", "choose_judge", "chosen_name"]
+__all__ = ["Estimate", "Reviewer", "choose_judge", "chosen_name"]
 
 
 def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Reviewer | None":
@@ -44,6 +43,6 @@ def chosen_name(name: str) -> str:
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("Judge", "Reviewer"):
+    if name == "Reviewer":
         return import_module("auditor.judge.reviewer").Reviewer
     raise AttributeError(f"module 'auditor.judge' has no attribute {name!r}")

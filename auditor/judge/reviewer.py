@@ -98,10 +98,6 @@ class Reviewer:
             text += " The batch can take up to a day; if you stop, the same command picks it up again."
         return text
 
-    @property
-    def endpoint(self) -> Provider:
-        return self.provider
-
     def require_ready(self) -> None:
         self.provider.require_ready()
 

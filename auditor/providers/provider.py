@@ -91,9 +91,6 @@ class Provider(ABC):
     def require_ready(self) -> None:
         """Raises `UsageError` if something is missing that only sending needs, such as a key."""
 
-    def require_key(self) -> None:
-        self.require_ready()
-
     @abstractmethod
     def price(self, *, batched: bool = False) -> Price: ...
 
