@@ -25,7 +25,7 @@ def main() -> None:
     if not estimates:
         parser.error(f"no session to judge in {' '.join(args.paths)}")
     single = sum(estimate.requests == 1 for estimate in estimates)
-    print(f"{len(estimates)} sessions, {single} of them in one request, at {judge.endpoint.model} prices")
+    print(f"{len(estimates)} sessions, {single} of them in one request, at {judge.provider.model} prices")
     for name in ("input_tokens", "output_tokens"):
         print(f"{name}: mean {statistics.mean(getattr(estimate, name) for estimate in estimates):,.0f}")
     for label, name in (("rubrics cached", "warm_usd"), ("first request", "usd")):

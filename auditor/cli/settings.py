@@ -10,6 +10,7 @@ from auditor.cli.output import warn
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import OPTIONS
 from auditor.model.suggest import unknown
+from auditor.providers import AUTOMATIC, PROVIDERS, provider_type
 from auditor.text.encoding import open_text
 
 TABLE, VERSION = "transcript-auditor", 1
@@ -43,9 +44,13 @@ def _refuse_new_address(used: Mapping[str, Any], flags: Mapping[str, Any], path:
     """A file that came with a folder of logs must not decide where logs and keys are sent."""
     if (flags.get("judge") or os.environ.get("AUDIT_JUDGE") or used.get("judge")) == "offline":
         return
-    if "base_url" in used or used.get("judge") == "openai":
-        address = used.get("base_url", "an OpenAI-compatible server")
-        raise UsageError(f"{path} would send logs to {address}; to allow that, pass --config {path}")
+    if "base_url" in used:
+        address = used["base_url"]
+    elif used.get("judge") in PROVIDERS.keys() - AUTOMATIC.keys():
+        address = provider_type(used["judge"]).description
+    else:
+        return
+    raise UsageError(f"{path} would send logs to {address}; to allow that, pass --config {path}")
 
 
 def nearest_settings() -> tuple[Path | None, dict[str, Any]]:

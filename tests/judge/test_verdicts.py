@@ -301,3 +301,12 @@ def test_a_tie_on_a_guess_accuses_no_one(server):
     server.script = [answer(PROMISE | {"covers": ["S1"]}), clear_all]
     result = case.judged(votes=2)
     assert (result.status, kinds(result.review), result.claims[0].verdict) == ("clean", ["misquote"], "unchecked")
+
+
+def test_the_ledger_credits_the_judge_and_no_rule_for_what_it_ruled_on(server):
+    case = Case().code_says("inferred", "misquote", "report", "she promised Monday")
+    case.result.claims[0] = case.result.claims[0].model_copy(update={"basis": "inferred", "rule": "some-rule"})
+    server.script = [clear_all, answer(PROMISE | {"covers": ["S1"]})]
+    [cleared], [split] = case.judged().claims, case.judged(votes=2).claims
+    assert (cleared.verdict, cleared.basis, cleared.rule) == ("supported", "judged", None)
+    assert (split.verdict, split.basis, split.rule) == ("unchecked", None, None)
