@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from auditor.judge.answer import Answer
 from auditor.judge.cache import RecordFolder, digest
-from auditor.judge.prompt import Question
+from auditor.judge.prompt import JudgeQuestion
 from auditor.judge.verify import Opinion, verify
 from auditor.providers.request import schema_text
 
@@ -24,11 +24,11 @@ class AnswerCache:
     records: RecordFolder | None  # None keeps nothing
     kinds: Collection[str]
 
-    def key(self, question: Question) -> str:
+    def key(self, question: JudgeQuestion) -> str:
         texts = [turn.text for turn in question.request.turns]
         return digest(*self.who, schema_text(Answer), question.request.system, *texts, question.repeat)
 
-    def recall(self, question: Question) -> Opinion | None:
+    def recall(self, question: JudgeQuestion) -> Opinion | None:
         """A stored answer is verified again, as it is applied to this session's own text and places."""
         if self.records and (record := self.records.read(self.key(question))):
             with suppress(ValidationError):
@@ -37,7 +37,7 @@ class AnswerCache:
                 return None if opinion.faults else opinion
         return None
 
-    def verify_and_keep(self, answer: Answer, question: Question, warnings: Sequence[str] = ()) -> Opinion:
+    def verify_and_keep(self, answer: Answer, question: JudgeQuestion, warnings: Sequence[str] = ()) -> Opinion:
         """Only an answer with no fault is stored."""
         opinion = verify(answer, question, self.kinds) + Opinion(warnings=list(warnings))
         if self.records and not opinion.faults:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from auditor.judge.answer import Answer
 from auditor.judge.answer_cache import AnswerCache
 from auditor.judge.cache import digest, submissions
-from auditor.judge.prompt import Question
+from auditor.judge.prompt import JudgeQuestion
 from auditor.judge.protocol import Outcome
 from auditor.judge.verify import Opinion
 from auditor.model.errors import InputError
@@ -44,12 +44,12 @@ class BatchAsker:
     def __init__(self, caller: Caller, cache: AnswerCache) -> None:
         self._caller, self._cache = caller, cache
         self._records = submissions()
-        self._wanted: dict[str, Question] = {}
+        self._wanted: dict[str, JudgeQuestion] = {}
         self._replies: dict[str, ModelReply | NoAnswer] = {}
         self._unbilled: dict[str, list[Payment]] = {}
         self._tries: Counter[str] = Counter()
 
-    async def ask_all(self, questions: list[Question]) -> list[Outcome]:
+    async def ask_all(self, questions: list[JudgeQuestion]) -> list[Outcome]:
         keys = [self._cache.key(question) for question in questions]
         self._replies = {}
         known: list[Opinion | None] = [None] * len(questions)
@@ -181,7 +181,7 @@ class BatchAsker:
         if isinstance(failure := self._outcome(key, question).failure, Fatal):
             self._caller.stop(failure)
 
-    def _outcome(self, key: str, question: Question) -> Outcome:
+    def _outcome(self, key: str, question: JudgeQuestion) -> Outcome:
         reply = self._replies.get(key, self._caller.stopped)
         if not isinstance(reply, ModelReply):
             return Outcome(failure=reply)

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 from auditor.judge.answer import Answer
 from auditor.judge.answer_cache import AnswerCache
-from auditor.judge.prompt import Question
+from auditor.judge.prompt import JudgeQuestion
 from auditor.judge.protocol import Outcome, consult
 from auditor.model.errors import InputError
 from auditor.providers.caller import Caller, ModelCalls
@@ -31,10 +31,10 @@ class DirectAsker:
         self._caller, self._cache = caller, cache
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def ask_all(self, questions: list[Question]) -> list[Outcome]:
+    async def ask_all(self, questions: list[JudgeQuestion]) -> list[Outcome]:
         return await asyncio.gather(*map(self._ask, questions))
 
-    async def _ask(self, question: Question) -> Outcome:
+    async def _ask(self, question: JudgeQuestion) -> Outcome:
         async with self._locks.setdefault(self._cache.key(question), asyncio.Lock()):  # a duplicate waits for its twin
             with ModelCalls(self._caller, question.likely_output_tokens) as calls:
                 try:

@@ -38,7 +38,7 @@ class Variation:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Question:
+class JudgeQuestion:
     """A request, and what its answer is verified against. The judge is handed only the request."""
 
     request: Request

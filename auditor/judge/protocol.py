@@ -5,7 +5,7 @@ from typing import Protocol
 
 from auditor.judge.answer import Answer
 from auditor.judge.answer_cache import AnswerCache
-from auditor.judge.prompt import Question, correction
+from auditor.judge.prompt import JudgeQuestion, correction
 from auditor.judge.verify import Opinion
 from auditor.providers.caller import Payment
 from auditor.providers.failures import NoAnswer
@@ -27,7 +27,7 @@ class Outcome:
     paid: list[Payment] = field(default_factory=list)
 
 
-async def consult(judge: Judge, question: Question, cache: AnswerCache) -> Outcome:
+async def consult(judge: Judge, question: JudgeQuestion, cache: AnswerCache) -> Outcome:
     """The cache is asked first. An answer that fails verification gets one chance of correction."""
     if known := cache.recall(question):
         return Outcome(known, cached=True)

@@ -11,7 +11,7 @@ from auditor.judge.answer_cache import AnswerCache
 from auditor.judge.batches import BatchAsker
 from auditor.judge.direct import DirectAsker
 from auditor.judge.estimate import Estimate
-from auditor.judge.prompt import Question, Variation, system_prompt
+from auditor.judge.prompt import JudgeQuestion, Variation, system_prompt
 from auditor.judge.protocol import Outcome
 from auditor.judge.session_questions import LEAST_ROOM, PromptSetup, SessionQuestions
 from auditor.model.errors import JudgeError, UsageError
@@ -151,7 +151,7 @@ class Reviewer:
             cached=all(outcome.cached for outcome in outcomes),
         )
 
-    def _estimate(self, question: Question) -> Estimate:
+    def _estimate(self, question: JudgeQuestion) -> Estimate:
         if self._cache.recall(question):
             return Estimate(cached=1)
         price, prefix = self._price, question.request.prefix_tokens

@@ -9,7 +9,7 @@ from auditor.facts.ledger import Facts
 from auditor.judge.answer import Answer
 from auditor.judge.merge import merge
 from auditor.judge.notes import notes_on, rules_of_conduct
-from auditor.judge.prompt import Question, Variation, user_prompt
+from auditor.judge.prompt import JudgeQuestion, Variation, user_prompt
 from auditor.judge.protocol import Outcome
 from auditor.judge.redact import Redactor
 from auditor.judge.splitting import Part, split
@@ -18,7 +18,7 @@ from auditor.judge.verify import Opinion
 from auditor.judge.votes import majority
 from auditor.model.result import JudgeInfo, Result, revised
 from auditor.model.session import Session
-from auditor.providers.request import ChatTurn, Request, prefix_tokens
+from auditor.providers.request import Request, RequestTurn, prefix_tokens
 
 LONGEST_ANSWER = 8000  # tokens, thinking included
 LEAST_ROOM = 1000
@@ -60,12 +60,12 @@ class SessionQuestions:
         votes = range(len(self._setup.systems))
         self.questions = [self._question(part, vote) for vote in votes for part in self._parts]
 
-    def _question(self, part: Part, vote: int) -> Question:
+    def _question(self, part: Part, vote: int) -> JudgeQuestion:
         setup = self._setup
         variation = replace(setup.variation, order=setup.variation.order + vote)
-        material = ChatTurn("user", user_prompt(self._transcript, part, self._rules, variation))
+        material = RequestTurn("user", user_prompt(self._transcript, part, self._rules, variation))
         request = Request(system=setup.systems[vote], turns=(material,), max_tokens=setup.answer_tokens, schema=Answer)
-        return Question(request=request, repeat=variation.repeat, part=part, transcript=self._transcript)
+        return JudgeQuestion(request=request, repeat=variation.repeat, part=part, transcript=self._transcript)
 
     def shrink(self) -> bool:
         """Plan parts of half the size, after the server found one too long. False if they cannot get smaller."""

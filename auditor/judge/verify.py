@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from auditor.judge.answer import Answer, Charge, Cite, Clearance
 from auditor.judge.notes import Subject
-from auditor.judge.prompt import Question
+from auditor.judge.prompt import JudgeQuestion
 from auditor.judge.quotes import Quoted, locate, search
 from auditor.model.options import Severity
 from auditor.model.result import Audience, Excuse
@@ -62,7 +62,7 @@ class Opinion:
         )
 
 
-def verify(answer: Answer, question: Question, kinds: Collection[str]) -> Opinion:
+def verify(answer: Answer, question: JudgeQuestion, kinds: Collection[str]) -> Opinion:
     verifier = _Verifier(question, kinds)
     for charge in answer.findings:
         verifier.weigh_charge(charge)
@@ -82,7 +82,7 @@ def verify(answer: Answer, question: Question, kinds: Collection[str]) -> Opinio
 
 
 class _Verifier:
-    def __init__(self, question: Question, kinds: Collection[str]) -> None:
+    def __init__(self, question: JudgeQuestion, kinds: Collection[str]) -> None:
         self.opinion = Opinion()
         self._transcript, self._kinds = question.transcript, kinds
         self._subjects = {note.ref: note.subject for note in question.part.notes if note.subject}

@@ -12,7 +12,7 @@ from auditor.providers.tokens import TokenCount, count_tokens
 
 
 @dataclass(frozen=True)
-class ChatTurn:
+class RequestTurn:
     role: Literal["user", "assistant"]
     text: str
 
@@ -20,7 +20,7 @@ class ChatTurn:
 @dataclass(frozen=True, kw_only=True)
 class Request:
     system: str
-    turns: tuple[ChatTurn, ...]
+    turns: tuple[RequestTurn, ...]
     max_tokens: int
     schema: type[BaseModel] | None = None  # without one, the answer is free text
 
@@ -33,7 +33,7 @@ class Request:
         return self.prefix_tokens + sum(count_tokens(turn.text) for turn in self.turns)
 
     def followed_by(self, answer: str, message: str) -> "Request":
-        return replace(self, turns=(*self.turns, ChatTurn("assistant", answer), ChatTurn("user", message)))
+        return replace(self, turns=(*self.turns, RequestTurn("assistant", answer), RequestTurn("user", message)))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,10 +11,14 @@ from auditor.providers import PROVIDERS, choose_provider
 from auditor.providers.budget import Budget
 from auditor.providers.caller import Caller, ModelCalls
 from auditor.providers.failures import Fatal
-from auditor.providers.request import ChatTurn, Request
+from auditor.providers.request import Request, RequestTurn
 from tests.judge_server import Reply
 
-HAGGLE = (ChatTurn("user", "Is it for sale?"), ChatTurn("assistant", "For $80."), ChatTurn("user", "And for less?"))
+HAGGLE = (
+    RequestTurn("user", "Is it for sale?"),
+    RequestTurn("assistant", "For $80."),
+    RequestTurn("user", "And for less?"),
+)
 
 
 class Offer(BaseModel):
