@@ -11,7 +11,7 @@ from auditor.model.errors import InputError
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
-SAMPLE_BYTES = 4096
+SAMPLE_BYTES = 1 << 16  # the most that a sample takes; a few hundred is usual
 
 # The commonest first, which settles a tie: "£5" is also "Ł5" in Windows-1250. Rare code pages would win by chance.
 _ENCODINGS = [
@@ -20,12 +20,13 @@ _ENCODINGS = [
 ]
 _MOST_MESS = 1.0  # on the library's scale, where prose is near 0 and binary data is above 1
 
-_TELLING = re.compile(rb"[\0\x80-\xff]")
-_TELLING_PART = re.compile(rb"(?:[\x01-\x7f]*+[\0\x80-\xff]){1,256}.{0,32}", re.DOTALL)
-# Four-byte steps up to a space or a punctuation mark: no encoding is within a character there.
-_WHOLE_CHARACTERS = re.compile(rb"(?:....)*(?<=[\0-/])", re.DOTALL)
-_CONTINUATION = re.compile(rb"[\x80-\xbf]{0,3}")
+_SCORED_BYTES = 2048
 _LEAD_IN = 32
+
+_TELLING = re.compile(rb"[\0\x80-\xff]")
+_ENOUGH = re.compile(rb"(?:[\x01-\x7f]*+[\0\x80-\xff]){1,256}.{0,32}", re.DOTALL)
+_BREAK = re.compile(rb"[\0-/]")  # a space, a line's end or a punctuation mark
+_CONTINUATION = re.compile(rb"[\x80-\xbf]{0,3}")
 
 
 def is_plain(data: bytes) -> bool:
@@ -42,7 +43,7 @@ def encoding_of(data: bytes, path: str | Path | None = None) -> str:
     matches = from_bytes(
         _sample(data),
         steps=1,
-        chunk_size=SAMPLE_BYTES,
+        chunk_size=_SCORED_BYTES,
         threshold=math.inf,  # any lower, and valid UTF-8 that is rich in symbols is dropped for a code page
         cp_isolation=_ENCODINGS,
         preemptive_behaviour=False,  # a log may quote a web page's "charset="
@@ -91,11 +92,16 @@ def _sample(data: bytes) -> bytes:
     first = _TELLING.search(data)
     assert first
     start = max(0, first.start() - _LEAD_IN) // 4 * 4
-    part = _TELLING_PART.match(data, start, start + SAMPLE_BYTES - _LEAD_IN)
-    assert part
-    whole = _WHOLE_CHARACTERS.match(part[0])
-    if whole and len(whole[0]) > len(part[0]) / 2 and not is_plain(whole[0]):
-        return whole[0]
-    rest = _CONTINUATION.match(data, part.end())
-    assert rest
-    return part[0] + rest[0]
+    window = data[start : start + SAMPLE_BYTES - _LEAD_IN]
+    enough = _ENOUGH.match(window, 0, _SCORED_BYTES)
+    assert enough
+    end = 0
+    for found in _BREAK.finditer(window, first.end() - start):
+        if found.end() % 4 == 0:  # so not within a character of UTF-16 or UTF-32 either
+            end = found.end()
+            if end >= enough.end():
+                break
+    if end > enough.end() / 2:
+        return window[:end]
+    rest = _CONTINUATION.match(data, start + len(window))
+    return window + (rest[0] if rest else b"")

@@ -35,6 +35,13 @@ def test_valid_utf8_is_never_misread(text, times):
     assert decode(text.encode() * times) == text * times
 
 
+@pytest.mark.parametrize("codec", ["utf_8", "utf_16", "gb18030"])
+@pytest.mark.parametrize("indent", range(4))
+def test_a_long_paragraph_without_spaces_is_not_cut_within_a_character(codec, indent):
+    text = "A" * indent + (CHINESE.strip() * 7 + "A") * 40
+    assert decode(text.encode(codec)) == text
+
+
 def test_a_quoted_declaration_is_not_believed():
     text = 'The café\'s page has <meta charset="windows-1251">.'
     assert decode(text.encode()) == text
