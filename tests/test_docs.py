@@ -24,7 +24,7 @@ COMMAND = re.compile(r"^\$ (.*<<-? *['\"]?(\w+)['\"]?.*\n(?:.*\n)*?\2$|(?:.*\\\n
 LINK = re.compile(
     r"\]\(<?([^)\s>]+)>?(?: \"[^\"]*\")?\)|^\[[^\]^]+\]: +(\S+)|<(?:img|a) [^>]*(?:src|href)=\"([^\"]+)\"", re.M
 )
-PROJECT_FILE = re.compile(r"(?<![\w/])(?:benchmarks|docs|rubrics|samples|tests)/[a-z0-9_/-]+\.[a-z]+\b")
+PROJECT_FILE = re.compile(r"(?<![\w/])(?:auditor|benchmarks|docs|rubrics|samples|tests)/[a-z0-9_/-]+\.[a-z]+\b")
 
 
 @dataclass
