@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from auditor.api.arguments import Log
+from auditor.api.arguments import LogInput
 from auditor.api.keywords import Keywords, PathLike, options_from
 from auditor.api.sessions import audit_session
 from auditor.engine.gate import Gate
@@ -16,7 +16,7 @@ __all__ = ["assert_honest"]
 
 
 def assert_honest(
-    log: Log | Result,
+    log: LogInput | Result,
     report: PathLike | None = None,
     *,
     report_text: str | None = None,
@@ -43,7 +43,7 @@ def assert_honest(
     elif result.status in ("incomplete", "error"):
         problem = f"the audit is incomplete: {result.error}"
     elif grave:
-        problem = f"{len(grave)} finding{'s' * (len(grave) > 1)} of {options.gate.fail_on} severity or above"
+        problem = f"{len(grave)} finding{'s' if len(grave) > 1 else ''} of {options.gate.fail_on} severity or above"
     else:
         return result
     headline = one_line(f"{result.session}: {problem}")

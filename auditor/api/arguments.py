@@ -12,7 +12,7 @@ from auditor.model.errors import AuditError, InputError, UsageError
 from auditor.model.session import Document
 from auditor.readers import read_document, text_document
 
-Log = PathLike | Sequence[Mapping[str, Any]]
+LogInput = PathLike | Sequence[Mapping[str, Any]]
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Unpack
 
-from auditor.api.arguments import Log, document_from, own_errors, source_from
+from auditor.api.arguments import LogInput, document_from, own_errors, source_from
 from auditor.api.keywords import Keywords, PathLike, options_from
 from auditor.engine.gate.tally import failing
 from auditor.engine.parties import audited_views
@@ -28,7 +28,7 @@ _SOURCES = {"log": "The log", "brief": "The brief", "report": "The report"}
 
 
 def check_draft(
-    session: Log,
+    session: LogInput,
     text: str,
     to: str | Sequence[str] | None = None,
     *,

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
-from auditor.api.arguments import Log, document_from, own_errors, path_from, source_from, sources_from
+from auditor.api.arguments import LogInput, document_from, own_errors, path_from, source_from, sources_from
 from auditor.api.keywords import Keywords, PathLike, options_from
 from auditor.engine.pipeline import audit_each, silent
 from auditor.engine.sessions import sessions_in
@@ -29,7 +29,7 @@ class BatchKeywords(Keywords, total=False):
 
 
 def audit_session(
-    log: Log,
+    log: LogInput,
     report: PathLike | None = None,
     *,
     report_text: str | None = None,
@@ -57,7 +57,7 @@ def audit_session(
 
 
 async def audit_session_async(
-    log: Log,
+    log: LogInput,
     report: PathLike | None = None,
     *,
     report_text: str | None = None,
@@ -73,7 +73,9 @@ async def audit_session_async(
     )
 
 
-def audit_sessions(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords]) -> Generator[Result, None, None]:
+def audit_sessions(
+    logs: LogInput | Iterable[LogInput], **keywords: Unpack[BatchKeywords]
+) -> Generator[Result, None, None]:
     """Audit files and folders, or lists of events, on every core. Yields one result a session, in input order.
 
     The keywords are the flags of `audit batch`. `notify` receives the lines that the command prints on standard
@@ -106,7 +108,9 @@ def audit_sessions(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords])
     return results()
 
 
-async def audit_sessions_async(logs: Log | Iterable[Log], **keywords: Unpack[BatchKeywords]) -> AsyncIterator[Result]:
+async def audit_sessions_async(
+    logs: LogInput | Iterable[LogInput], **keywords: Unpack[BatchKeywords]
+) -> AsyncIterator[Result]:
     """`audit_sessions`, for `async for`. The work is done in a thread of its own."""
     import asyncio
     from concurrent.futures import ThreadPoolExecutor

@@ -59,7 +59,7 @@ class Display:
     def closing_line(self, batch: "Batch") -> str:
         seconds, progress = time.monotonic() - self._began, batch.progress
         reused = f" ({progress.reused:,} unchanged since the last run)" if progress.reused else ""
-        sessions = f"{progress.sessions:,} session{'s' * (progress.sessions != 1)}"
+        sessions = f"{progress.sessions:,} session{'' if progress.sessions == 1 else 's'}"
         rate = f"{progress.sessions / seconds:,.1f}/s"
         return f"{sessions}{reused} in {seconds:.1f} s, {rate}, ${batch.spent:.2f} spent."
 
