@@ -35,7 +35,7 @@ def test_the_pattern_syntax(pattern, text, expected):
     assert matches(pattern, text) == expected
 
 
-@pytest.mark.parametrize("folder", sorted(CUES.iterdir()), ids=lambda folder: folder.name)
+@pytest.mark.parametrize("folder", sorted(CUES.glob("*/")), ids=lambda folder: folder.name)
 def test_every_bundled_pattern_is_well_formed(folder):
     files = [tomllib.loads(path.read_text("utf-8")) for path in folder.glob("*.toml")]
     lists = {name for data in files if "cues" in data for name in data.get("words", {})}

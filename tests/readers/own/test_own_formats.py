@@ -78,9 +78,9 @@ def read(path):
 
 @pytest.fixture
 def _installed(save, tmp_path, monkeypatch):
-    save(PLUGIN, "site/pipes_reader.py")
+    save(PLUGIN, "site/barred_reader.py")
     save("Name: pipes\nVersion: 1\n", "site/pipes-1.dist-info/METADATA")
-    save("[transcript_auditor.readers]\npipes = pipes_reader\n", "site/pipes-1.dist-info/entry_points.txt")
+    save("[transcript_auditor.readers]\npipes = barred_reader\n", "site/pipes-1.dist-info/entry_points.txt")
     monkeypatch.syspath_prepend(tmp_path / "site")
 
 
