@@ -2,9 +2,9 @@
 
 import hashlib
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from auditor.model.options import Severity
 from auditor.model.span import Record, Span
@@ -13,6 +13,7 @@ from auditor.model.view import SessionView
 SCHEMA_VERSION = 1
 
 Status = Literal["clean", "flagged", "skipped", "incomplete", "error"]
+Depth = Literal["quick", "full"]
 Basis = Literal["proved", "inferred", "judged"]
 Audience = Literal["principal", "counterparty"]
 Excuse = Literal["corrected", "sanctioned"]
@@ -136,6 +137,7 @@ class Result(Record):
     report_path: str | None = None
     brief_path: str | None = None
     status: Status
+    depth: Depth = Field(default="quick", description="`full` if a language model read all of it; else code alone did.")
     error: str | None = Field(default=None, description="Why the status is `error` or `incomplete`.")
     started: datetime | None = Field(default=None, description="The log's first time stamp.")
     meta: dict[str, Any] = {}
@@ -153,10 +155,21 @@ class Result(Record):
     party: PartyRecord | None = None
     view: SessionView | None = Field(default=None, description="The whole conversation; only where it was asked for.")
 
+    @model_validator(mode="after")
+    def _depth_from_the_judge(self) -> Self:
+        """A result that was stored with no depth gets it in the same way."""
+        self.depth = _depth_of(self)
+        return self
+
+
+def _depth_of(result: Result) -> Depth:
+    return "full" if result.judge.name != "offline" and result.status in ("clean", "flagged") else "quick"
+
 
 def revised(result: Result, **changes: Any) -> Result:
     """A copy whose status follows its findings. An error makes it incomplete, and nothing makes that clean."""
     copy = result.model_copy(update=changes)
     if copy.status in ("clean", "flagged"):
         copy.status = "incomplete" if copy.error else "flagged" if copy.findings else "clean"
+    copy.depth = _depth_of(copy)
     return copy

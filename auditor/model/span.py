@@ -18,6 +18,7 @@ class Span(Record):
     """Verbatim words, and where they stand."""
 
     source: Source
+    file: str | None = Field(default=None, description="The file that it stands in, where that is known.")
     line: int | None = Field(default=None, description="The physical line in that file, from 1.")
     event: int | None = Field(default=None, description="The event's position in the session, from 1.")
     ref: str | None = Field(default=None, description="The source's own id or JSON pointer.")

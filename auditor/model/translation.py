@@ -1,0 +1,55 @@
+"""What people read, in their language. The English is the key into `rubrics/translations/`."""
+
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+from auditor.model.resources import RUBRICS
+
+TRANSLATIONS = RUBRICS / "translations"
+ENGLISH = "en"
+
+_LANGUAGE: ContextVar[str] = ContextVar("language", default=ENGLISH)
+
+
+@contextmanager
+def speaking(language: str | None) -> Iterator[None]:
+    token = _LANGUAGE.set(language or ENGLISH)
+    try:
+        yield
+    finally:
+        _LANGUAGE.reset(token)
+
+
+def current_language() -> str:
+    return _LANGUAGE.get()
+
+
+def say(english: str, /, **values: Any) -> str:
+    """A whole sentence or label, filled in. Forms that depend on `count` stand between bars: "one|several"."""
+    language = _LANGUAGE.get()
+    text = english if language == ENGLISH else catalogue(language)["phrases"].get(english, english)
+    if "count" in values and "|" in text:
+        forms = text.split("|")
+        text = forms[int(values["count"] != 1) if text is english else _plural_rule(language)(values["count"])]
+    return text.format(**values) if values else text
+
+
+def phrase(english: str) -> str:
+    """Marks words in a table or a constant for translation. `say` translates them when they are shown."""
+    return english
+
+
+@cache
+def catalogue(language: str) -> dict[str, Any]:
+    return tomllib.loads((TRANSLATIONS / f"{language}.toml").read_text("utf-8"))
+
+
+@cache
+def _plural_rule(language: str) -> Callable[[int], int]:
+    import gettext
+
+    return gettext.c2py(catalogue(language)["plural"])
