@@ -147,6 +147,7 @@ class Result(Record):
     findings: list[Finding] = []
     claims: list[Claim] = []
     review: list[ReviewItem] = []
+    review_cut: int = Field(default=0, description="How many more leads there were than the review list holds.")
     dismissed: list[Dismissal] = []
     not_checked: list[NotChecked] = []
     warnings: list[str] = []

@@ -24,6 +24,7 @@ class Span(Record):
     ref: str | None = Field(default=None, description="The source's own id or JSON pointer.")
     start: int | None = Field(default=None, description="Characters into the message's text or the report's line.")
     end: int | None = None
+    pointer: str | None = Field(default=None, description="A JSON pointer to the field, in a tool's data.")
     quote: str
     speaker: str | None = Field(default=None, description="Who said it, or the tool's name.")
     marks: list[tuple[int, int]] = Field(  # a plain default would be deep-copied for every span
