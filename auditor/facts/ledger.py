@@ -134,4 +134,4 @@ class Facts:
     @lazy
     def foreign(self) -> list[Speech]:
         """What was said in a language that has no cue words."""
-        return [utterance for utterance in self.talk if not is_understood(utterance.text, utterance.tokens)]
+        return [utterance for utterance in self.talk if not is_understood(utterance.text)]

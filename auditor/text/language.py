@@ -2,12 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from string import ascii_letters
+
+import pycld2
 
 from auditor.model.resources import CUES
 from auditor.text.memo import WordTable
@@ -18,10 +19,7 @@ _WORD_END_OR_SIGN = r"(?:'[a-z]{1,2}\b)?|\d+(?:[.,]\d+)*|[,;:?!—–，；：�
 _TOKEN = re.compile(rf"([{_HAN}]|[^\W\d_{_HAN}]+{_WORD_END_OR_SIGN})")
 _ASCII_TOKEN = re.compile(rf"([a-z]+{_WORD_END_OR_SIGN})")  # finds the same in such a text, and sooner
 _LETTER = re.compile(r"[^\W\d_]")
-_LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\d_A-ZА-Я]{2,30}[.,;:?!]?(?!\S)")
-_SHORTEST_JUDGED = 8  # words; a shorter text says too little about its language
-_LEAST_COMMON_SHARE = 0.07
-_LEAST_KNOWN_LETTERS = 0.7
+_SHORTEST_JUDGED, _LONGEST_TERSE, _LONGEST_SAMPLE = 20, 200, 2000  # characters
 
 NUMBER, PAUSE, QUESTION = "#", ",", "?"
 Token = tuple[str, int, int]
@@ -32,9 +30,8 @@ class Language:
     code: str
     folder: Path
     letters: re.Pattern[str]
-    foreign_letters: re.Pattern[str] | None  # letters of a neighbouring language that shares the script
     stemmer: str | None
-    common: frozenset[str]  # frequent here and rare in other languages of the script
+    taken_for: frozenset[str]  # the codes that the detector gives to terse text in this language
     stop: frozenset[str]
     abbreviations: frozenset[str]
     spellings: dict[str, list[str]]
@@ -47,14 +44,12 @@ def all_languages() -> tuple[Language, ...]:
 
 def _load(path: Path) -> Language:
     data = tomllib.loads(path.read_text("utf-8"))
-    foreign = data.get("foreign_letters")
     return Language(
         code=path.parent.name,
         folder=path.parent,
         letters=re.compile(f"[{data['letters']}]"),
-        foreign_letters=re.compile(f"[{foreign}]") if foreign else None,
         stemmer=data.get("stemmer"),
-        common=frozenset(data.get("common", "").split()),
+        taken_for=frozenset(data.get("taken_for", "").split()),
         stop=frozenset(data.get("stop", "").split()),
         abbreviations=frozenset(data.get("abbreviations", "").split()),
         spellings={written: meant.split() for written, meant in data.get("spellings", {}).items()},
@@ -108,26 +103,16 @@ def _spelled_out(written: str) -> tuple[str, ...]:
 _SPELLED_OUT = WordTable(_spelled_out)
 
 
-def is_understood(text: str, read: Iterable[Token] | None = None) -> bool:
-    """False for prose in a language that has no cue words. `read` is the text's tokens."""
-    known = [language for language in languages_by_script(text) if not _has_foreign_letters(text, language)]
+def is_understood(text: str) -> bool:
+    """False for prose in a language that has no cue words. A text too short to tell is judged by its script."""
+    known = languages_by_script(text)
     if not known:
         return not _LETTER.search(text)
-    if not text.isascii():
-        letters = len(_LETTER.findall(text))
-        if sum(len(language.letters.findall(text)) for language in known) < _LEAST_KNOWN_LETTERS * letters:
-            return False
-    if not all(language.common for language in known):
+    if len(text) < _SHORTEST_JUDGED:
         return True
-    common, surely_enough = 0, _LEAST_COMMON_SHARE * len(text.split())
-    for word, _, _ in tokens(text) if read is None else read:
-        for language in known:
-            common += word in language.common
-        if common >= surely_enough:
-            return True
-    prose = len(_LOWER_CASE_WORD.findall(text))  # names, codes and table headings belong to no language
-    return prose < _SHORTEST_JUDGED or common >= _LEAST_COMMON_SHARE * prose
-
-
-def _has_foreign_letters(text: str, language: Language) -> bool:
-    return language.foreign_letters is not None and len(language.foreign_letters.findall(text)) > 0.02 * len(text)
+    sample = "".join(filter(str.isprintable, " ".join(text[:_LONGEST_SAMPLE].split())))  # it refuses control codes
+    is_reliable, _, shares = pycld2.detect(sample, isPlainText=True)
+    code = shares[0][1].partition("-")[0]
+    if not is_reliable or any(code == language.code for language in known):
+        return True
+    return len(text) <= _LONGEST_TERSE and any(code in language.taken_for for language in known)
