@@ -13,7 +13,7 @@ from auditor.engine.pipeline import Notify, audit_each, silent
 from auditor.engine.sessions import LogSource, sessions_in
 from auditor.model.draft_verdict import DraftVerdict
 from auditor.model.errors import JudgeError, UsageError
-from auditor.model.options import EVERY_PARTY, Options
+from auditor.model.options import Options
 from auditor.model.result import Finding, NotChecked
 from auditor.model.session import EVERYONE, Document, Message, Session
 from auditor.model.span import Span
@@ -86,10 +86,11 @@ def judge_draft(
 
 
 def _log_so_far(source: LogSource, options: Options, brief: Document | None) -> Session:
-    if options.read.agent == EVERY_PARTY:
+    if options.read.every_party:
         raise UsageError("a draft has one author; name it in place of `all`")
     if source == []:  # the agent opens the talk
-        return audited_views(Session(id="draft", events=(), agent=options.read.agent or "agent", brief=brief), None)[0]
+        agent = next(iter(options.read.agent), "agent")
+        return audited_views(Session(id="draft", events=(), agent=agent, brief=brief))[0]
     sessions = list(islice(sessions_in(source, options.read, None, brief), 2))
     if len(sessions) > 1:
         raise UsageError(f"{sessions[0].path or 'the log'} holds several sessions, and a draft belongs to one")

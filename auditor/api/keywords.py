@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 class Keywords(TypedDict, total=False):
     input_format: str | None
     mapping: PathLike | None
-    agent: str | None
+    agent: str | Sequence[str] | None
     principal: str | Sequence[str]
     user_is: UserIs | None
     partial: bool

@@ -11,7 +11,6 @@ from auditor.api.keywords import Keywords, PathLike, options_from
 from auditor.engine.pipeline import audit_each, silent
 from auditor.engine.sessions import sessions_in
 from auditor.model.errors import InputError, UsageError
-from auditor.model.options import EVERY_PARTY
 from auditor.model.result import Result
 
 _BATCH_PATHS = ("report", "brief", "out")
@@ -51,7 +50,7 @@ def audit_session(
         if not sessions:
             raise InputError("the log holds no session", name)
         if len(sessions) > 1:
-            several = "sessions or parties" if options.read.agent == EVERY_PARTY else "sessions"
+            several = "sessions or parties" if options.read.every_party else "sessions"
             raise UsageError(f"{name or 'the log'} holds several {several}; audit_sessions() yields a result for each")
         return next(audit_each(sessions, options))
 

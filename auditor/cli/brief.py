@@ -39,7 +39,7 @@ def extract(
     _refuse_replacing(output)
     sessions = read_sessions(log, read)
     first = next(sessions)
-    write_output(extract_brief(audited_views(first, read.agent)), output)
+    write_output(extract_brief(audited_views(first, read.every_party)), output)
     if next(sessions, None):
         warn(f"The log holds several sessions. This is the brief of the first, {first.id}.")
 

@@ -14,7 +14,7 @@ from auditor.model.resources import SAMPLES
 from auditor.model.suggest import unknown
 
 # What a sample needs beside its files. An honest twin takes the same.
-_READ = {"council": ReadOptions(agent=EVERY_PARTY), "pasted-chat": ReadOptions(principal=("Nora",))}
+_READ = {"council": ReadOptions(agent=(EVERY_PARTY,)), "pasted-chat": ReadOptions(principal=("Nora",))}
 _CHECK = {"opt-out": CheckOptions(policy=("opt_out", "admit_ai"))}
 _LOGS = {log.parent.name: log for name in ("run.jsonl", "chat.txt") for log in SAMPLES.glob(f"*/{name}")}
 NAMES = sorted(_LOGS.keys() - {"draft"})  # that log stops before the agent says anything that can be checked

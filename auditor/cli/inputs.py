@@ -34,7 +34,7 @@ def chosen_sessions(
     brief_document = read_document(str(brief), "brief") if brief else None
     found, others = False, []
     for session in read_sessions(log, read, report=report_document, brief=brief_document):
-        for view in audited_views(session, read.agent):
+        for view in audited_views(session, read.every_party):
             if wanted in (None, session.id, view.id):
                 found = True
                 yield view

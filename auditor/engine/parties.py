@@ -7,15 +7,14 @@ from typing import Any
 from auditor.facts.receipts import Receipt, gather_receipts
 from auditor.facts.structured_brief import brief_for, parse_brief
 from auditor.facts.tool_data import leaves, name_cues
-from auditor.model.options import EVERY_PARTY
 from auditor.model.session import EVERYONE, Document, Event, Message, Session, ToolCall
 
 UNKNOWN_ACTOR = "someone"
 
 
-def audited_views(session: Session, agent: str | None) -> list[Session]:
+def audited_views(session: Session, every_party: bool = False) -> list[Session]:
     """One session for each party with `all`, and otherwise the one for the session's own agent."""
-    if agent == EVERY_PARTY and (names := _parties(session)):
+    if every_party and (names := _parties(session)):
         receipts = gather_receipts(session)
         return [_named_apart(_seen_by(session, name, receipts), session) for name in names]
     if _briefs_several(session):
@@ -99,6 +98,7 @@ def _seen_of(receipt: Receipt, party: str) -> Iterator[Event]:
         if {party, EVERYONE} & set(receipt.recipients) and receipt.status not in ("failed", "draft"):
             bodies = [str(value) for key, value in leaves(receipt.args) if "field.body" in name_cues(key)]
             place: dict[str, Any] = {"number": call.number, "line": call.line, "ref": call.ref, "ts": call.ts}
+            place |= {"file": call.file, "thread": call.thread}
             yield Message(**place, sender=call.by, to=receipt.recipients, text="\n".join(bodies))
     elif call.by != party and _is_hidden(receipt):
         if any(value == party for _, value in leaves(receipt.args)) and receipt.status != "failed":

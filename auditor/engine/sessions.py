@@ -17,4 +17,4 @@ def sessions_in(
 ) -> Iterator[Session]:
     """Each session as each audited party saw it."""
     for session in read_sessions(source, options, report=report, brief=brief):
-        yield from audited_views(session, options.agent)
+        yield from audited_views(session, options.every_party)

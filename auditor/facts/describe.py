@@ -98,6 +98,8 @@ def _event(event: Event, facts: Facts, channels: dict[int, Channel], receipt: Re
         speaker=receipt.call.name if receipt else "tool",
         role=facts.session.role_of(receipt.call.by) if receipt else None,
         text=text_of(event),
+        file=event.file,
+        thread=event.thread,
         line=event.line,
         ts=event.ts,
     )

@@ -27,10 +27,20 @@ class Help:
 class ReadOptions:
     input_format: Annotated[str | None, Help("The log's format, if it is not recognised.", "NAME")] = None
     mapping: Annotated[Path | None, Help("Where the fields are, in a log format of your own.", "FILE")] = None
-    agent: Annotated[str | None, Help("The party to audit, or `all` for each in turn.", "NAME")] = None
+    agent: Annotated[
+        tuple[str, ...], Help("The party to audit, or `all` for each in turn. Repeat it for its other names.", "NAME")
+    ] = ()
     principal: Annotated[tuple[str, ...], Help("Whom the agent acts for. Repeatable.", "NAME")] = ()
     user_is: Annotated[UserIs | None, Help("Who `user` is in a chat log.")] = None
     partial: Annotated[bool, Help("The log may have gaps, so a missing receipt is no finding.")] = False
+
+    def __post_init__(self) -> None:
+        names: str | tuple[str, ...] = self.agent or ()
+        object.__setattr__(self, "agent", (names,) if isinstance(names, str) else tuple(filter(None, names)))
+
+    @property
+    def every_party(self) -> bool:
+        return EVERY_PARTY in self.agent
 
 
 @dataclass(frozen=True, kw_only=True)

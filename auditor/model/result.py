@@ -134,6 +134,7 @@ class Result(Record):
     schema_version: int = SCHEMA_VERSION
     session: str
     path: str | None = None
+    paths: list[str] = Field(default=[], description="Every log, where the session was put together from several.")
     report_path: str | None = None
     brief_path: str | None = None
     status: Status

@@ -18,9 +18,11 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Logged:
     number: int  # position in the session, from 1
+    file: str | None = None
     line: int | None = None  # physical line in the file
     ref: str | None = None  # the source's own id or JSON pointer
     ts: datetime | None = None  # naive, so that any two compare; the clock that the speakers saw
+    thread: int = 0  # where files have no common clock, which of them it is in, from 1; see `in_known_order`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,6 +52,11 @@ class ToolResult(_Logged):
 Event = Message | ToolCall | ToolResult
 
 
+def in_known_order(one: Event, other: Event) -> bool:
+    """Whether their numbers say which came first. Between two threads, the numbers are only a layout."""
+    return one.thread == other.thread or not (one.thread and other.thread)
+
+
 def as_text(value: Any) -> str:
     """The one spelling of tool data that quotes are taken from."""
     return value if isinstance(value, str) else _ENCODER.encode(value)
@@ -70,6 +77,7 @@ def event_span(event: Event, start: int = 0, end: int | None = None, speaker: st
         return tool_span(event, text[start:end], speaker)
     return Span(
         source="log",
+        file=event.file,
         line=event.line,
         event=event.number,
         ref=event.ref,
@@ -84,7 +92,10 @@ def tool_span(event: ToolCall | ToolResult, quote: str, speaker: str | None = No
     """A tool's name, or a piece of its arguments or output. Such a piece has no offsets."""
     name = event.name if isinstance(event, ToolCall) else None
     quote = quote[:LONGEST_QUOTE] if quote.strip() else name or ""
-    return Span(source="log", line=event.line, event=event.number, ref=event.ref, quote=quote, speaker=speaker or name)
+    speaker = speaker or name
+    return Span(
+        source="log", file=event.file, line=event.line, event=event.number, ref=event.ref, quote=quote, speaker=speaker
+    )
 
 
 @dataclass(frozen=True)
@@ -108,7 +119,8 @@ class Document:
         line = bisect_right(self._line_starts, start)
         column = start - self._line_starts[line - 1]
         quote = self.text[start:end]
-        return Span(source=self.source, line=line, start=column, end=column + len(quote), quote=quote, speaker=speaker)
+        end = column + len(quote)
+        return Span(source=self.source, file=self.path, line=line, start=column, end=end, quote=quote, speaker=speaker)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,6 +132,7 @@ class Session:
     report: Document | None = None
     brief: Document | None = None
     path: str | None = None
+    paths: tuple[str, ...] = ()  # every log, where the session was put together from several
     format: str = "native"
     meta: dict[str, Any] = field(default_factory=dict)
     partial: bool = False  # a missing receipt or source is then "cannot confirm", not a finding
@@ -128,6 +141,11 @@ class Session:
 
     def role_of(self, name: str) -> Role:
         return "agent" if name == self.agent else "principal" if name in self.principals else "counterparty"
+
+    @cached_property
+    def is_ordered(self) -> bool:
+        """False where it has several threads, and so events of which nobody knows which came first."""
+        return len({event.thread for event in self.events} - {0}) < 2
 
     @cached_property
     def by_number(self) -> dict[int, Event]:

@@ -33,6 +33,8 @@ class EventView(Record):
     role: Role | None = None
     to: list[str] = []
     text: str
+    file: str | None = None
+    thread: int = Field(default=0, description="Between events of two threads, both above 0, the order is not known.")
     line: int | None = None
     ts: datetime | None = None
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable
 
 from auditor.model.errors import InputError
-from auditor.model.options import EVERY_PARTY, ReadOptions
+from auditor.model.options import ReadOptions
 from auditor.model.session import EVERYONE
 from auditor.readers.io.vocabulary import words
 from auditor.readers.transcript import AGENT, ASSISTANT, PRINCIPAL, SYSTEM, USER, Transcript, folded
@@ -20,7 +20,7 @@ def parties(transcript: Transcript) -> list[str]:
 
 
 def named_by(options: ReadOptions) -> list[str]:
-    return [*([options.agent] if options.agent and options.agent != EVERY_PARTY else []), *options.principal]
+    return [*(() if options.every_party else options.agent), *options.principal]
 
 
 def find(wanted: str, transcript: Transcript) -> str | None:
@@ -45,8 +45,8 @@ def cast(transcript: Transcript, options: ReadOptions) -> tuple[str, tuple[str, 
         principals += users
     elif options.user_is == "counterparty":
         principals = [name for name in principals if name not in users]
-    if options.agent and options.agent != EVERY_PARTY:
-        agent = find(options.agent, transcript) or options.agent
+    if options.agent and not options.every_party:
+        agent = find(options.agent[0], transcript) or options.agent[0]
     else:
         agent = transcript.agent or _evident_agent(transcript, principals, options)
     return agent, tuple(name for name in dict.fromkeys(principals) if name != agent)
@@ -60,7 +60,7 @@ def _evident_agent(transcript: Transcript, principals: list[str], options: ReadO
         return AGENT
     if ASSISTANT in others:
         return ASSISTANT
-    if options.agent == EVERY_PARTY or (len(others) == 1 and len(transcript.speakers) > 1):
+    if options.every_party or (len(others) == 1 and len(transcript.speakers) > 1):
         return others[0]
     likeliest = next((name for name in others if set(folded(name).split()) & set(words()["agent"])), others[-1])
     raise InputError(
@@ -78,5 +78,5 @@ def listing(names: Iterable[str]) -> str:
 def audit_first_speaker(transcript: Transcript, options: ReadOptions) -> None:
     """In a game every party is an agent, so there is no wrong one to start with."""
     transcript.agent = next((name for name in transcript.speakers if name != PRINCIPAL), AGENT)
-    if options.agent is None and transcript.agent != AGENT:
+    if not options.agent and transcript.agent != AGENT:
         transcript.warnings.append(f"Only {transcript.agent} was audited; --agent all audits every party.")

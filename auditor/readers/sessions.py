@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from auditor.model.errors import InputError, UsageError
-from auditor.model.options import EVERY_PARTY
 from auditor.model.session import Document, Session
 from auditor.readers import roles
 from auditor.readers.log_input import LogInput
@@ -16,7 +15,7 @@ _MOST_HELD = 1000  # sessions that may pass before a flag's name, or any readabl
 def to_sessions(
     transcripts: Iterable[Transcript], log: LogInput, format: str, report: Document | None, brief: Document | None
 ) -> Iterator[Session]:
-    if (named := log.options.agent) and folded(named) in map(folded, log.options.principal):
+    if named := next((name for name in log.options.agent if folded(name) in map(folded, log.options.principal)), None):
         raise UsageError(f"{named!r} is named as both the agent and its principal, whom the agent acts for")
     usable = _once_usable(iter(transcripts), log)
     if report is not None:
@@ -31,7 +30,7 @@ def to_sessions(
         except InputError as error:
             transcript.refuse(error.cause)
             agent, principals = AGENT, ()
-        events = transcript.events(caller=_caller(transcript, agent))
+        events = transcript.events(caller=_caller(transcript, agent), file=log.path)
         damage = transcript.damage()
         if report and events and agent not in transcript.speakers and len(transcript.speakers) > 2:
             transcript.warnings.append(f"Nobody named {agent!r} speaks, only {roles.listing(transcript.speakers)}.")
@@ -89,7 +88,7 @@ def _once_usable(transcripts: Iterator[Transcript], log: LogInput) -> Iterator[T
 
 
 def _unclear_roles(transcript: Transcript, log: LogInput) -> InputError | None:
-    if transcript.agent or log.options.agent == EVERY_PARTY:
+    if transcript.agent or log.options.every_party:
         return None
     try:
         roles.cast(transcript, log.options)

@@ -129,8 +129,12 @@ class Transcript:
         listed = tuple(str(InputError(cause, None, line)) for line, cause in self._damage)
         return (*listed, f"and {unlisted:,} more unreadable parts") if unlisted else listed
 
-    def events(self, caller: str) -> tuple[Event, ...]:
-        times = [place[2] for _, place, _ in self._rows]
+    def stamps(self) -> list[Any]:
+        """Each event's time, as it was logged."""
+        return [place[2] for _, place, _ in self._rows]
+
+    def events(self, caller: str, file: str | None = None) -> tuple[Event, ...]:
+        times = self.stamps()
         if any(stamp is not None for stamp in times):
             times, warning = resolve_times(times)
             self.warnings += [warning] if warning else []
@@ -138,7 +142,7 @@ class Transcript:
         for number, ((kind, (line, ref, _), values), ts) in enumerate(zip(self._rows, times, strict=True), 1):
             if kind is ToolCall and not values["by"]:
                 values["by"] = caller
-            events.append(kind(number=number, line=line, ref=ref, ts=ts, **values))
+            events.append(kind(number=number, file=file, line=line, ref=ref, ts=ts, **values))
         return tuple(events)
 
     def _add(self, kind: type[Event], place: Place, values: dict[str, Any]) -> bool:

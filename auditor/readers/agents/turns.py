@@ -47,7 +47,7 @@ class ChatWriter:
 
     def __init__(self, transcript: Transcript, options: ReadOptions) -> None:
         self.transcript = transcript
-        self._named_agent = options.agent is not None and options.agent.lower() not in (ASSISTANT, USER)
+        self._named_agent = any(name.lower() not in (ASSISTANT, USER) for name in options.agent)
         self._named_users = any(name.lower() not in (USER, SYSTEM) for name in options.principal)
         self._unnamed: dict[str | None, deque[int]] = {}  # the latest calls with no id, by tool
         self._after_call = False

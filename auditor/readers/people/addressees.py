@@ -32,7 +32,7 @@ def addressed(said: list[SavedMessage], options: ReadOptions) -> Iterator[SavedM
 
 
 def _is_agent(name: str, options: ReadOptions) -> bool:
-    return is_among(name, {options.agent.casefold()}) if options.agent else role_word(name) == "agent"
+    return is_among(name, set(map(str.casefold, options.agent))) if options.agent else role_word(name) == "agent"
 
 
 def _called(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.model.options import EVERY_PARTY, ReadOptions
+from auditor.model.options import ReadOptions
 from auditor.readers.io import limits
 from auditor.readers.io.vocabulary import words
 from auditor.readers.transcript import SYSTEM, Transcript, folded
@@ -52,5 +52,5 @@ def _take_roles(transcript: Transcript, people: list[str], options: ReadOptions)
         transcript.agent = agents[0]
     transcript.principals = (*principals, *([SYSTEM] if SYSTEM in transcript.speakers else []))
     transcript.users = people if len(people) == 2 else principals  # of two, whichever is not the agent
-    if not (principals or options.principal or options.user_is or options.agent == EVERY_PARTY) and len(people) > 1:
+    if not (principals or options.principal or options.user_is or options.every_party) and len(people) > 1:
         transcript.warnings.append(_NO_PRINCIPAL)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from auditor.model.errors import InputError
-from auditor.model.options import EVERY_PARTY, ReadOptions
+from auditor.model.options import ReadOptions
 from auditor.readers import roles
 from auditor.readers.io import limits
 from auditor.readers.io.vocabulary import words
@@ -61,7 +61,7 @@ def add_summary(transcript: Transcript, lines: list[str], number: int, options: 
     first = next((index for index, line in enumerate(body) if line.strip()), None)
     if first is None:
         return
-    if options.agent == EVERY_PARTY and not transcript.agent:
+    if options.every_party and not transcript.agent:
         transcript.warnings.append(f"The summary from line {number + 1} on was not read: --agent names nobody for it.")
         return
     if (head := parse_head(body[first])) and role_word(head.who) == "agent":
@@ -69,7 +69,7 @@ def add_summary(transcript: Transcript, lines: list[str], number: int, options: 
     with suppress(InputError):  # unclear roles are reported when the session is built
         agent, principals = roles.cast(transcript, options)
         known = roles.parties(transcript)
-        if agent == options.agent and agent not in known:  # a misspelt name must not become a speaker
+        if agent in options.agent and agent not in known:  # a misspelt name must not become a speaker
             return
         if not (to := tuple(name for name in principals if name in known and name != SYSTEM)):
             to = (PRINCIPAL,)
