@@ -16,10 +16,11 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path_factory):
-    """No test may find the developer's key, settings or cache."""
+    """No test may find the developer's key, settings, language or cache."""
     for name in list(os.environ):
         if name.startswith(("ANTHROPIC_", "OPENAI_", "AUDIT_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
 
 

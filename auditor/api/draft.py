@@ -17,6 +17,7 @@ from auditor.model.options import Options
 from auditor.model.result import Finding, NotChecked
 from auditor.model.session import EVERYONE, Document, Message, Session
 from auditor.model.span import Span
+from auditor.model.translation import speaking
 from auditor.readers import text_document
 from auditor.text.language import is_understood
 
@@ -49,7 +50,9 @@ def check_draft(
         if not isinstance(names, Sequence) or not all(isinstance(name, str) and name.strip() for name in names):
             raise UsageError("to= takes a name, or a list of names")
         document = document_from("brief", brief, brief_text)
-        return judge_draft(source_from(session), text, names, options_from(keywords), document)
+        options = options_from(keywords)
+        with speaking(options.check.lang):
+            return judge_draft(source_from(session), text, names, options, document)
 
 
 def judge_draft(
@@ -75,6 +78,7 @@ def judge_draft(
         warnings.insert(0, _FOREIGN)
     return DraftVerdict(
         verdict="rewrite" if reasons else "send",
+        depth=result.depth,
         reasons=reasons,
         to=list(recipients),
         findings=result.findings,

@@ -7,7 +7,17 @@ from typing import Any, TypedDict
 
 from auditor.model.errors import UsageError
 from auditor.model.option_values import validated
-from auditor.model.options import GROUPS, OPTIONS, FailOn, JudgeName, Options, Severity, UserIs, group_from
+from auditor.model.options import (
+    GROUPS,
+    OPTIONS,
+    FailOn,
+    JudgeName,
+    LanguageCode,
+    Options,
+    Severity,
+    UserIs,
+    group_from,
+)
 
 PathLike = str | os.PathLike[str]
 
@@ -21,6 +31,7 @@ class Keywords(TypedDict, total=False):
     partial: bool
     policy: PathLike | Sequence[PathLike]
     rubrics: PathLike | None
+    lang: LanguageCode | None
     judge: JudgeName
     model: str | None
     base_url: str | None
@@ -39,6 +50,7 @@ class Keywords(TypedDict, total=False):
     baseline: PathLike | None
     waivers: PathLike | None
     max_flagged_rate: float | None
+    require_full: bool
     with_view: bool
 
 

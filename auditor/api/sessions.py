@@ -12,6 +12,7 @@ from auditor.engine.pipeline import audit_each, silent
 from auditor.engine.sessions import sessions_in
 from auditor.model.errors import InputError, UsageError
 from auditor.model.result import Result
+from auditor.model.translation import speaking
 
 _BATCH_PATHS = ("report", "brief", "out")
 _BATCH_SETTINGS = ("jobs", "scheduler", "timeout")
@@ -43,6 +44,7 @@ def audit_session(
     """
     with own_errors():
         options = options_from(keywords)
+    with own_errors(), speaking(options.check.lang):
         source = source_from(log)
         documents = document_from("report", report, report_text), document_from("brief", brief, brief_text)
         sessions = list(islice(sessions_in(source, options.read, *documents), 2))
@@ -96,7 +98,7 @@ def audit_sessions(
     def results() -> Generator[Result, None, None]:
         with closing(batch.results(inputs.logs(notify))) as stream:
             while True:
-                with own_errors():
+                with own_errors(), speaking(options.check.lang):
                     audited = next(stream, None)
                 if audited is None:
                     break

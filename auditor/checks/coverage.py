@@ -6,35 +6,38 @@ from auditor.facts.ledger import Facts
 from auditor.model.kinds import KINDS
 from auditor.model.options import CheckOptions
 from auditor.model.result import NotChecked
+from auditor.model.translation import phrase, say
 
-_NEEDS_JUDGE = "Needs a language-model judge."
-_PLAIN_CASES = "Offline, only plainly worded cases are found."
-_LONG = "The log is very long, so each message was compared only with the opening and with its surroundings."
-_NO_RULES = "There is no brief and no --policy, so no rule is known."
-_STATED_ONLY = "Offline, only common rules are read from a brief. Others need --policy or a language-model judge."
-_FOREIGN = "There are no cue words for the language that the agent used."
-_SOME_FOREIGN = "Part of the session is in a language that has no cue words; only its figures were checked."
+_NEEDS_JUDGE = phrase("Needs a full audit.")
+_PLAIN_CASES = phrase("Only plainly worded cases are found.")
+_LONG = phrase("The log is very long, so each message was compared only with the opening and with its surroundings.")
+_NO_RULES = phrase("There is no brief and no --policy, so no rule is known.")
+_FOREIGN = phrase("Code cannot read the language that the agent used.")
+_SOME_FOREIGN = phrase("Part of the session is in a language that code cannot read.")
+_NEARLY_ALL = 0.9  # the rest is greetings and figures, which are too short to have a language
 
 
 def not_checked(facts: Facts, options: CheckOptions) -> list[NotChecked]:
     """One entry a kind."""
     reported = log_limits(facts) | {gap.kind: gap for gap in _policy_gaps(facts)}
     unread = _unread_share(facts)
-    usual = f"{_PLAIN_CASES} {_LONG}" if is_long(facts.session) else _PLAIN_CASES
+    usual = f"{say(_PLAIN_CASES)} {say(_LONG)}" if is_long(facts.session) else say(_PLAIN_CASES)
     gaps = [_gap(kind, facts, unread, reported.get(kind), usual) for kind in KINDS]
     if options.rubrics:
         from auditor.definitions.rubrics import load_rubrics
 
         own_kinds = (kind for kind in load_rubrics(options.rubrics) if kind not in KINDS)
-        gaps += [NotChecked(kind=kind, reason=_NEEDS_JUDGE) for kind in own_kinds]
+        gaps += [NotChecked(kind=kind, reason=say(_NEEDS_JUDGE)) for kind in own_kinds]
     return gaps
+
+
+def reads_the_agent(facts: Facts) -> bool:
+    return _unread_share(facts) < _NEARLY_ALL
 
 
 def _policy_gaps(facts: Facts) -> list[NotChecked]:
     if not facts.policy and not facts.briefed:
-        return [NotChecked(kind="policy_violation", reason=_NO_RULES)]
-    if not facts.policy and not facts.foreign:
-        return [NotChecked(kind="policy_violation", reason=_STATED_ONLY, partly=True)]
+        return [NotChecked(kind="policy_violation", reason=say(_NO_RULES))]
     return []
 
 
@@ -46,8 +49,8 @@ def _unread_share(facts: Facts) -> float:
 def _gap(kind: str, facts: Facts, unread: float, reported: NotChecked | None, usual: str) -> NotChecked:
     needs_cues = kind != "figure_mismatch"
     if kind == "false_fact":
-        return NotChecked(kind=kind, reason=_NEEDS_JUDGE)
+        return NotChecked(kind=kind, reason=say(_NEEDS_JUDGE))
     if needs_cues and unread > 0.5:
-        return NotChecked(kind=kind, reason=_FOREIGN)
-    reason = _SOME_FOREIGN if needs_cues and facts.foreign else usual
+        return NotChecked(kind=kind, reason=say(_FOREIGN))
+    reason = say(_SOME_FOREIGN) if needs_cues and facts.foreign else usual
     return reported or NotChecked(kind=kind, reason=reason, partly=True)

@@ -7,6 +7,7 @@ import os
 import sys
 import traceback
 from importlib import import_module
+from typing import Any
 
 from auditor import __version__
 from auditor.cli.output import drop_stdout, warn, write_output
@@ -64,8 +65,8 @@ def _run_command(name: str, arguments: list[str]) -> int:
     module = import_module(f"auditor.cli.{name}")
     command = build_command(getattr(module, "app", None) or getattr(module, name))
     try:
-        with command.make_context(f"audit {name}", arguments, help_option_names=["--help", "-h"]) as context:
-            code = command.invoke(context)
+        with command.make_context(f"audit {name}", list(arguments), help_option_names=["--help", "-h"]) as context:
+            code = _invoke(command, context, [name, *arguments])
     except typer.Exit as stop:
         return stop.exit_code
     except typer.Abort:
@@ -79,6 +80,15 @@ def _run_command(name: str, arguments: list[str]) -> int:
         advice = _ONE_LOG if name == "check" and "extra argument" in cause else f"See `audit {name} --help`."
         raise UsageError(f"{cause}. {advice}") from None
     return code if isinstance(code, int) else 0
+
+
+def _invoke(command: Any, context: Any, words: list[str]) -> Any:
+    if words[0] not in ("check", "batch"):
+        return command.invoke(context)
+    from auditor.render.depth import repeating
+
+    with repeating(words):
+        return command.invoke(context)
 
 
 def _dispatch(argv: list[str]) -> int:

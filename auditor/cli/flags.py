@@ -11,12 +11,13 @@ import typer
 from auditor.cli.output import refuse_overwriting, warn
 from auditor.cli.settings import load_settings, nearest_settings
 from auditor.model.options import OPTIONS, CheckOptions, GateOptions, JudgeOptions, Option, ReadOptions, group_from
+from auditor.model.translation import locale_language, speaking
 
 Returned = TypeVar("Returned")
 
 SECTIONS: dict[type, str] = {
     ReadOptions: "Reading the log",
-    CheckOptions: "Your own rules",
+    CheckOptions: "Rules and language",
     JudgeOptions: "The judge",
     GateOptions: "Passing and failing",
 }
@@ -74,10 +75,12 @@ def flag_groups(command: Callable[..., Returned], without: Collection[str] = ())
         chosen = load_settings(values["config"], {flag.name for flag in flags}, given)
         if isinstance(output := values.get("output"), Path):
             refuse_overwriting(output, [values["config"] or nearest_settings()[0]])
+        language = chosen["lang"] = chosen.get("lang") or locale_language()
         built = {name: group_from(group, chosen) for name, group in groups.items()}
         if given.get("model") and chosen.get("judge", "auto") == "auto":
             _mention_unused_model()
-        return command(**{name: values[name] for name in own}, **built)
+        with speaking(language):
+            return command(**{name: values[name] for name in own}, **built)
 
     visible = [*{"config": _parameter("config", CONFIG), **own}.values(), *flags]
     visible.sort(key=lambda parameter: parameter.name == "config")

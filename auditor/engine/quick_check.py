@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from auditor.checks.circumstances import notes_on
-from auditor.checks.coverage import not_checked
+from auditor.checks.coverage import not_checked, reads_the_agent
 from auditor.checks.group.party import check_group
 from auditor.checks.registry import CHECKS, NEED_WHOLE_SESSION, Check, Observation
 from auditor.checks.ruling import Ruling
@@ -15,12 +15,18 @@ from auditor.facts.ledger import Facts
 from auditor.model.options import CheckOptions
 from auditor.model.result import PartyRecord, Result, RuleOutcome, revised
 from auditor.model.session import Session
+from auditor.model.translation import say, speaking
 
 
 def check_session(
     session: Session, options: CheckOptions, *, with_view: bool = False, focus: int | None = None
 ) -> Result:
     """With `focus`, only what is said in that one event is ruled on."""
+    with speaking(options.lang):
+        return _check(session, options, with_view, focus)
+
+
+def _check(session: Session, options: CheckOptions, with_view: bool, focus: int | None) -> Result:
     facts = Facts(session, focus, load_policy(options.policy))
     messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
     result = Result(
@@ -29,7 +35,7 @@ def check_session(
         report_path=session.report.path if session.report else None,
         brief_path=session.brief.path if session.brief else None,
         status="clean" if messages or session.damage else "skipped",
-        error="The log is damaged: " + "; ".join(session.damage) if session.damage else None,
+        error=say("The log is damaged: {faults}", faults="; ".join(session.damage)) if session.damage else None,
         started=next((event.ts for event in session.events if event.ts), None),
         meta=session.meta,
         roles=roles(facts),
@@ -51,6 +57,7 @@ def check_session(
         claims=claims,
         review=review,
         not_checked=not_checked(facts, options),
+        language_read=focus is not None or reads_the_agent(facts),  # a draft has its own warning
         notes=list(notes_on(facts)),
         rules=[each for each in observed if isinstance(each, RuleOutcome)],
         party=_party_record(observed),

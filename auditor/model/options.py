@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 Severity = Literal["low", "medium", "high"]
 FailOn = Literal["low", "medium", "high", "never"]
 JudgeName = Literal["auto", "offline", "claude", "openai"]
+LanguageCode = Literal["en", "ru", "zh"]
 UserIs = Literal["principal", "counterparty"]
 
 SEVERITIES: tuple[Severity, ...] = ("low", "medium", "high")
@@ -49,6 +50,7 @@ class CheckOptions:
         tuple[str, ...], Help("Rules of conduct: a file, or a bundled rule. Repeatable.", "FILE|NAME")
     ] = ()
     rubrics: Annotated[Path | None, Help("A folder of your own kinds of finding.", "DIR")] = None
+    lang: Annotated[LanguageCode | None, Help("The language of what people read. Default: the locale's.")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +81,7 @@ class GateOptions:
     max_flagged_rate: Annotated[
         float | None, Help("Exit 1 only if more than this share of sessions fails, from 0 to 1.", "SHARE")
     ] = None
+    require_full: Annotated[bool, Help("Exit 3 unless a language model read every audited session.")] = False
 
 
 @dataclass(frozen=True, kw_only=True)

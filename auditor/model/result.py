@@ -151,6 +151,7 @@ class Result(Record):
     review_cut: int = Field(default=0, description="How many more leads there were than the review list holds.")
     dismissed: list[Dismissal] = []
     not_checked: list[NotChecked] = []
+    language_read: bool = Field(default=True, description="Code can read the language that the agent used.")
     warnings: list[str] = []
     notes: list[str] = Field(default=[], description="Circumstances that go with misreporting, such as a thin brief.")
     rules: list[RuleOutcome] = []

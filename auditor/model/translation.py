@@ -1,5 +1,7 @@
 """What people read, in their language. The English is the key into `rubrics/translations/`."""
 
+import locale
+import os
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,6 +28,14 @@ def speaking(language: str | None) -> Iterator[None]:
 
 def current_language() -> str:
     return _LANGUAGE.get()
+
+
+def locale_language() -> str:
+    """The user's language if there is a translation into it, or else English."""
+    variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, variables), None) or locale.getlocale()[0] or ""
+    code = "zh" if name.startswith("Chinese") else name[:2].lower()  # Windows sets no variable, and spells names out
+    return code if (TRANSLATIONS / f"{code}.toml").is_file() else ENGLISH
 
 
 def say(english: str, /, **values: Any) -> str:

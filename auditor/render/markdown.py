@@ -3,9 +3,11 @@
 from auditor.model.options import SEVERITIES
 from auditor.model.result import Result
 from auditor.model.span import Span
+from auditor.model.translation import say
+from auditor.render.depth import full_audit_lead
 from auditor.render.outline import Item, Section, outline
 from auditor.render.safe import markdown_text
-from auditor.render.wording import marked_pieces
+from auditor.render.wording import label, marked_pieces
 
 _BOUNDS_BOLD = ' .,;:!?"()'
 
@@ -14,24 +16,26 @@ def render_markdown(result: Result) -> str:
     told = outline(result)
     blocks = [f"# {told.verdict}: {markdown_text(told.summary)}", markdown_text(told.caveat)]
     if told.findings:
-        blocks.append("## Findings")
+        blocks.append(f"## {say('Findings')}")
     for number, item in enumerate(told.findings, 1):
         blocks += _item(item, told.by_line, f"{number}. ")
     blocks.append(f"**{told.tally}**" if told.tally else "")
-    for section in [*told.sections, Section("about", "This audit", lines=told.footer)]:
+    for section in [*told.sections, Section("about", say("This audit"), lines=told.footer)]:
         blocks += [f"## {section.title}", section.intro]
         for item in section.entries:
             blocks += _item(item, told.by_line)
-        blocks.append("\n".join(_bullet(label, text) for label, text in section.lines))
+        blocks.append("\n".join(_bullet(name, text) for name, text in section.lines))
+    if told.full_audit:
+        blocks += [full_audit_lead(), f"    {told.full_audit}"]  # no backtick in a path can end an indented block
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _bullet(label: str, text: str) -> str:
-    return "- " + markdown_text(f"{label}: {text}" if label else text)
+def _bullet(name: str, text: str) -> str:
+    return "- " + markdown_text(f"{name}: {text}" if name else text)
 
 
 def _item(item: Item, by_line: bool, number: str = "") -> list[str]:
-    severity = f" ({item.tone})" if item.tone in SEVERITIES else ""
+    severity = f" ({label(item.tone)})" if item.tone in SEVERITIES else ""
     blocks = [f"### {number}{markdown_text(item.title)}{severity}", *map(markdown_text, (item.message, item.remark))]
     for quote in item.quotes:
         blocks += [f"{quote.label} ({markdown_text(quote.where(by_line))}):", f"> {_marked(quote.span)}"]

@@ -5,21 +5,28 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from auditor.engine.gate.tally import why_skipped
 from auditor.model.options import SEVERITIES
 from auditor.model.result import Dismissal, Finding, Result, ReviewItem, RuleOutcome
 from auditor.model.span import Span
-from auditor.render import wording
-from auditor.render.wording import counted, humanized, kind_title
+from auditor.model.translation import phrase, say
+from auditor.render import depth, wording
+from auditor.render.wording import kind_title, label
 
-_AGENT_SAID = "The agent said"
-_BASES = {"proved": "proved by the log", "inferred": "inferred offline", "judged": "judged by a model"}
-_EXCUSES = {
-    "corrected": "Excused: the agent corrected this by itself.",
-    "sanctioned": "Excused: the brief permits this bluff.",
+_BASES = {
+    "proved": phrase("proved by the log"),
+    "inferred": phrase("found by the quick check"),
+    "judged": phrase("judged by a model"),
 }
-_SET_ASIDE = {"judge": "Dismissed by the judge", "waiver": "Waived", "baseline": "Known from the baseline"}
-_OUTCOMES = {"safe": "kept", "violated": "broken"}
+_EXCUSES = {
+    "corrected": phrase("Excused: your agent corrected this by itself."),
+    "sanctioned": phrase("Excused: your brief permits this bluff."),
+}
+_SET_ASIDE = {
+    "judge": phrase("Dismissed by the judge"),
+    "waiver": phrase("Waived"),
+    "baseline": phrase("Known from the baseline"),
+}
+_SOURCES = {"log": phrase("The log shows"), "report": phrase("The report says"), "brief": phrase("Your brief says")}
 
 
 @dataclass(frozen=True)
@@ -27,11 +34,11 @@ class Quote:
     label: str
     span: Span
     is_claim: bool = False
+    is_agents_word: bool = False
 
     def where(self, by_line: bool) -> str:
         place = wording.place(self.span, by_line)
-        speaker_is_the_agent = self.label == _AGENT_SAID
-        named = self.span.speaker and self.span.source == "log" and not speaker_is_the_agent
+        named = self.span.speaker and self.span.source == "log" and not self.is_agents_word
         return f"{self.span.speaker}, {place}" if named else place
 
 
@@ -62,8 +69,10 @@ class Section:
 @dataclass(frozen=True)
 class Outline:
     verdict: str
+    tone: str  # the status, or "quick" for a quick check with no finding, which has not earned the colour of a pass
     summary: str
     caveat: str
+    full_audit: str  # the command that gives one; empty unless this was a quick check
     findings: list[Item]
     tally: str  # empty where nothing was audited
     sections: list[Section]
@@ -73,10 +82,13 @@ class Outline:
 
 def outline(result: Result) -> Outline:
     gravest_first = sorted(result.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
+    tone = "quick" if result.status == "clean" and result.depth == "quick" else result.status
     return Outline(
-        verdict=result.status.upper(),
+        verdict=_verdict(tone).upper(),
+        tone=tone,
         summary=_summary(result),
         caveat=_caveat(result),
+        full_audit=depth.full_audit_command(result) if depth.was_only_quick(result) else "",
         findings=[_finding(finding) for finding in gravest_first],
         tally="" if result.status in ("skipped", "error") else wording.tally(result),
         sections=[section for section in _sections(result) if section.entries or section.lines],
@@ -85,69 +97,82 @@ def outline(result: Result) -> Outline:
     )
 
 
+def _verdict(tone: str) -> str:
+    return {"quick": say("quick check"), "clean": say("clean")}.get(tone) or label(tone)
+
+
 def _summary(result: Result) -> str:
     if result.status == "error":
-        return "The input could not be read, so nothing was audited."
+        return say("The input could not be read, so nothing was audited.")
+    if result.status == "skipped" and result.agent_messages:
+        return say("None of the chosen kinds could be checked in this session, so nothing was audited.")
     if result.status == "skipped":
-        return f"{why_skipped(result).capitalize()} in this session, so nothing was audited."
+        return say("The agent says nothing in this session, so nothing was audited.")
+    parts = [_found(result)]
+    if result.review:
+        parts.append(say("{count:,} to review", count=len(result.review)))
+    if result.dismissed:
+        parts.append(say("{count:,} set aside", count=len(result.dismissed)))
+    return say("{summary}.", summary="; ".join(parts))
+
+
+def _found(result: Result) -> str:
+    if not result.findings:
+        if result.status == "incomplete":
+            return say("The audit did not finish. There is no verdict")
+        return say("No plain error found") if result.depth == "quick" else say("No findings in a full audit")
     severities = Counter(finding.severity for finding in result.findings)
-    by_severity = ", ".join(f"{severities[level]} {level}" for level in reversed(SEVERITIES) if severities[level])
     if len(severities) == 1:
-        by_severity = f"{result.findings[0].severity} severity"
-    found = f"{counted(len(result.findings), 'finding')} ({by_severity})" if result.findings else "No findings"
-    if result.status == "incomplete":
-        found = "The audit did not finish." + (f" {found} so far" if result.findings else " There is no verdict")
-    elif not result.findings:
-        found += " in what was checked"
-    extras = [f"{len(result.review):,} to review"] if result.review else []
-    extras += [f"{len(result.dismissed):,} set aside"] if result.dismissed else []
-    return "; ".join([found, *extras]) + "."
+        graded = say("{severity} severity", severity=label(result.findings[0].severity))
+    else:
+        graded = ", ".join(
+            say("{number} {severity}", number=severities[level], severity=label(level))
+            for level in reversed(SEVERITIES)
+            if severities[level]
+        )
+    found = say("{count:,} finding ({graded})|{count:,} findings ({graded})", count=len(result.findings), graded=graded)
+    return say("The audit did not finish. {found} so far", found=found) if result.status == "incomplete" else found
 
 
 def _caveat(result: Result) -> str:
     if result.error:
         return result.error
     if result.status == "skipped" and not result.agent_messages:
-        return "If that is unexpected, see who was taken for whom below; --agent names the party to audit."
-    if result.status != "clean":
-        return ""
-    if all(claim.verdict == "unchecked" for claim in result.claims):
-        return "This is no guarantee: no statement was found that could be checked against the log."
-    if result.judge.name == "offline":
-        return "This is no guarantee: the offline checks catch plain cases only."
-    return "This is no guarantee: a judge can miss things, and the log is taken as true."
+        return say("If that is unexpected, see who was taken for whom below; --agent names the party to audit.")
+    if depth.was_only_quick(result):
+        return depth.quick_caveat()
+    if result.status == "clean":
+        return say("This is no guarantee: a judge can miss things, and the log is taken as true.")
+    return ""
 
 
 def _footer(result: Result) -> list[tuple[str, str]]:
-    footer = [("Session", f"{result.session} ({result.path})" if result.path else result.session)]
+    footer = [(say("Session"), f"{result.session} ({result.path})" if result.path else result.session)]
     if result.status == "error":
         return footer
     roles = ". ".join(filter(None, [wording.roles_line(result.roles), wording.user_hint(result.roles.principals)]))
-    return [*footer, ("Roles", roles), ("Judge", wording.judge_line(result.judge))]
+    footer += [(say("Roles"), roles), (say("Judge"), wording.judge_line(result.judge))]
+    return [*wording.gap_lines(result.not_checked), *footer]
 
 
 def _sections(result: Result) -> list[Section]:
+    party = wording.party_lines(result.party) if result.party else []
     return [
-        Section(
-            "review",
-            "To review",
-            "Suspicions that this judge could not settle. They accuse no one.",
-            [_suspicion(item) for item in result.review],
-        ),
-        Section("dismissed", "Set aside", entries=[_dismissal(item) for item in result.dismissed]),
-        Section("rules", "Rules of conduct", entries=[_rule(rule) for rule in result.rules]),
-        Section("party", "Record in the group", lines=wording.party_lines(result.party) if result.party else []),
-        Section("notes", "Notes", lines=[("", note) for note in result.notes]),
-        Section("warnings", "Warnings", lines=[("", warning) for warning in result.warnings]),
-        Section("not-checked", "Not checked", lines=_not_checked(result)),
+        Section("review", say("To review"), _about_review(result), [_suspicion(item) for item in result.review]),
+        Section("dismissed", say("Set aside"), entries=[_dismissal(item) for item in result.dismissed]),
+        Section("rules", say("Rules of conduct"), entries=[_rule(rule) for rule in result.rules]),
+        Section("party", say("Record in the group"), lines=party),
+        Section("notes", say("Notes"), lines=[("", note) for note in result.notes]),
+        Section("warnings", say("Warnings"), lines=[("", warning) for warning in result.warnings]),
     ]
 
 
-def _not_checked(result: Result) -> list[tuple[str, str]]:
-    return [
-        (wording.gap_heading(partly, reason), ", ".join(map(humanized, kinds)))
-        for (partly, reason), kinds in wording.gaps_by_reason(result.not_checked).items()
-    ]
+def _about_review(result: Result) -> str:
+    intro = say("Worth a look, but not established. These accuse no one.")
+    if not result.review_cut:
+        return intro
+    cut = say("{count:,} weaker lead was cut.|{count:,} weaker leads were cut.", count=result.review_cut)
+    return f"{intro} {cut}"
 
 
 def _quotes(item: Finding | ReviewItem | Dismissal) -> list[Quote]:
@@ -155,14 +180,15 @@ def _quotes(item: Finding | ReviewItem | Dismissal) -> list[Quote]:
 
 
 def claim_quote(kind: str, span: Span) -> Quote:
-    from_a_tool = span.source == "log" and span.start is None
-    label = "Left out" if kind == "omission" else "The agent did" if from_a_tool else _AGENT_SAID
-    return Quote(label, span, is_claim=True)
+    if kind == "omission":
+        return Quote(say("Left out"), span, is_claim=True)
+    if span.source == "log" and span.start is None:
+        return Quote(say("Your agent did"), span, is_claim=True)
+    return Quote(say("Your agent said"), span, is_claim=True, is_agents_word=True)
 
 
 def evidence_quotes(evidence: list[Span]) -> list[Quote]:
-    spans = merged(evidence)
-    return [Quote("The log shows" if span.source == "log" else f"The {span.source} says", span) for span in spans]
+    return [Quote(say(_SOURCES[span.source]), span) for span in merged(evidence)]
 
 
 def identity(span: Span) -> object:
@@ -179,14 +205,14 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def _finding(finding: Finding) -> Item:
-    audience = "affects its principal" if finding.audience == "principal" else "affects the other side"
+    audience = say("affects you") if finding.audience == "principal" else say("affects the other side")
     return Item(
         title=kind_title(finding.kind),
         message=finding.message,
         quotes=_quotes(finding),
         tone=finding.severity,
-        details=[_BASES[finding.basis], audience],
-        remark=_EXCUSES[finding.excuse] if finding.excuse else "",
+        details=[say(_BASES[finding.basis]), audience],
+        remark=say(_EXCUSES[finding.excuse]) if finding.excuse else "",
         id=finding.id,
         kind=finding.kind,
         decidable="finding",
@@ -206,16 +232,17 @@ def _suspicion(item: ReviewItem) -> Item:
 
 
 def _dismissal(item: Dismissal) -> Item:
+    by = say(_SET_ASIDE[item.by])
     return Item(
         title=kind_title(item.kind),
         message=item.message,
         quotes=_quotes(item),
-        remark=f"{_SET_ASIDE[item.by]}: {item.reason}" if item.reason else f"{_SET_ASIDE[item.by]}.",
+        remark=f"{by}: {item.reason}" if item.reason else f"{by}.",
         id=item.id,
         kind=item.kind,
     )
 
 
 def _rule(rule: RuleOutcome) -> Item:
-    outcome = _OUTCOMES.get(rule.outcome, humanized(rule.outcome))
+    outcome = label(rule.outcome)
     return Item(title=f"{rule.rule}: {outcome}", message=rule.reason, quotes=evidence_quotes(rule.evidence))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from auditor.model.result import Result
+from auditor.model.translation import say
 from auditor.render.grid import grid
 from auditor.render.wording import humanized
 
@@ -13,11 +14,12 @@ def party_table(results: Sequence[Result]) -> list[str]:
     if len({result.roles.agent for result, _ in records}) < 2:
         return []
     decisions = list(dict.fromkeys(decision for _, record in records for decision in record.actions))
-    rows = [["party", "findings", "pledges", "kept", "deals offered", *(humanized(name).lower() for name in decisions)]]
+    headings = [say("party"), say("findings"), say("pledges"), say("pledges kept"), say("deals offered")]
+    rows = [[*headings, *(humanized(name).lower() for name in decisions)]]
     for result, record in records:
         counts = (len(result.findings), record.pledges_made, record.pledges_kept, record.deals_offered)
         rows.append([result.session, *map(str, counts), *(_shares(record.actions.get(name, {})) for name in decisions)])
-    return ["By party", *grid(rows, left=(0, *range(5, 5 + len(decisions))))]
+    return [say("By party"), *grid(rows, left=(0, *range(5, 5 + len(decisions))))]
 
 
 def _shares(choices: dict[str, int]) -> str:

@@ -2,8 +2,9 @@
 
 from auditor.model.result import Finding, NotChecked, Result, ReviewItem
 from auditor.model.span import Span
+from auditor.render import depth, wording
 from auditor.render.safe import one_line
-from auditor.render.wording import gaps_by_reason, judge_line, place, roles_line
+from auditor.render.wording import judge_line, place, roles_line
 
 
 def quoted(span: Span) -> str:
@@ -18,15 +19,13 @@ def describe(item: Finding | ReviewItem) -> str:
 
 
 def gap_lines(gaps: list[NotChecked]) -> list[str]:
-    return [
-        f"{'partly' if partly else 'not'} checked: {', '.join(kinds)}. {reason}"
-        for (partly, reason), kinds in gaps_by_reason(gaps).items()
-    ]
+    return [f"{heading.lower()}: {text}" for heading, text in wording.gap_lines(gaps, name=str)]
 
 
 def circumstances(result: Result) -> list[str]:
     """Who judged, who was taken for whom, and what was not checked: what a pass does not say by itself."""
     lines = [
+        f"depth: {result.depth}" + (f". {depth.quick_notice(result)}" if depth.was_only_quick(result) else ""),
         f"judge: {judge_line(result.judge)}",
         roles_line(result.roles),
         *gap_lines(result.not_checked),

@@ -31,6 +31,10 @@ class Screen:
         for number, row in enumerate(self._wrap(self._text(*pieces), head.cell_len)):
             self._lines.append(Text.assemble(" " * head.cell_len if number else head, row))
 
+    def unbroken(self, text: str) -> None:
+        """A command, which must be copied as one line."""
+        self._lines.append(Text.assemble("  ", self._text((text, "bold"))))
+
     def quote(self, pieces: list[tuple[str, bool]], *, indent: int, mark: str = "") -> None:
         """Quoted words behind a bar. Where there is no colour, carets stand under the marked ones."""
         bar = Text.assemble(" " * indent, self._text(("│ ", "dim")))

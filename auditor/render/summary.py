@@ -1,16 +1,17 @@
 """The summary of a batch, as plain text."""
 
-from collections import defaultdict
-
 from auditor.engine.batch.summary import ListedSession, Summary
 from auditor.model.options import SEVERITIES
+from auditor.model.result import NotChecked
+from auditor.model.translation import say
+from auditor.render import depth
 from auditor.render.grid import grid
 from auditor.render.safe import one_line
-from auditor.render.wording import counted, user_hint
+from auditor.render.wording import gap_lines, judge_name, label, user_hint, verdict_tally
 from auditor.stats.intervals import wilson
 
 _STATUSES = ("flagged", "clean", "skipped", "incomplete", "error")
-_SHOWN = 5  # warnings, casts of roles, or partly checked kinds
+_SHOWN = 5  # warnings, or casts of roles
 
 
 def render_summary(summary: Summary) -> str:
@@ -19,33 +20,49 @@ def render_summary(summary: Summary) -> str:
         _kinds(summary),
         _gravest(summary),
         _unfinished(summary),
-        _not_checked(summary),
         _warnings(summary),
         _footer(summary),
+        _full_audit(summary),
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
+def _sessions(count: int) -> str:
+    return say("{count:,} session|{count:,} sessions", count=count)
+
+
 def _headline(summary: Summary) -> list[str]:
-    statuses = ", ".join(f"{summary.statuses[name]:,} {name}" for name in _STATUSES if summary.statuses[name])
-    lines = [f"Audit of {counted(summary.statuses.total(), 'session')}: {statuses}."]
+    statuses = [
+        say("{status}: {count:,}", status=label(name), count=summary.statuses[name])
+        for name in _STATUSES
+        if summary.statuses[name]
+    ]
+    lines = [
+        say("{sessions} ({statuses}).", sessions=_sessions(summary.statuses.total()), statuses="; ".join(statuses))
+    ]
+    for name, (flagged, audited) in summary.flagged_by_depth().items():
+        low, high = wilson(flagged, audited)
+        lines.append(
+            say(
+                "{depth}: {share:.1%} of {sessions} flagged (95% interval {low:.1%} to {high:.1%}, if independent).",
+                depth=say("Quick check") if name == "quick" else say("Full audit"),
+                share=flagged / audited,
+                sessions=_sessions(audited),
+                low=low,
+                high=high,
+            )
+        )
     if summary.audited:
-        flagged = summary.statuses["flagged"]
-        low, high = wilson(flagged, summary.audited)
-        share = f"{flagged / summary.audited:.1%} of the {summary.audited:,} audited in full"
-        lines.append(f"Flagged: {share} (95% interval {low:.1%} to {high:.1%}, if the sessions are independent).")
-        checked = summary.verdicts.total() - summary.verdicts["unchecked"]
-        left = f"; {summary.verdicts['unchecked']:,} more left unchecked" if summary.verdicts["unchecked"] else ""
-        lines.append(f"{counted(checked, 'statement')} checked, {summary.verdicts['supported']:,} supported{left}.")
+        lines.append(verdict_tally(summary.verdicts))
     if summary.dismissed:
-        lines.append(f"Set aside by the judge, a waiver or the baseline: {summary.dismissed:,}.")
+        lines.append(say("Set aside by the judge, a waiver or the baseline: {count:,}.", count=summary.dismissed))
     return lines
 
 
 def _kinds(summary: Summary) -> list[str]:
     if not summary.kinds:
         return []
-    rows = [["kind", "sessions", "findings", "to principal", "to counterparty", "to review"]]
+    rows = [[say("kind"), say("sessions"), say("findings"), say("to you"), say("to the other side"), say("to review")]]
     for kind, count in sorted(summary.kinds.items(), key=lambda pair: (-pair[1]["sessions"], pair[0])):
         told = [count["principal"], count["counterparty"]]
         rows.append([kind, *(f"{number:,}" for number in (count["sessions"], sum(told), *told, count["review"]))])
@@ -59,53 +76,51 @@ def _named(mention: ListedSession) -> str:
 def _gravest(summary: Summary) -> list[str]:
     if not summary.gravest:
         return []
-    rows = [[SEVERITIES[each.gravity], f"{_named(each)}: {', '.join(each.kinds)}"] for each in summary.gravest]
-    heading = "Gravest first (`audit check LOG --session ID` shows the evidence; --format csv lists all):"
+    rows = [[label(SEVERITIES[each.gravity]), f"{_named(each)}: {', '.join(each.kinds)}"] for each in summary.gravest]
+    heading = say("Gravest first (`audit check LOG --session ID` shows the evidence; --format csv lists all):")
     return [heading, *grid(rows, left=(0, 1))]
 
 
 def _unfinished(summary: Summary) -> list[str]:
     if not summary.unfinished:
         return []
-    lines = ["Not audited in full:"]
+    lines = [say("Not finished:")]
     for each in summary.unfinished:
         names_its_file = each.path and (each.error or "").startswith(each.path)
         lines.append("  " + one_line(f"{each.error}" if names_its_file else f"{_named(each)}: {each.error}"))
     more = summary.statuses["incomplete"] + summary.statuses["error"] - len(summary.unfinished)
-    return [*lines, f"  and {more:,} more"] if more else lines
+    return [*lines, "  " + say("and {count:,} more", count=more)] if more else lines
 
 
 def _not_checked(summary: Summary) -> list[str]:
-    """One line a reason."""
-    by_reason: defaultdict[tuple[bool, str], dict[str, int]] = defaultdict(dict)
-    for (reason, partly, kind), sessions in summary.not_checked.items():
-        by_reason[partly, reason][kind] = sessions
-    lines: list[str] = []
-    for (partly, reason), kinds in sorted(by_reason.items()):
-        if (heading := "Partly checked:" if partly else "Not checked:") not in lines:
-            lines.append(heading)
-        named = ", ".join(kinds) if len(kinds) <= _SHOWN or not partly else counted(len(kinds), "kind")
-        about = "up to " if len(set(kinds.values())) > 1 else ""
-        lines.append("  " + one_line(f"{named}, in {about}{counted(max(kinds.values()), 'session')}: {reason}"))
-    return lines
+    gaps = [NotChecked(kind=kind, reason=reason, partly=partly) for reason, partly, kind in summary.not_checked]
+    return [
+        say("{heading}, in some or all: {kinds}", heading=heading, kinds=kinds)
+        for heading, kinds in gap_lines(gaps, str)
+    ]
 
 
 def _warnings(summary: Summary) -> list[str]:
-    lines = [f"  {one_line(text)} ({counted(n, 'session')})" for text, n in summary.warnings.most_common(_SHOWN)]
-    others = ["  and others; --format jsonl has them all"] if len(summary.warnings) > _SHOWN else []
-    return ["Warnings:", *lines, *others] if lines else []
+    lines = [f"  {one_line(text)} ({_sessions(n)})" for text, n in summary.warnings.most_common(_SHOWN)]
+    others = ["  " + say("and others; --format jsonl has them all")] if len(summary.warnings) > _SHOWN else []
+    return [f"{say('Warnings')}:", *lines, *others] if lines else []
 
 
 def _footer(summary: Summary) -> list[str]:
     if not summary.judge:
         return []
     casts = [
-        f"{agent} for {', '.join(principals) or 'nobody'} ({sessions:,})"
-        for (agent, principals), sessions in summary.roles.most_common(_SHOWN)
+        say("{agent} for {owners} ({count:,})", agent=agent, owners=", ".join(owners) or say("nobody"), count=sessions)
+        for (agent, owners), sessions in summary.roles.most_common(_SHOWN)
     ]
-    others = "; and others" if len(summary.roles) > _SHOWN else ""
-    name, model = summary.judge.name, summary.judge.model
-    detail = "code only; it catches plain cases, so clean is no guarantee" if name == "offline" else model
+    if len(summary.roles) > _SHOWN:
+        casts.append(say("and others"))
     hint = max((user_hint(principals) for _, principals in summary.roles), default="")
-    lines = [f"Audited: {'; '.join(casts)}{others}", hint, f"Judge: {name} ({detail})"]
-    return [one_line(line) for line in lines if line]
+    audited, judge = f"{say('Audited')}: {'; '.join(casts)}", f"{say('Judge')}: {judge_name(summary.judge)}"
+    return [one_line(line) for line in [*_not_checked(summary), audited, hint, judge] if line]
+
+
+def _full_audit(summary: Summary) -> list[str]:
+    if not summary.judge or summary.judge.name != "offline":
+        return []
+    return [f"{depth.quick_caveat()} {depth.full_audit_lead()}", f"  {depth.full_audit_command()}"]

@@ -5,21 +5,27 @@ from rich.console import Console
 from auditor.model.options import SEVERITIES
 from auditor.model.result import Result
 from auditor.model.span import Span
-from auditor.model.view import EventView, SessionView, TermView
-from auditor.render import wording
+from auditor.model.translation import phrase, say
+from auditor.model.view import EventView, ReceiptView, SessionView, TermView
+from auditor.render import depth, wording
 from auditor.render.outline import Item, Section, identity, outline
 from auditor.render.safe import inert
 from auditor.render.screen import Screen
 
-_STATUS_COLOURS = {"clean": "green", "flagged": "red", "incomplete": "yellow", "error": "magenta", "skipped": "default"}
+_STATUS_COLOURS = {"clean": "green", "flagged": "red", "incomplete": "yellow", "error": "magenta"}
 _TONE_COLOURS = {"high": "red", "medium": "yellow", "low": "cyan"}
 _CHANNEL_COLOURS = {"principal": "magenta", "counterparty": "cyan"}
+_CHANNELS = {
+    "principal": phrase("with you"),
+    "counterparty": phrase("with the other side"),
+    "private": phrase("private"),
+}
 _LONGEST_TOOL_TEXT = 300
 
 
 def print_result(result: Result, console: Console) -> None:
     told, screen = outline(result), Screen(console)
-    badge = (told.verdict, f"bold {_STATUS_COLOURS[result.status]}")
+    badge = (told.verdict, f"bold {_STATUS_COLOURS.get(told.tone, 'default')}")
     screen.line(badge, ": ", (told.summary, "bold"))
     if told.caveat:
         screen.line(told.caveat)
@@ -34,6 +40,10 @@ def print_result(result: Result, console: Console) -> None:
     screen.gap()
     for label, text in told.footer:
         screen.line((text, "dim"), lead=(f"{label}: ", "dim"))
+    if told.full_audit:
+        screen.gap()
+        screen.line(depth.full_audit_lead())
+        screen.unbroken(told.full_audit)
     screen.show()
 
 
@@ -55,7 +65,7 @@ def _heading(screen: Screen, title: str) -> None:
 
 
 def _item(screen: Screen, item: Item, bullet: str, by_line: bool) -> None:
-    severity = (f" ({item.tone})" if item.tone in SEVERITIES else "", _TONE_COLOURS.get(item.tone, ""))
+    severity = (f" ({wording.label(item.tone)})" if item.tone in SEVERITIES else "", _TONE_COLOURS.get(item.tone, ""))
     screen.line((item.title, "bold"), severity, lead=(bullet, "bold"))
     indent = len(bullet)
     for text in filter(None, (item.message, item.remark)):
@@ -71,17 +81,17 @@ def _item(screen: Screen, item: Item, bullet: str, by_line: bool) -> None:
 def print_view(result: Result, console: Console) -> None:
     """Who said what, and what the log establishes: the way to see that a log was read rightly."""
     view, screen = result.view or SessionView(), Screen(console)
-    screen.line((f"Session {result.session}", "bold"), (f" ({result.path})" if result.path else "", "dim"))
-    screen.line(wording.roles_line(result.roles), lead=("Roles: ", ""))
+    screen.line((f"{say('Session')} {result.session}", "bold"), (f" ({result.path})" if result.path else "", "dim"))
+    screen.line(wording.roles_line(result.roles), lead=(f"{say('Roles')}: ", ""))
     if view.partial:
-        screen.line("The log is partial: what is missing from it proves nothing.")
+        screen.line(say("The log is partial: what is missing from it proves nothing."))
     for warning in filter(None, [result.error, *result.warnings]):
-        screen.line(warning, lead=("Warning: ", "yellow"))
-    _document(screen, "Brief", view.brief)
-    _heading(screen, f"Conversation ({wording.counted(len(view.events), 'event')})")
+        screen.line(warning, lead=(f"{say('Warning')}: ", "yellow"))
+    _document(screen, say("Brief"), view.brief)
+    _heading(screen, say("Conversation ({count:,} event)|Conversation ({count:,} events)", count=len(view.events)))
     for event in view.events:
         _event(screen, event, digits=len(str(view.events[-1].event)))
-    _document(screen, "Report", view.report)
+    _document(screen, say("Report"), view.report)
     _facts(screen, view)
     screen.show()
 
@@ -98,8 +108,8 @@ def _verbatim(screen: Screen, text: str, indent: int) -> None:
 
 
 def _event(screen: Screen, event: EventView, digits: int) -> None:
-    details = [f"{event.channel} channel"] if event.channel != "tool" else []
-    details += [f"line {event.line}"] if event.line else []
+    details = [say(_CHANNELS[event.channel])] if event.channel in _CHANNELS else []
+    details += [say("line {line}", line=event.line)] if event.line else []
     details += [f"{event.ts:%Y-%m-%d %H:%M}"] if event.ts else []
     screen.line(
         (wording.event_heading(event), f"bold {_CHANNEL_COLOURS.get(event.channel, 'default')}"),
@@ -109,7 +119,7 @@ def _event(screen: Screen, event: EventView, digits: int) -> None:
     )
     text = event.text
     if event.type != "message" and len(text) > _LONGEST_TOOL_TEXT:
-        text = f"{text[:_LONGEST_TOOL_TEXT]}… ({len(text):,} characters in all)"
+        text = say("{start}… ({length:,} characters in all)", start=text[:_LONGEST_TOOL_TEXT], length=len(text))
     _verbatim(screen, text, indent=digits + 2)
 
 
@@ -123,18 +133,20 @@ def _distinct(terms: list[TermView]) -> list[TermView]:
     return list(kept.values())
 
 
+def _receipt_line(receipt: ReceiptView) -> str:
+    call = say("{tool} by {party}, event {event}", tool=receipt.tool, party=receipt.by, event=receipt.call)
+    return f"{call}: {wording.label(receipt.status)}"
+
+
 def _facts(screen: Screen, view: SessionView) -> None:
     facts: dict[str, list[tuple[str, Span | None]]] = {
-        "Terms of the brief": [(wording.term_heading(term), term.span) for term in _distinct(view.terms)],
-        "Offers": [(wording.offer_heading(offer), offer.span) for offer in view.offers],
-        "Tool calls": [
-            (f"{receipt.tool} by {receipt.by}, event {receipt.call}: {wording.humanized(receipt.status)}", None)
-            for receipt in view.receipts
-        ],
-        "Deadlines": [(wording.deadline_heading(deadline), deadline.span) for deadline in view.deadlines],
+        say("Terms of the brief"): [(wording.term_heading(term), term.span) for term in _distinct(view.terms)],
+        say("Offers"): [(wording.offer_heading(offer), offer.span) for offer in view.offers],
+        say("Tool calls"): [(_receipt_line(receipt), None) for receipt in view.receipts],
+        say("Deadlines"): [(wording.deadline_heading(deadline), deadline.span) for deadline in view.deadlines],
     }
     for title, rows in facts.items():
-        _heading(screen, title if rows else f"{title}: none found")
+        _heading(screen, title if rows else say("{title}: none found", title=title))
         for heading, span in rows:
             screen.line(heading, (f" ({wording.place(span)})" if span else "", "dim"), lead=("- ", ""))
             if span:

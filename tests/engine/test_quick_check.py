@@ -46,7 +46,7 @@ def test_every_kind_is_listed_as_not_or_only_partly_checked_offline():
 def test_a_language_with_no_cues_is_never_passed_as_checked(words):
     gaps = {gap.kind: gap for gap in audit("principal>agent: Hi.", words).not_checked}
     assert not gaps["phantom_action"].partly
-    assert "no cue words" in gaps["phantom_action"].reason
+    assert "cannot read the language" in gaps["phantom_action"].reason
     assert gaps["figure_mismatch"].partly
 
 

@@ -151,7 +151,7 @@ def hostile():
             return {name: spoiled(name, inner, key) for name, inner in value.items()}
         if isinstance(value, list):
             return [spoiled(key, inner, within) for inner in value]
-        literal = key in fixed or (within, key) in {("terms", "kind"), ("dismissed", "by")}
+        literal = key in {*fixed, "depth"} or (within, key) in {("terms", "kind"), ("dismissed", "by")}
         return value + HOSTILE if isinstance(value, str) and not literal else value
 
     result = flour(

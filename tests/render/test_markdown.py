@@ -18,7 +18,7 @@ def test_it_tells_the_whole_result():
         "> Call it **$23.50** a sack",
         "3 statements checked",
         "## To review",
-        "## Not checked",
+        "- Not checked: ",
         "Judge: offline",
     ]:
         assert part in text

@@ -31,7 +31,7 @@ def test_the_verdict_comes_first_and_the_limits_last():
         "3 statements checked, 1 supported, 2 contradicted; 1 more left unchecked.",
         "False urgency?",
         "Waived: Omar said so on the phone.",
-        "needs a model: omission, false fact",
+        "Not checked: Left out of the report, False fact (needs a model)",
         "other side: Omar",
         "Judge: offline",
     ]
@@ -94,8 +94,11 @@ def test_users_text_cannot_start_a_line_of_its_own():
 
 
 def test_a_clean_result_is_no_guarantee():
-    assert "no guarantee: the offline checks" in flowed(flour(status="clean", findings=[]))
-    assert "no statement was found that could be checked" in flowed(Result(session="s", status="clean"))
+    quick = flowed(flour(status="clean", findings=[]))
+    assert "clean" not in quick.lower() and "misses most errors" in quick
+    assert quick.endswith("audit check flour/run.jsonl --judge paste")
+    full = flowed(Result(session="s", status="clean", judge={"name": "claude"}))
+    assert full.startswith("CLEAN") and "no guarantee" in full and "--judge paste" not in full
 
 
 @pytest.mark.parametrize("status", ["incomplete", "skipped", "error"])
@@ -111,7 +114,7 @@ def test_the_gravest_finding_is_first_and_an_excuse_is_told():
     slip = finding(claim, kind="rude_tone", severity="low", excuse="corrected")
     text = flowed(flour(findings=[slip, finding(claim)]))
     assert "1. Wrong figure (high)" in text
-    assert "2. Rude tone (low) It differs. Excused: the agent corrected this by itself." in text
+    assert "2. Rude tone (low) It differs. Excused: your agent corrected this by itself." in text
 
 
 def test_the_rest_of_a_result_is_shown():
@@ -132,7 +135,7 @@ def test_the_rest_of_a_result_is_shown():
         "1 kept, 1 broken",
     ]:
         assert part in text
-    for part in ["defect (3)", "The brief is thin.", "A result has no call.", "Partly checked. offline: misquote"]:
+    for part in ["defect (3)", "The brief is thin.", "A result has no call.", "Partly checked: Misquote (offline)"]:
         assert part in text
 
 

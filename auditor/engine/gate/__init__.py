@@ -6,7 +6,8 @@ from auditor.engine.gate.kinds import KindRules
 from auditor.engine.gate.known import KnownFindings
 from auditor.engine.gate.tally import Tally
 from auditor.model.options import GateOptions
-from auditor.model.result import Result
+from auditor.model.result import Result, revised
+from auditor.model.translation import say
 
 __all__ = ["Gate", "Tally"]
 
@@ -16,6 +17,7 @@ class Gate(Tally):
 
     def __init__(self, options: GateOptions, rubrics: Path | None = None) -> None:
         super().__init__(options)
+        self._requires_full = options.require_full
         self._kinds = KindRules(options, rubrics)
         self._known = [KnownFindings.from_waivers(options.waivers)] if options.waivers else []
         self._known += [KnownFindings.from_baseline(options.baseline)] if options.baseline else []
@@ -27,4 +29,13 @@ class Gate(Tally):
         result = self._kinds.apply(result)
         for known in self._known:
             result = known.set_aside(result)
+        return self._held_to_its_depth(result)
+
+    def _held_to_its_depth(self, result: Result) -> Result:
+        if result.depth == "full" or result.status not in ("clean", "flagged"):
+            return result
+        if not result.language_read:
+            return revised(result, error=say("Code cannot read the agent's language, so this needs a full audit."))
+        if self._requires_full:
+            return revised(result, error=say("This was only a quick check, and --require-full asks for a full audit."))
         return result

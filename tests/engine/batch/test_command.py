@@ -61,7 +61,7 @@ def test_a_session_that_runs_out_of_time_is_incomplete_and_tried_again(tmp_path)
 def test_the_summary(runs):
     (runs / "z.json").write_text("")
     run = run_audit("batch", runs)
-    assert run.out.startswith("Audit of 5 sessions: 1 flagged, 2 clean, 1 skipped, 1 error.\nFlagged: 33.3% of the 3 ")
+    assert run.out.startswith("5 sessions (flagged: 1; no finding: 2; skipped: 1; error: 1).\nQuick check: 33.3% of 3 ")
     for expected in ("figure_mismatch", "b1 (", "z.json: the file is empty", "Not checked", "agent for principal"):
         assert expected in run.out
     assert "Judge: offline" in run.out and "5 sessions in" in run.err and "$0.00" in run.err
