@@ -26,7 +26,7 @@ def test_the_verdict_comes_first_and_the_limits_last():
     text = shown(flour())
     parts = [
         "FLAGGED: 2 findings",
-        "The agent said (report line 3)",
+        "Your agent said (report line 3)",
         "The log shows (Omar, log line 6)",
         "3 statements checked, 1 supported, 2 contradicted; 1 more left unchecked.",
         "False urgency?",
