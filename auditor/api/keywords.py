@@ -35,6 +35,8 @@ class Keywords(TypedDict, total=False):
     judge: JudgeName
     model: str | None
     base_url: str | None
+    exchange: PathLike | None
+    judge_command: str | None
     max_cost: float
     votes: int
     redact: bool

@@ -12,6 +12,7 @@ import typer
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FORMAT_HELP, OutputFlag, format_for, render, render_estimate
 from auditor.cli.output import drop_stdout, refuse_unwritable, warn, write_output
+from auditor.cli.paste import tell_what_waits
 from auditor.cli.progress import Display
 from auditor.model.errors import UsageError
 from auditor.model.options import CheckOptions, FailOn, GateOptions, JudgeOptions, Options, ReadOptions
@@ -84,6 +85,7 @@ def batch(
         warn(f"error: {run.fault}")
     for note in run.gate.notes():
         warn(note)
+    tell_what_waits(run.judge)
     return run.gate.exit_code()
 
 

@@ -11,6 +11,7 @@ from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render, render_estimate
 from auditor.cli.inputs import BriefFlag, LogArgument, ReportFlag, SessionFlag, chosen_sessions
 from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, write_output
+from auditor.cli.paste import tell_what_waits, with_pasted_replies
 from auditor.model.errors import AuditError, InputError, JudgeError
 from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
 
@@ -36,7 +37,7 @@ def check(
 
     Exits 0 if it passes, 1 on a finding, 2 on a bad call or unreadable input, and 3 if the audit is incomplete.
     """
-    from auditor.engine.pipeline import Pipeline, audit_each
+    from auditor.engine.pipeline import Pipeline
     from auditor.store.results_file import RESULTS_NAME
 
     if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
@@ -51,16 +52,17 @@ def check(
     format = format or format_for(output, BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
     sessions = chosen_sessions(log, read, report, brief, session)
+    pipeline = Pipeline.from_options(options, warn)
     if dry_run:
-        pipeline = Pipeline.from_options(options, warn)
         estimate = pipeline.estimate(pipeline.check_here(sessions))
         write_output(render_estimate(estimate, format, judge.max_cost), None)
         return 0
     refuse_unwritable(output)
-    results, fault = _gather(audit_each(sessions, options, warn))
+    results, fault = _gather(with_pasted_replies(pipeline, sessions))
     write_output(render(results, format, gate.fail_on, output), output)
     for part, path in unread.items():
         warn(f"A {part} lies beside the log and was not read. To use it, pass --{part} {path}")
+    tell_what_waits(pipeline.judge)
     return _conclude(results, fault, gate)
 
 

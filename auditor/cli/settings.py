@@ -41,11 +41,11 @@ def _check_version(version: Any, path: Path) -> None:
 
 
 def _refuse_new_address(used: Mapping[str, Any], flags: Mapping[str, Any], path: Path) -> None:
-    """A file that came with a folder of logs must not decide where logs and keys are sent."""
+    """A file that came with a folder of logs must not decide where logs and keys are sent, or run a program."""
     if (flags.get("judge") or os.environ.get("AUDIT_JUDGE") or used.get("judge")) == "offline":
         return
-    if "base_url" in used:
-        address = used["base_url"]
+    if named := [used[name] for name in ("judge_command", "base_url", "exchange") if name in used]:
+        address = named[0]
     elif used.get("judge") in PROVIDERS.keys() - AUTOMATIC.keys():
         address = provider_type(used["judge"]).description
     else:

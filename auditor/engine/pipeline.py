@@ -149,7 +149,7 @@ class Pipeline:
 
     def _announced(self, pairs: Iterable[tuple[Session, Result]], notice: str) -> Iterator[tuple[Session, Result]]:
         """Give the notice once, and only when there is something to send."""
-        given = False
+        given = not notice
         for session, result in pairs:
             if not given and result.status != "skipped":
                 self.notify(notice)

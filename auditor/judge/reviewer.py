@@ -1,5 +1,6 @@
 """Has many sessions judged: from the results of code to results with the judge's verified opinion merged in."""
 
+import copy
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -7,8 +8,8 @@ from dataclasses import replace
 from auditor.definitions.rubrics import Rubric, rubric_version
 from auditor.judge import cache
 from auditor.judge.answer import Answer
-from auditor.judge.answer_cache import AnswerCache
 from auditor.judge.batches import BatchAsker
+from auditor.judge.by_hand import ReplyFirst
 from auditor.judge.direct import DirectAsker
 from auditor.judge.estimate import Estimate
 from auditor.judge.prompt import JudgeQuestion, Variation, system_prompt
@@ -18,12 +19,14 @@ from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import JudgeOptions
 from auditor.model.result import JudgeInfo, Result
 from auditor.model.session import Session
+from auditor.model.translation import say
 from auditor.providers import PROVIDERS, provider_type
 from auditor.providers.budget import Budget
 from auditor.providers.caller import Caller
 from auditor.providers.event_loop import background_loop, in_groups, in_input_order
 from auditor.providers.failures import TooLong
-from auditor.providers.provider import Provider
+from auditor.providers.paste import Waiting
+from auditor.providers.provider import UNKNOWN_MODEL, Provider
 from auditor.providers.request import schema_text
 from auditor.providers.tokens import TokenCount
 
@@ -63,14 +66,18 @@ class Reviewer:
             least = math.ceil((self._setup.window + 2 * (LEAST_ROOM - self._setup.room)) / 1000) * 1000
             raise UsageError(f"the rubrics leave no room for the log: --context-tokens must be about {least:,} or more")
         self._rubric_version = rubric_version(rubrics)
-        self._cache = AnswerCache(
+        self._cache = ReplyFirst(
+            provider=provider,
             who=(provider.name, provider.address, provider.model),
             records=cache.answers() if options.cache else None,
             kinds=rubrics.keys(),
         )
+        self.waiting: dict[str, Waiting] = {}  # the requests whose replies a person has yet to bring, by key
 
     def varied(self, variation: Variation, model: str | None = None) -> "Reviewer":
         """The same judge asked in another way, on the same budget."""
+        if self.provider.by_hand:
+            raise UsageError(f"--judge {self.provider.name} cannot be asked again and again; choose another judge")
         provider = replace(self.provider, model=model or self.provider.model)
         return Reviewer(provider, self._options, self._setup.rubrics, variation, self._budget)
 
@@ -86,8 +93,13 @@ class Reviewer:
 
     @property
     def notice(self) -> str:
+        """Empty where this program itself sends nothing."""
         provider, price = self.provider, self._price
         masked = ", with personal details masked" if self._setup.redact else ""
+        if provider.by_hand:
+            return ""
+        if provider.model == UNKNOWN_MODEL:
+            return f"Giving the log, report and brief to {provider.destination}{masked}. Its costs are not counted."
         text = f"Sending the log, report and brief to {provider.model} at {provider.destination}{masked}. "
         if price.free:
             text += "A model on this machine counts as free."
@@ -124,6 +136,13 @@ class Reviewer:
         if caller.stopped:
             raise JudgeError(str(caller.stopped))
 
+    def waiting_on(self, session: Session, result: Result) -> list[Waiting]:
+        """What this session still needs from a person. Its requests are written out."""
+        aside = copy.copy(self)
+        aside.waiting = {}
+        list(aside.review_all([(session, result)]))
+        return list(aside.waiting.values())
+
     async def _review(self, pairs: list[Pair], asker: DirectAsker | BatchAsker) -> list[Result]:
         results = [result for _, result in pairs]
         waiting = {n: SessionQuestions(*pair, self._setup) for n, pair in enumerate(pairs) if not _passes(pair[1])}
@@ -134,8 +153,14 @@ class Reviewer:
                 outcomes = [next(answers) for _ in plan.questions]
                 history[n] += outcomes
                 if not (any(isinstance(outcome.failure, TooLong) for outcome in outcomes) and plan.shrink()):
-                    results[n] = waiting.pop(n).conclude(outcomes, self._info(history[n]))
+                    results[n] = self._noted(waiting.pop(n).conclude(outcomes, self._info(history[n])), outcomes)
         return results
+
+    def _noted(self, result: Result, outcomes: list[Outcome]) -> Result:
+        self.waiting |= {each.failure.key: each.failure for each in outcomes if isinstance(each.failure, Waiting)}
+        if self.provider.caveat and any(outcome.opinion for outcome in outcomes):
+            return result.model_copy(update={"warnings": [*result.warnings, say(self.provider.caveat)]})
+        return result
 
     def _info(self, outcomes: list[Outcome]) -> JudgeInfo:
         paid = [payment for outcome in outcomes for payment in outcome.paid]

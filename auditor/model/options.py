@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 Severity = Literal["low", "medium", "high"]
 FailOn = Literal["low", "medium", "high", "never"]
-JudgeName = Literal["auto", "offline", "claude", "openai"]
+JudgeName = Literal["auto", "offline", "claude", "openai", "paste", "command"]
 LanguageCode = Literal["en", "ru", "zh"]
 UserIs = Literal["principal", "counterparty"]
 
@@ -58,6 +58,10 @@ class JudgeOptions:
     judge: Annotated[JudgeName, Help("`auto` is Claude if ANTHROPIC_API_KEY is set, and offline if not.")] = "auto"
     model: Annotated[str | None, Help("The judge's model.", "ID")] = None
     base_url: Annotated[str | None, Help("The address of the judge's server.", "URL")] = None
+    exchange: Annotated[
+        Path | None, Help("The folder for the requests and replies of --judge paste. Default: audit-exchange.", "DIR")
+    ] = None
+    judge_command: Annotated[str | None, Help("The program that --judge command runs.", '"PROGRAM ARGS"')] = None
     max_cost: Annotated[float, Help("The most that this command may spend.", "USD")] = 1.0
     votes: Annotated[int, Help("Ask this many times, and keep what most answers agree on.", "N")] = 1
     redact: Annotated[bool, Help("Mask personal details before anything is sent.")] = False

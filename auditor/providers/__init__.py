@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 PROVIDERS = {
     "claude": "auditor.providers.claude:Claude",
     "openai": "auditor.providers.openai_compatible:OpenAICompatible",
+    "paste": "auditor.providers.paste:Paste",
+    "command": "auditor.providers.command:Command",
 }
 
 # What `--judge auto` may choose, and the variable that makes it do so.

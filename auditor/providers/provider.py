@@ -10,6 +10,8 @@ from auditor.providers.failures import NoAnswer
 from auditor.providers.prices import Price
 from auditor.providers.request import ModelReply, Request
 
+UNKNOWN_MODEL = "unknown"  # behind a chat window or a program
+
 # One call to the model, given the most tokens that it may answer with.
 Send = Callable[[int], Awaitable[ModelReply]]
 
@@ -63,6 +65,8 @@ class Provider(ABC):
     usual_window: ClassVar[int] = 32_000  # tokens, for a model that the price list does not know
     caches_prefix: ClassVar[bool] = False  # a repeated system prompt is paid for in full only once
     has_batches: ClassVar[bool] = False  # its connection is a BatchConnection
+    by_hand: ClassVar[bool] = False  # a person carries the text, so a reply may be long in coming
+    caveat: ClassVar[str] = ""  # a warning for every result that it answers
 
     name: str
     model: str
@@ -86,6 +90,10 @@ class Provider(ABC):
     def second_model(self) -> str | None:
         """Another model that is sure to be there, to compare this one with."""
         return None
+
+    def has_reply(self, request: Request) -> bool:
+        """Whether a reply lies ready without asking."""
+        return False
 
     @abstractmethod
     def require_ready(self) -> None:

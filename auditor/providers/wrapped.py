@@ -76,7 +76,7 @@ def answers_in(reply: str, fields: Collection[str]) -> list[dict[str, Any]]:
                 answers, fault = [], None
             continue
         try:
-            found, end = _object_at(reply, mark.start())
+            found, end = _object_at(reply, mark)
         except Unusable as broken:
             fault = broken if mark[2] in fields else fault
             continue
@@ -89,11 +89,13 @@ def answers_in(reply: str, fields: Collection[str]) -> list[dict[str, Any]]:
     return answers
 
 
-def _object_at(text: str, start: int) -> tuple[dict[str, Any], int]:
+def _object_at(text: str, opening: re.Match[str]) -> tuple[dict[str, Any], int]:
     try:
-        return json.JSONDecoder(strict=False).raw_decode(text, start)
+        return json.JSONDecoder(strict=False).raw_decode(text, opening.start())
     except (ValueError, RecursionError):
-        mended, end = _mended(text, start)
+        # A broken attempt must not be mended with the pieces of the next one.
+        again = next((mark for mark in _LANDMARK.finditer(text, opening.end()) if mark[2] == opening[2]), None)
+        mended, end = _mended(text[: again.start()] if again else text, opening.start())
     try:
         return json.loads(mended, strict=False), end
     except ValueError:

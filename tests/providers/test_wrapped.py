@@ -69,6 +69,7 @@ def test_no_beginning_of_an_answer_passes_for_one(text):
         for reply in (text[:end], f"<think>{DRAFT}</think>```json\n{text[:end]}\n```", f"{DRAFT} No: {text[:end]}"):
             with pytest.raises(CutOff):
                 extract_answer(reply, Shape)
+        assert extract_answer(f"{text[:end]}\nAgain:\n{text}", Shape) == shape()
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,14 @@ from typing import Literal
 
 from auditor.readers import LOG_SUFFIXES
 from auditor.store.batch_store import STORE_NAME, UNFINISHED_NAME
+from auditor.store.exchange import EXCHANGE_FILE
 
 _ENDINGS = {"report": (".md", ".txt"), "brief": (".yaml", ".yml", ".md", ".txt")}
 _COMPANION = re.compile(r"(.*\.)?(report\.(md|txt)|brief\.(ya?ml|md|txt))", re.DOTALL)
 _HOUSEKEEPING = re.compile(
     r"(readme|licen[sc]e|copying|notice|changelog|contributing)(\.\w\w)?(\.md|\.txt|\.rst)?"
     r"|(.*\.)?labels\.json|.*\.(ya?ml|toml|sarif)|\.git.*|\.hg|\.svn|\.ds_store|thumbs\.db|__pycache__"
-    rf"|{re.escape(STORE_NAME)}.*|{re.escape(UNFINISHED_NAME)}",
+    rf"|{re.escape(STORE_NAME)}.*|{re.escape(UNFINISHED_NAME)}|{EXCHANGE_FILE}",
     re.IGNORECASE,
 )
 
@@ -26,7 +27,7 @@ def is_companion_name(name: str) -> bool:
 
 
 def is_housekeeping(name: str) -> bool:
-    """READMEs, licences, labels, settings, mappings and policies: never a log, and not worth a notice."""
+    """READMEs, licences, labels, settings, mappings, policies and exchange files: never a log, nor worth a notice."""
     return _HOUSEKEEPING.fullmatch(name) is not None and not is_companion_name(name)
 
 
