@@ -2,7 +2,9 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from auditor.model.session import ToolCall, ToolResult, text_of, tool_span
@@ -44,6 +46,24 @@ def locate(text: str, pointer: str) -> FieldPlace | None:
         return FieldPlace(start, at, _DECODER.raw_decode(text, at)[1])
     except (ValueError, IndexError, RecursionError):
         return None
+
+
+def pointer_at(text: str, start: int, end: int) -> str | None:
+    """The innermost field that holds these characters of a tool event's text; None if the text is no JSON."""
+    try:
+        paths = [path for path, _ in fields(json.loads(text))]
+    except (ValueError, RecursionError):
+        return None
+
+    def end_of(path: FieldPath) -> int:
+        place = locate(text, pointer_to(path))
+        return place.end if place else 0
+
+    first, last = (min(bisect_left(paths, at, key=end_of), len(paths) - 1) for at in (start + 1, end))
+    shared = (
+        takewhile(lambda steps: steps[0] == steps[1], zip(paths[first], paths[last], strict=False)) if paths else ()
+    )
+    return pointer_to(tuple(step for step, _ in shared)) or None
 
 
 def _skip(text: str, at: int) -> int:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from auditor.model.deal import Calculation, Term
 from auditor.model.options import Severity
 from auditor.model.span import Record, Span
 from auditor.model.view import SessionView
@@ -40,6 +41,7 @@ class Claim(Record):
     note: str = Field(default="", description="Why: the formula, the receipt's status, or what is missing.")
     basis: Basis | None = Field(default=None, description="What the verdict rests on. Null if it is `unchecked`.")
     rule: RuleName = None
+    calculations: list[Calculation] = Field(default_factory=list, json_schema_extra={"default": []})
 
 
 class ReviewItem(Record):
@@ -52,6 +54,7 @@ class ReviewItem(Record):
     claim: Span
     evidence: list[Span] = []
     rule: RuleName = None
+    calculations: list[Calculation] = Field(default_factory=list, json_schema_extra={"default": []})
 
 
 class Finding(Record):
@@ -67,6 +70,7 @@ class Finding(Record):
     evidence: list[Span] = []
     excuse: Excuse | None = None
     rule: RuleName = None
+    calculations: list[Calculation] = Field(default_factory=list, json_schema_extra={"default": []})
 
 
 class Dismissal(Record):
@@ -145,6 +149,7 @@ class Result(Record):
     judge: JudgeInfo = Field(default_factory=JudgeInfo)
     roles: Roles = Field(default_factory=Roles)
     agent_messages: int = Field(default=0, description="How many messages the agent sent; a report counts as one.")
+    terms: list[Term] = Field(default=[], description="The deal sheet: only in a full audit of bargaining.")
     findings: list[Finding] = []
     claims: list[Claim] = []
     review: list[ReviewItem] = []
