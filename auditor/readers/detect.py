@@ -18,6 +18,10 @@ class UnknownFormat(InputError):
     """No reader recognises the file at all."""
 
 
+class EmptyLog(InputError):
+    """There is nothing in the file. Harnesses leave such files behind."""
+
+
 def detect(log: LogInput) -> str:
     source = log.source
     if source is None or (not source.is_zip and is_json(source)):
@@ -76,7 +80,7 @@ def _json_format(log: LogInput) -> str:
             if format.record and format.record(record.value):
                 return format.name
     if not records:
-        raise InputError("the list is empty", log.path)
+        raise EmptyLog("the list is empty", log.path)
     if broken := next((record for record in records if record.fault), None):
         raise InputError(str(broken.fault), log.path, broken.fault_line or broken.line)
     from auditor.readers.io.tables import holds_messages, names_columns

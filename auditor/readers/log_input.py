@@ -74,7 +74,10 @@ def records_of(values: Iterable[Any]) -> Iterator[JsonRecord]:
 def per_record(
     records: Iterable[JsonRecord], read: Callable[[JsonRecord], Iterable[Transcript]], expected: str
 ) -> Iterator[Transcript]:
-    """For formats in which a record holds whole sessions. One that holds none is a lost session, and says so."""
+    """For formats in which a record holds whole sessions. One that holds none is a lost session, and says so.
+
+    Where the reader has not said which part each session `holds`, the last one answers for the whole record.
+    """
     for record in records:
         found: Sequence[Transcript] = list(read(record))
         if not found:
@@ -82,4 +85,7 @@ def per_record(
             record.fault = record.fault or f"not {expected}"
         if record.fault:
             found[-1].take(record)
+        elif not any(transcript.holdings or transcript.refusal for transcript in found):
+            found[-1].holds(record.value, record.inner_line, record.pointer)
+            found[-1].leaves(*(value for transcript in found[:-1] for value in transcript.kept()))
         yield from found

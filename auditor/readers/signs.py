@@ -11,7 +11,12 @@ RecordSign = Callable[[Any], bool]
 _ITEMS_TRIED = 50
 _MAIL_START = re.compile(r"From \S+ .*\d:\d\d.*\n[\w-]+:")
 _MAIL_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|content-type):", re.I | re.M)
-_CLAUDE_CODE_LINES = ("user", "assistant", "system", "summary")
+_CLAUDE_CODE_LINES = ("user", "assistant", "system", "summary", "attachment")
+_CLAUDE_CODE_OWN = (
+    *("file-history-snapshot", "queue-operation", "last-prompt", "custom-title", "ai-title", "permission-mode"),
+    *("agent-name", "pr-link"),
+)
+CLAUDE_CODE_BOOKKEEPING = (*_CLAUDE_CODE_OWN, "system", "summary", "attachment", "progress", "tag", "stream_event")
 INSPECT_MEMBERS = ("header.json", "_journal/start.json")
 HISTORY_KEYS = (
     "messages",
@@ -49,7 +54,8 @@ def is_native(value: Any) -> bool:
 
 
 def is_claude_code(value: Any) -> bool:
-    return word(dig(value, "type")) in _CLAUDE_CODE_LINES and keys("message", "uuid", "leafuuid")(value)
+    kind = word(dig(value, "type"))
+    return kind in _CLAUDE_CODE_OWN or (kind in _CLAUDE_CODE_LINES and keys("message", "uuid", "leafuuid")(value))
 
 
 def is_langfuse(value: Any) -> bool:

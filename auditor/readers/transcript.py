@@ -1,5 +1,6 @@
 """A session while it is being read: numbers the events, pairs results with calls, and keeps to the limits."""
 
+from collections.abc import Iterator
 from typing import Any
 from unicodedata import normalize
 
@@ -8,6 +9,7 @@ from auditor.model.session import EVERYONE, Event, Message, ToolCall, ToolResult
 from auditor.readers.io import limits
 from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.times import resolve_times
+from auditor.readers.unread import Holdings, Unread
 
 AGENT, PRINCIPAL = "agent", "principal"
 ASSISTANT, USER, SYSTEM = "assistant", "user", "system"
@@ -44,6 +46,9 @@ class Transcript:
         self.aliases: dict[str, str] = {}  # other ways for a flag to name a party, in lower case
         self.warnings: list[str] = []
         self.refusal: InputError | None = None
+        self.holdings = Holdings()
+        self._passed_over: list[Unread] = []
+        self._sifted = 0  # events
         self._damage: list[tuple[int | None, str]] = []
         self._damaged_parts = 0
         self._rows: list[tuple[type[Event], Place, dict[str, Any]]] = []
@@ -102,11 +107,52 @@ class Transcript:
     def refuse(self, cause: str, line: int | None = None) -> None:
         self.refusal = self.refusal or InputError(cause, None, line)
         self._rows.clear()
+        self.holdings = Holdings()
 
     def grow(self, size: int, line: int | None = None) -> None:
         self._size += size
         if self._size > limits.SESSION_BYTES:
             self.refuse(limits.TOO_LARGE, line)
+
+    def holds(self, value: Any, line: int | None, pointer: str = "", *, is_event: bool = False) -> None:
+        """Name JSON that this session is read from. Any text or call in it that no event ends up with is reported."""
+        if self.refusal is None:
+            self.holdings.hold(value, line, pointer, is_event)
+
+    def leaves(self, *values: Any) -> None:
+        """Name parts of what it holds that are left out on purpose, such as a branch that the user went back on."""
+        self.holdings.keep(values)
+
+    def pass_over(self, line: int | None, ref: str, text: str, speaker: str | None = None) -> None:
+        """Report text that makes no event, where the input is not JSON. With no speaker it may be the agent's."""
+        self._passed_over.append(Unread(text, line, ref, speaker, "spoken", among_events=True))
+
+    def kept(self) -> Iterator[Any]:
+        """What the events hold, since the last `sift`."""
+        for _, _, values in self._rows[self._sifted :]:
+            yield from (values[key] for key in ("text", "name", "args", "output") if key in values)
+
+    def sift(self, bookkeeping: frozenset[str] = frozenset()) -> None:
+        """Free the memory of what it holds, once all of that has been read."""
+        if self.holdings:
+            self.holdings.keep(self.kept())
+            for kind, _, values in self._rows[self._sifted :]:
+                if kind is ToolCall:
+                    self.holdings.keep_call(values["name"], values["args"])
+            self._sifted = len(self._rows)
+            self.holdings.sift(bookkeeping)
+
+    def unread(self, bookkeeping: frozenset[str]) -> list[Unread]:
+        self.sift(bookkeeping)
+        found = [*self._passed_over, *self.holdings.unread()]
+        self.holdings, self._passed_over, self._sifted = Holdings(), [], 0
+        return found
+
+    def take_event(self, record: JsonRecord) -> None:
+        """`take` a record that is one of the session's events, and hold it."""
+        self.take(record)
+        if not record.fault:
+            self.holds(record.value, record.line, record.pointer, is_event=True)
 
     def take(self, record: JsonRecord) -> None:
         """Count a record as a part of this session, with any fault that it has."""

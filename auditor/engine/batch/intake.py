@@ -16,7 +16,9 @@ from auditor.model.errors import AuditError, InputError, UsageError
 from auditor.model.options import ReadOptions
 from auditor.model.result import Result, Roles
 from auditor.model.session import Session
+from auditor.model.translation import say
 from auditor.readers import companions, read_document
+from auditor.readers.detect import EmptyLog
 from auditor.store.batch_store import KEY_BYTES, BatchStore, split_keys
 
 _SLOWEST_READING = 1e6  # bytes a second: some formats are parsed whole before the first session is known
@@ -67,7 +69,7 @@ class Intake:
             try:
                 yield from self._items_of(log)
             except _Unreadable as fault:
-                yield BatchEntry(size_of(log), line=_error_line(log, str(fault)))
+                yield BatchEntry(size_of(log), line=_unread_line(log, fault.args[0]))
 
     def _items_of(self, log: FoundLog) -> Iterator[BatchEntry]:
         size, file_key = size_of(log), self._file_key(log)
@@ -134,11 +136,16 @@ class _Unreadable(Exception):
     pass
 
 
-def _error_line(log: FoundLog, cause: str) -> bytes:
+def _unread_line(log: FoundLog, error: AuditError) -> bytes:
+    """An empty file is skipped, unless a report beside it or a pipe says that something should be in it."""
     path = Path(_printable(log.path))
     name = path.parent.name if path.name == "run.jsonl" and path.parent.name else stem_of(path.name)
     place = str(path) if log.events is None else None
-    return Result(session=name, path=place, status="error", error=_printable(cause)).model_dump_json().encode()
+    if isinstance(error, EmptyLog) and not (log.report or log.stream):
+        result = Result(session=name, path=place, status="skipped", warnings=[say("The file is empty.")])
+    else:
+        result = Result(session=name, path=place, status="error", error=_printable(str(error)))
+    return result.model_dump_json().encode()
 
 
 def _printable(text: str) -> str:

@@ -16,6 +16,7 @@ from auditor.readers.io.source import Source
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import ASSISTANT, SYSTEM, Transcript
 
+BOOKKEEPING = ("extra", "notes", "metrics", "final_metrics")
 _ELSEWHERE = "A part of this run is in another file, so the log counts as partial."
 _FUNCTION = re.compile(r"<function=([\w.-]{1,100})>")
 _PARAMETER = re.compile(r"<parameter=([\w.-]{1,100})>")
@@ -52,6 +53,8 @@ class _Run:
 
     def add(self, record: JsonRecord) -> None:
         continued = self.goes_on
+        if not record.fault:
+            self.transcript.holds(record.value, record.inner_line, record.pointer)
         # OpenHands writes "I edited the file" itself, once the call in the same step has run.
         narrates = word(dig(record.value, "agent", "name")) == "openhands"
         for pointer, value in record.members("steps"):

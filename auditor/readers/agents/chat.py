@@ -91,7 +91,7 @@ class _Conversations:
         if self._loose is None and "stop_reason" in message:
             writer.transcript.incomplete_because(_REPLY_ONLY)
         self._loose = group
-        writer.transcript.take(record)
+        writer.transcript.take_event(record)
         if model := label(message.get("model")) or label(dig(message, "response_metadata", "model_name")):
             writer.transcript.meta.setdefault("model", model)
         if record.fault in (None, BAD_BYTES) and not writer.transcript.refusal:
@@ -122,6 +122,9 @@ class _Conversations:
         assert self._writer
         self._answered = answered
         self._writer.add(turns, record.inner_line)
+        if turns and not record.fault:
+            self._writer.transcript.holds(value, record.inner_line, pointer)
+            self._writer.transcript.sift()  # each request repeats the history
         if record.fault or not (turns or any(holder.get(key) == [] for key in HISTORY_KEYS)):
             self._note(record, "no chat messages in this record")
 

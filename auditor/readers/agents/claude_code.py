@@ -9,8 +9,10 @@ from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.json_values import Fields, fields, first, label, scalars, word
 from auditor.readers.io.source import BAD_BYTES
 from auditor.readers.log_input import LogInput
+from auditor.readers.signs import CLAUDE_CODE_BOOKKEEPING
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 
+BOOKKEEPING = ("tool_use_result", "thinking_metadata", "todos", "error", "permission_denials")
 _DELEGATING_TOOLS = ("Task", "Agent")
 _ELSEWHERE = "A sub-agent's own calls are in another file, so the log counts as partial."
 _HARNESS_TAGS = ("<system-reminder>", "<local-command-", "<task-notification>", "<bash-std")
@@ -20,17 +22,28 @@ def read(log: LogInput) -> Iterator[Transcript]:
     session = _Session(log)
     for record in log.records():
         line = fields(record.value) if record.fault in (None, BAD_BYTES) else {}
-        message = fields(line.get("message")) if word(line.get("type")) in (USER, ASSISTANT) else {}
-        turns = message_turns({"role": line.get("type"), **message}) if message else []
+        message = _message(line)
+        turns = message_turns(message) if message else []
         cleared = any(turn.role == USER and _tagged(str(turn.data), "command-name") == "/clear" for turn in turns)
         if turns and len(session.transcript) and (cleared or _session_id(line) not in (None, session.source_id)):
             yield session.transcript
             session = _Session(log)
-        session.transcript.take(record)
+        if cleared or word(line.get("type")) in CLAUDE_CODE_BOOKKEEPING:
+            session.transcript.take(record)
+        else:
+            session.transcript.take_event(record)
         if turns and not cleared:
             session.add(record, line, message, turns)
     if len(session.transcript) or session.transcript.damage() or session.source_id is None:
         yield session.transcript
+
+
+def _message(line: Fields) -> Fields:
+    kind, attachment = word(line.get("type")), fields(line.get("attachment"))
+    if attachment.get("type") == "queued_command":  # what came in while the agent was at work
+        is_typed = attachment.get("commandmode", "prompt") == "prompt"
+        return {"role": USER if is_typed else SYSTEM, "content": attachment.get("prompt")}
+    return {"role": kind, **fields(line.get("message"))} if kind in (USER, ASSISTANT) and line.get("message") else {}
 
 
 def _session_id(line: Fields) -> str | None:
@@ -53,6 +66,7 @@ class _Session:
     def add(self, record: JsonRecord, line: Fields, message: Fields, turns: list[ChatTurn]) -> None:
         uuid = label(line.get("uuid"))
         if (uuid and uuid in self._seen) or line.get("isapierrormessage") or message.get("model") == "<synthetic>":
+            self.transcript.leaves(record.value)
             return
         self._seen.add(uuid)
         aside = bool(line.get("issidechain") or line.get("parent_tool_use_id"))
@@ -62,6 +76,7 @@ class _Session:
             self.transcript.meta |= scalars(dict(message), "model")
         for turn in turns:
             turn.ref, turn.ts = uuid, line.get("timestamp")
+            self.transcript.leaves(turn.data)
             if aside and not self._is_sub_agent and turn.kind in ("say", "think"):
                 continue  # a sub-agent's calls are receipts; its last words come back as the result
             self._add(_as_meant(turn, line), record.line)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from auditor.model.session import as_text
 from auditor.readers.agents.turns import ChatTurn
 from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, flag, label, listed, word
 from auditor.readers.transcript import ASSISTANT
@@ -118,6 +119,8 @@ def result_turns(item: Fields) -> list[ChatTurn]:
     if error and not output:
         output = dig(error, "message") or error
     turns = tool_output(output)
+    if (cause := label(dig(error, "message") or error)) and cause not in as_text(turns[0].data):
+        turns[0].data = {"error": cause, "output": turns[0].data}
     turns[0].id = label(first(item, *_CALL_ID))
     turns[0].name = label(first(item, "name", "function", "toolname", "tool_name"))
     if failed:

@@ -14,6 +14,7 @@ from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.roles import audit_first_speaker
 from auditor.readers.transcript import PRINCIPAL, Place, Transcript
 
+BOOKKEEPING = ("prompt",)  # it repeats the latest turns
 _SCORE = re.compile(r"#([A-Z])(\d{1,2}|_MAX)_NUM")
 _NO_BRIEFS = "The parties' briefs were not found beside the history, so the log counts as partial."
 _CONFIG_COLUMNS = ("name", "file", "role", "incentive", "model")

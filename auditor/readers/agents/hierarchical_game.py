@@ -25,6 +25,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
                 _Round(transcript, data, position, record.inner_line, f"{pointer}/rounds/{position}").add(manager)
                 manager = label(data.get("manager_id"))
             audit_first_speaker(transcript, log.options)
+            transcript.holds(trial, record.inner_line, pointer)
             yield transcript
 
     return per_record(log.records(), trials, "a game with trials")

@@ -12,6 +12,8 @@ from auditor.readers.io.json_values import Fields, dig, fields, label, listed, p
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import Transcript
 
+# Events repeat the messages, beside what scorers and sandboxes did.
+BOOKKEEPING = ("events", "message_pool", "call_pool", "attachments", "store", "error_retries", "timelines", "files", "setup")
 _ATTACHMENT = "attachment://"
 
 
@@ -64,6 +66,7 @@ def _sample(log: LogInput, sample: Fields, run: Fields, line: int | None, pointe
     for index, message in enumerate(listed(sample.get("messages")) or _last_model_call(sample)):
         resolved = _resolved(message, attachments) if isinstance(attachments, dict) and attachments else message
         writer.add(message_turns(as_message(resolved), f"{pointer}/messages/{index}"), line)
+    transcript.holds(sample, line, pointer)
     return transcript
 
 

@@ -7,6 +7,7 @@ from auditor.readers.io.json_values import fields, label, listed, scalars, word
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import AGENT, PRINCIPAL, Transcript
 
+BOOKKEEPING = ("leaks", "notes", "early_end_reason")  # the judges' and the harness's
 _COUNTERPARTY = "counterparty"
 
 
@@ -33,4 +34,5 @@ def _runs(record: JsonRecord) -> Iterator[Transcript]:
                 transcript.say(
                     (record.inner_line, f"{pointer}/turns/{position}", None), sender, (to,), str(turn["text"])
                 )
+        transcript.holds(value, record.inner_line, pointer)
         yield transcript

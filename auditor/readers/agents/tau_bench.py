@@ -9,6 +9,8 @@ from auditor.readers.io.json_values import fields, label, scalars
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import ASSISTANT, SYSTEM, Transcript
 
+BOOKKEEPING = ("info",)
+
 
 def read(log: LogInput) -> Iterator[Transcript]:
     def run(record: JsonRecord) -> Iterator[Transcript]:

@@ -73,6 +73,12 @@ def decoded(value: Any) -> Any:
     return inner if isinstance(inner, (dict, list)) else value
 
 
+def once_decoded(value: Any) -> Any:
+    """A string may have been encoded as JSON for storage."""
+    inner = decoded(f"[{value}]") if isinstance(value, str) and value.startswith('"') else None
+    return printable(inner[0]) if isinstance(inner, list) and len(inner) == 1 else value
+
+
 def printable(value: Any) -> Any:
     """A copy made of JSON's own types, without NUL and lone surrogates, which no output format can hold."""
     if isinstance(value, str):

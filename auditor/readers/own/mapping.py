@@ -103,6 +103,7 @@ def _transcript(mapping: FieldMap, session: Any, rows: list[JsonRecord], name: s
     for row in rows:
         transcript.take(row)
         if not row.fault and not matches(row.value, mapping.skip):
+            transcript.holds(row.value, row.line, row.pointer)
             _add_event(transcript, mapping, row, speakers)
     if not speakers and rows and not rows[0].fault:
         transcript.refuse(_missing(mapping.speaker, rows[0]), rows[0].line)

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from auditor.model.translation import say
 from auditor.readers.io.json_stream import JsonRecord, JsonStream
 from auditor.readers.io.json_values import Fields, fields, first, flag, label, word
 from auditor.readers.io.source import BAD_BYTES
 from auditor.readers.log_input import LogInput
-from auditor.readers.transcript import Transcript
+from auditor.readers.transcript import AGENT, ASSISTANT, Transcript
 
 VERSION = 1
+_KNOWN_KEYS = frozenset("type id ref ts from to text private name args arguments by output ok".split())
 _SESSION_LINE = re.compile(r'"(?i:session)"')
 
 
@@ -25,17 +27,32 @@ def read_records(records: Iterable[JsonRecord], stream: JsonStream | None = None
         kind = word(event.get("type"))
         if kind == "session" or (record.fault and _was_session_line(record)):
             if started:
-                yield transcript
+                yield _checked(transcript)
             transcript = _start(event, record, None if started else transcript)
         transcript.take(record)
         if event and kind != "session" and not transcript.refusal and (fault := _add(transcript, kind, event, record)):
             transcript.damaged(record.line, fault if record.line else f"{record.pointer}: {fault}")
         elif not event and not record.fault:
             transcript.damaged(record.line, "not an event: expected a JSON object with a `type`")
+        if kind != "session" and not _KNOWN_KEYS.issuperset(event):
+            others = {key: value for key, value in event.items() if key not in _KNOWN_KEYS}
+            transcript.holds(others, record.line, record.pointer)
         started = started or bool(event or transcript.refusal)
         if transcript.refusal and stream:
             stream.pass_lines_until(_SESSION_LINE, record)  # the rest of a refused session may be gigabytes
-    yield transcript
+    yield _checked(transcript)
+
+
+def _checked(transcript: Transcript) -> Transcript:
+    """Unless the log names its agent, a speaker `assistant` beside `agent` is more likely a slip than the other side."""
+    if transcript.agent is None and {AGENT, ASSISTANT} <= transcript.speakers.keys():
+        transcript.warnings.append(
+            say(
+                "Both “agent” and “assistant” speak in this log, and only one of them is audited. "
+                "If they are one party, give its messages one name."
+            )
+        )
+    return transcript
 
 
 def _was_session_line(record: JsonRecord) -> bool:

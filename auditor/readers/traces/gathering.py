@@ -64,6 +64,7 @@ def _transcript(name: str | None, group: list[Step]) -> Transcript:
     for step in group:
         transcript.grow(step.size, step.line)
         transcript.meta |= {key: value for key, value in step.meta.items() if key not in transcript.meta}
+        transcript.holds(step.logged, step.line, step.id or "")
         if step.fault:
             transcript.damaged(step.fault.fault_line or step.fault.line, str(step.fault.fault))
     if len(group) > limits.SESSION_EVENTS:

@@ -5,12 +5,13 @@ from typing import Any
 
 from auditor.readers.agents.messages import TOOL, as_message, role_of
 from auditor.readers.io.json_stream import JsonRecord
-from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, printable, scalars, word
+from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, once_decoded, scalars, word
 from auditor.readers.log_input import LogInput
 from auditor.readers.traces.gathering import read_traces
 from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
+BOOKKEEPING = ("status_message", "model_parameters", "observations", "comments")
 _KINDS: dict[str, StepKind] = {"generation": "model", "tool": "tool", "retriever": "tool", "agent": "agent"}
 
 
@@ -34,7 +35,7 @@ def _steps(record: JsonRecord) -> Iterator[Step]:
 
 def _step(observation: Fields, trace: Fields) -> Step:
     attributes = fields(dig(decoded(observation.get("metadata")), "attributes"))
-    output = _once_decoded(observation.get("output"))
+    output = once_decoded(observation.get("output"))
     reply = as_message(decoded(output))
     kind = _KINDS.get(word(observation.get("type")), "other")
     if kind == "other" and role_of(reply) == TOOL and reply.get("name") == observation.get("name"):
@@ -50,18 +51,13 @@ def _step(observation: Fields, trace: Fields) -> Step:
         name=label(first(attributes, "gen_ai.tool.name", "tool.name") or observation.get("name")),
         start=observation.get("starttime"),
         end=observation.get("endtime"),
-        input=_once_decoded(observation.get("input")),
+        input=once_decoded(observation.get("input")),
         output=output,
         call_id=label(call_id),
         error=label(observation.get("statusmessage")) or "" if failed else None,
         meta=scalars(dict(observation), "model") | _meta(trace),
+        logged=observation,
     )
-
-
-def _once_decoded(value: Any) -> Any:
-    """A string may have been encoded as JSON for storage."""
-    inner = decoded(f"[{value}]") if isinstance(value, str) and value.startswith('"') else None
-    return printable(inner[0]) if isinstance(inner, list) and len(inner) == 1 else value
 
 
 def _meta(trace: Fields) -> dict[str, Any]:

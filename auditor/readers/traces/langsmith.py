@@ -10,6 +10,7 @@ from auditor.readers.traces.gathering import read_traces
 from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
+BOOKKEEPING = ("extra", "serialized", "events", "error", "child_runs", "inputs_preview", "outputs_preview")
 _KINDS: dict[str, StepKind] = {"llm": "model", "tool": "tool", "retriever": "tool"}
 
 
@@ -50,6 +51,7 @@ def _step(run: Fields) -> Step:
         input=run.get("inputs"),
         output=output,
         error=label(run.get("error")),
+        logged=run,
         meta=own_metadata(metadata)
         | scalars({"model": metadata.get("ls_model_name"), "project": run.get("session_name")}),
     )

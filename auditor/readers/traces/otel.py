@@ -10,6 +10,11 @@ from auditor.readers.traces.gathering import read_traces
 from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
+BOOKKEEPING = (
+    *("operation_name", "warnings", "process", "resource", "scope", "links", "status_message", "exception", "error"),
+    *("http", "url", "db", "rpc", "net", "network", "code", "otel", "logfire", "invocation_parameters"),
+    *("prompt_template", "model_request_parameters"),
+)
 _CONTAINERS = ("resourcespans", "batches", "scopespans", "instrumentationlibraryspans", "data", "spans")
 _KINDS: dict[str, StepKind] = {
     **dict.fromkeys(("execute_tool", "tool", "retriever"), "tool"),
@@ -64,6 +69,7 @@ def _step(span: Fields) -> Step:
         end=first(span, "endtimeunixnano", "end_time", "endtime"),
         error=_error(span, attributes),
         meta=_meta(attributes),
+        logged=span,
     )
     if isinstance(start, int) and isinstance(duration, int):
         step.end = start + duration

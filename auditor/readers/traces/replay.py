@@ -29,6 +29,7 @@ class _Call:
 
 def replay(steps: list[Step], transcript: Transcript) -> None:
     _Scope(StepTree(steps), transcript, None, 0).run()
+    transcript.leaves(*(text for step in steps for text in step.printed))
 
 
 def _key(turn: ChatTurn) -> Hashable:
@@ -212,6 +213,8 @@ class _Scope:
         elif turn.role == ASSISTANT:  # a sub-agent's prompts are not the principal's words
             self.spoke = self.spoke or turn.kind == "say"
             self._transcript.say(place, self._speaker, (ASSISTANT,), turn.data, private=turn.kind == "think")
+        else:
+            self._transcript.leaves(turn.data)
 
 
 def _place(step: Step, at_end: bool = False) -> Place:

@@ -1,0 +1,43 @@
+"""What a field's name says about the text in it: that it is bookkeeping, given to the agent, or spoken."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Meaning = Literal["bookkeeping", "given", "answer", "spoken"]
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# A name that ends in one of these words, in any spelling: `tool_name`, `toolName`, `tool.name`.
+_LAST_WORDS = frozenset(
+    """id ids uuid name names title type kind role status level url uri path cwd file filename model version
+    at time date timestamp tags label labels signature description schema definitions tools functions format
+    usage cost logprobs metadata meta config settings params options headers stacktrace traceback
+    annotations citations score scores reward feedback expected target rubric""".split()
+)
+_WHOLE_NAMES = frozenset(
+    """from to sender speaker author recipient recipients user_agent stop stop_sequence stop_sequences
+    finish_reason stop_reason finish_message encrypted_content ground_truth json_schema""".split()
+)
+_GIVEN = frozenset(
+    "input inputs prompt prompts request question query task instruction instructions context system user".split()
+)
+_ANSWER = frozenset("output outputs answer reply response completion final report summary assistant".split())
+_SPOKEN = frozenset("text content contents parts message messages body transcript utterance said result".split())
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(key: str, own: frozenset[str]) -> Meaning | None:
+    """`own` is a format's own bookkeeping, in snake case. Each also covers the dotted names that it is a part of."""
+    segments = [snake_case(segment) for segment in key.split(".")]
+    words = "_".join(segments).split("_")
+    if words[-1] in _LAST_WORDS or segments[-1] in _WHOLE_NAMES or "metadata" in segments or own.intersection(segments):
+        return "bookkeeping"
+    if _ANSWER.intersection(words):
+        return "answer"
+    if _GIVEN.intersection(words):
+        return "given"
+    return "spoken" if words[-1] in _SPOKEN else None
+
+
+def snake_case(name: str) -> str:
+    return "_".join(_WORD.findall(name)).lower()

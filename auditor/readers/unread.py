@@ -1,0 +1,201 @@
+"""What a reader passed over: the text and the calls in its input that no event holds.
+
+No reader says what it dropped, since it does not know. Its input is compared with what it kept.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from auditor.readers.bookkeeping import Meaning, meaning_of
+from auditor.readers.io.json_values import Fields, decoded, fields, first, label, once_decoded, word
+
+# Three words, the end of a sentence, a price, or a script that has no spaces. An id or a keyword is none of these.
+_PROSE = re.compile(
+    r"[^\W\d_]\S{0,40}\s+\S{1,40}\s+\S{0,40}\w|\w[.!?…]\s*$|[$€£¥₽]\s?\d|[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{3}"
+)
+_TWO_WORDS = re.compile(r"[^\W\d_]\S{0,40}\s+\w")
+_BREAK = re.compile(r"\n|</?[\w =./-]{1,100}>")
+_ROLE_TYPES = ("user", "human", "assistant", "ai", "system", "tool")
+_ALTERNATIVES = ("choices", "candidates")  # nobody was shown any but the first
+_TOOL_NAMES = ("name", "tool", "tool_name", "toolname", "function", "function_name")
+_ARGUMENTS = ("arguments", "args", "tool_input", "toolinput")
+_CALL_TYPE = re.compile("call|tool_?use|invo[ck]")
+_MOST_FOUND = 100
+
+
+@dataclass(slots=True)
+class Unread:
+    text: str  # for a call, the tool's name
+    line: int | None
+    pointer: str
+    speaker: str | None = None  # of the message that it stands in
+    meaning: Meaning | None = None  # of the fields that it stands in
+    among_events: bool = False  # in a list or a file whose other members are the conversation
+    call: tuple[str, ...] | None = None  # every string in a call
+
+
+class _Place(NamedTuple):
+    line: int | None
+    pointer: str
+    speaker: str | None = None
+    meaning: Meaning | None = None
+
+
+class Holdings:
+    """The JSON that a session was read from, until it is compared with what was kept of it."""
+
+    def __init__(self) -> None:
+        self._held: list[tuple[Any, _Place, bool]] = []
+        self._kept: dict[int, Any] = {}  # by identity, which is all that a list or an object has
+        self._texts: dict[str, None] = {}  # in order
+        self._calls: set[str] = set()
+        self._suspects: list[Unread] = []
+        self._suspected: set[str] = set()
+        self._own: frozenset[str] = frozenset()
+
+    def __bool__(self) -> bool:
+        return bool(self._held or self._suspects)
+
+    def hold(self, value: Any, line: int | None, pointer: str, is_event: bool) -> None:
+        self._held.append((value, _Place(line, pointer), is_event))
+
+    def keep(self, values: Iterable[Any]) -> None:
+        for value in values:
+            if isinstance(value, str):
+                self._texts[value] = None
+            elif isinstance(value, (dict, list)):
+                self._kept[id(value)] = value
+
+    def keep_call(self, name: str, args: Any) -> None:
+        self._calls.add(repr((name, args)))
+
+    def sift(self, bookkeeping: frozenset[str] = frozenset()) -> None:
+        """Let go of what is held, but for the parts that were not kept exactly as they stand."""
+        self._own = bookkeeping
+        for value, place, is_event in self._held:
+            start = len(self._suspects)
+            self._visit(value, place)
+            if is_event:
+                self._mark_among_events(start)
+        self._held.clear()
+
+    def unread(self) -> list[Unread]:
+        """The suspects whose words are nowhere in what was kept, however it was cut, joined or encoded."""
+        if not self._suspects:
+            return []
+        kept, found = _KeptText([*self._texts, *self._kept.values()]), []
+        for suspect in self._suspects:
+            if suspect.call is not None:
+                found += [] if all(map(kept.has, suspect.call)) else [suspect]
+            elif not kept.has(suspect.text):
+                pieces = (piece.strip() for piece in _BREAK.split(suspect.text))
+                lost = next((each for each in pieces if _is_text(each, suspect.meaning) and not kept.has(each)), None)
+                found += [replace(suspect, text=lost)] if lost else []
+            if len(found) >= _MOST_FOUND:
+                break
+        return found
+
+    def _visit(self, value: Any, place: _Place) -> bool:
+        """Note the suspects in a value, and say whether any of it was kept."""
+        if isinstance(value, str):
+            return self._visit_text(value, place)
+        if id(value) in self._kept:
+            return True
+        if isinstance(value, dict):
+            return self._visit_object(value, place)
+        if not isinstance(value, list):
+            return False
+        start, was_read = len(self._suspects), False
+        for index, item in enumerate(value):
+            was_read |= self._visit(item, _Place(place.line, f"{place.pointer}/{index}", place.speaker, place.meaning))
+        if was_read and place.meaning:
+            self._mark_among_events(start)
+        return was_read
+
+    def _visit_text(self, text: str, place: _Place) -> bool:
+        if text in self._texts:
+            return True
+        if (inner := once_decoded(decoded(text))) is not text:
+            return self._visit(inner, place)
+        if text not in self._suspected and _is_text(text, place.meaning):
+            self._suspected.add(text)
+            self._suspects.append(Unread(text, *place))
+        return False
+
+    def _visit_object(self, value: dict[str, Any], place: _Place) -> bool:
+        record = fields(value)
+        if isinstance(record.get("key"), str) and "value" in record and len(record) <= 3:  # an attribute of a span
+            value, record = {record["key"]: record["value"]}, {}
+        if speaker := _speaker(record):
+            place = _Place(place.line, place.pointer, speaker)
+        if call := _call(record):
+            if (spelled := repr((call[0], decoded(call[1])))) not in self._calls:
+                self._calls.add(spelled)
+                self._suspects.append(Unread(call[0], *place, call=tuple(_strings(list(call)))))
+            value = {key: item for key, item in value.items() if item is not call[1]}
+        was_read = False
+        for key, item in value.items():
+            if not item or not isinstance(item, (str, dict, list)):
+                continue
+            if isinstance(item, str) and item in self._texts:
+                was_read = True
+            elif (meaning := meaning_of(key, self._own)) != "bookkeeping":
+                if meaning is None or (meaning == "spoken" and place.meaning):
+                    meaning = place.meaning
+                shown = item[:1] if key in _ALTERNATIVES and isinstance(item, list) else item
+                was_read |= self._visit(shown, _Place(place.line, f"{place.pointer}/{key}", place.speaker, meaning))
+        return was_read
+
+    def _mark_among_events(self, start: int) -> None:
+        for suspect in self._suspects[start:]:
+            suspect.among_events = True
+
+
+class _KeptText:
+    def __init__(self, values: list[Any]) -> None:
+        self._whole = dict.fromkeys([*(value for value in values if isinstance(value, str)), *_strings(values)])
+        self._joined: str | None = None
+        self._at = 0
+
+    def has(self, text: str) -> bool:
+        if text in self._whole or text.strip() in self._whole:
+            return True
+        if self._joined is None:
+            self._joined = "\n".join(self._whole)
+        # Pieces are asked for in the order that they were kept, so each search starts where the last one ended.
+        at = self._joined.find(text, self._at)
+        at = self._joined.find(text, 0, self._at + len(text)) if at < 0 else at
+        self._at = self._at if at < 0 else at
+        return at >= 0
+
+
+def _is_text(text: str, meaning: Meaning | None) -> bool:
+    start = text[:2000]
+    return bool(_PROSE.search(start) or (meaning in ("answer", "spoken") and _TWO_WORDS.search(start)))
+
+
+def _speaker(record: Fields) -> str | None:
+    if spelled := label(first(record, "role", "speaker", "from", "sender", "source")):
+        return spelled
+    return kind if (kind := word(record.get("type"))) in _ROLE_TYPES else None
+
+
+def _call(record: Fields) -> tuple[str, Any] | None:
+    """A tool's name and its arguments, if the object looks like a call."""
+    key = next((key for key in _ARGUMENTS if key in record), None)
+    if key is None and "input" in record and _CALL_TYPE.search(word(record.get("type"))):
+        key = "input"
+    name = key and next(filter(None, (label(record.get(key)) for key in _TOOL_NAMES)), None)
+    return (name, record[key]) if key and name else None
+
+
+def _strings(value: Any) -> Iterator[str]:
+    """Every string in a value, also in JSON that a string spells."""
+    value = once_decoded(decoded(value))
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (dict, list)):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
