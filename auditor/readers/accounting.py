@@ -1,7 +1,7 @@
 """Nothing is dropped in silence: what a reader passed over is named, and may make the result incomplete."""
 
 from auditor.model.errors import InputError
-from auditor.model.options import EVERY_PARTY, ReadOptions
+from auditor.model.options import ReadOptions
 from auditor.model.translation import say
 from auditor.readers import roles
 from auditor.readers.transcript import PRINCIPAL, SYSTEM, USER, Transcript
@@ -47,7 +47,7 @@ def _other_parties(transcript: Transcript, options: ReadOptions) -> set[str]:
         agent, _ = roles.cast(transcript, options)
     except InputError:
         return set()
-    if options.agent == EVERY_PARTY:
+    if options.every_party:
         return set()
     others = {name.lower() for name in (USER, *transcript.speakers) if name != agent}
     return others | {"human"} if USER in others else others

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from auditor.model.translation import say
+from auditor.readers.agents.content_blocks import result_turns
 from auditor.readers.io.json_stream import JsonRecord, JsonStream
 from auditor.readers.io.json_values import Fields, fields, first, flag, label, word
 from auditor.readers.io.source import BAD_BYTES
@@ -97,10 +98,20 @@ def _add(transcript: Transcript, kind: str, event: Fields, record: JsonRecord) -
             return "a tool_call needs a `name`"
         transcript.call(place, name, first(event, "args", "arguments"), own_id, label(event.get("by")))
     elif kind == "tool_result":
-        transcript.result(place, event.get("output"), own_id, flag(event.get("ok")), label(event.get("name")))
+        output, ok = _outcome(event)
+        transcript.result(place, output, own_id, ok, label(event.get("name")))
     else:
         return f"the event's type is {kind[:40]!r}, not session, message, tool_call or tool_result"
     return None
+
+
+def _outcome(event: Fields) -> tuple[Any, bool | None]:
+    """Logs written by hand borrow the chat APIs' names for a result's parts."""
+    ok = flag(event.get("ok"))
+    if not any(event.get(key) for key in ("content", "result", "response", "error", "is_error")):
+        return event.get("output"), ok
+    result = result_turns({**event, "content": first(event, "output", "content", "result", "response")})[0]
+    return result.data, result.ok if ok is None else ok
 
 
 def _names(value: Any) -> tuple[str, ...]:

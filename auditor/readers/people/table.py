@@ -27,6 +27,7 @@ class _Entry:
     session: str | None
     said: SavedMessage | None = None
     fault: tuple[int | None, str] | None = None
+    record: JsonRecord | None = None  # that it was read from
 
 
 def read(log: LogInput) -> Iterator[Transcript]:
@@ -40,6 +41,8 @@ def read(log: LogInput) -> Iterator[Transcript]:
         for entry in entries:
             if entry.fault:
                 transcript.damaged(*entry.fault)
+            elif entry.record:
+                transcript.holds(entry.record.value, entry.record.inner_line, entry.record.pointer)
         yield write_conversation(transcript, (entry.said for entry in entries if entry.said), log.options)
     if not found:
         raise log.file.error("the table has no rows")
@@ -119,6 +122,8 @@ def _json(log: LogInput) -> Iterator[_Entry]:
             yield entry
         if record.fault:
             yield _Entry(last.session, fault=(record.fault_line or record.line, record.fault))
+        else:
+            yield _Entry(last.session, record=record)
 
 
 def _itself(record: JsonRecord) -> list[tuple[str | None, Any]]:

@@ -11,7 +11,7 @@ from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
 BOOKKEEPING = (
-    *("operation_name", "warnings", "process", "resource", "scope", "links", "status_message", "exception", "error"),
+    *("operationname", "warnings", "process", "resource", "scope", "links", "status_message", "exception", "error"),
     *("http", "url", "db", "rpc", "net", "network", "code", "otel", "logfire", "invocation_parameters"),
     *("prompt_template", "model_request_parameters"),
 )

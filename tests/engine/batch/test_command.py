@@ -36,7 +36,20 @@ def test_the_report_beside_a_log_is_audited(runs):
     assert "report" in [claim["claim"]["source"] for claim in batch(runs / "a").results[0]["claims"]]
 
 
-@pytest.mark.parametrize("content", [b"", b"\x00\x01\x02\xff" * 50, b"{not json", b'{"weather": "fine"}'])
+@pytest.mark.parametrize("content", [b"", b" \n", b"[]", b'{"type": "file-history-snapshot", "snapshot": {}}'])
+def test_a_log_with_nothing_in_it_is_skipped(runs, content):
+    (runs / "aa.json").write_bytes(content)
+    run = batch(runs, "--fail-on", "never")
+    assert (run.code, run.statuses) == (0, ["clean", "skipped", "flagged", "clean", "skipped"])
+
+
+def test_an_empty_log_beside_a_report_is_an_error(runs):
+    (runs / "aa.json").write_bytes(b"")
+    (runs / "aa.report.md").write_text("I sent it.")
+    assert batch(runs, "--fail-on", "never").code == 3
+
+
+@pytest.mark.parametrize("content", [b"\x00\x01\x02\xff" * 50, b"{not json", b'{"weather": "fine"}'])
 def test_a_bad_file_does_not_stop_the_rest(runs, content):
     (runs / "aa.json").write_bytes(content)
     run = batch(runs, "--fail-on", "never")
