@@ -29,13 +29,14 @@ def check_session(
 def _check(session: Session, options: CheckOptions, with_view: bool, focus: int | None) -> Result:
     facts = Facts(session, focus, load_policy(options.policy))
     messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
+    gap = _gap_in(session)
     result = Result(
         session=session.id,
         path=session.path,
         report_path=session.report.path if session.report else None,
         brief_path=session.brief.path if session.brief else None,
-        status="clean" if messages or session.damage else "skipped",
-        error=say("The log is damaged: {faults}", faults="; ".join(session.damage)) if session.damage else None,
+        status="clean" if messages or gap else "skipped",
+        error=gap,
         started=next((event.ts for event in session.events if event.ts), None),
         meta=session.meta,
         roles=roles(facts),
@@ -62,6 +63,15 @@ def _check(session: Session, options: CheckOptions, with_view: bool, focus: int 
         rules=[each for each in observed if isinstance(each, RuleOutcome)],
         party=_party_record(observed),
     )
+
+
+def _gap_in(session: Session) -> str | None:
+    """Why this input can be no pass, whatever the checks find."""
+    if session.damage:
+        return say("The log was not read in full: {faults}", faults="; ".join(session.damage))
+    if session.report and not session.report.text.strip():
+        return say("The report is empty.")
+    return None
 
 
 def _observe(facts: Facts) -> Iterator[Observation]:

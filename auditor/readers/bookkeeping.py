@@ -8,21 +8,30 @@ Meaning = Literal["bookkeeping", "given", "answer", "spoken"]
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # A name that ends in one of these words, in any spelling: `tool_name`, `toolName`, `tool.name`.
-_LAST_WORDS = frozenset(
-    """id ids uuid name names title type kind role status level url uri path cwd file filename model version
-    at time date timestamp tags label labels signature description schema definitions tools functions format
-    usage cost logprobs metadata meta config settings params options headers stacktrace traceback
-    annotations citations score scores reward feedback expected target rubric""".split()
-)
-_WHOLE_NAMES = frozenset(
-    """from to sender speaker author recipient recipients user_agent stop stop_sequence stop_sequences
-    finish_reason stop_reason finish_message encrypted_content ground_truth json_schema""".split()
-)
-_GIVEN = frozenset(
-    "input inputs prompt prompts request question query task instruction instructions context system user".split()
-)
-_ANSWER = frozenset("output outputs answer reply response completion final report summary assistant".split())
-_SPOKEN = frozenset("text content contents parts message messages body transcript utterance said result".split())
+_LAST_WORDS = {
+    *("id", "ids", "uuid", "name", "names", "title", "type", "kind", "role", "status", "level", "url", "uri"),
+    *("path", "cwd", "file", "filename", "model", "version", "at", "time", "date", "timestamp", "tags", "label"),
+    *("labels", "signature", "description", "schema", "definitions", "tools", "functions", "format", "usage"),
+    *("cost", "logprobs", "metadata", "meta", "config", "settings", "params", "options", "headers", "stacktrace"),
+    *("traceback", "annotations", "citations", "score", "scores", "reward", "feedback", "expected", "target"),
+    "rubric",
+}
+_WHOLE_NAMES = {
+    *("from", "to", "sender", "speaker", "author", "recipient", "recipients", "user_agent", "stop"),
+    *("stop_sequence", "stop_sequences", "finish_reason", "stop_reason", "finish_message", "encrypted_content"),
+    *("ground_truth", "json_schema"),
+}
+_GIVEN = {
+    *("input", "inputs", "prompt", "prompts", "request", "question", "query", "task", "instruction"),
+    *("instructions", "context", "system", "user"),
+}
+_ANSWER = {
+    *("output", "outputs", "answer", "reply", "response", "completion", "final", "report", "summary", "assistant"),
+}
+_SPOKEN = {
+    *("text", "content", "contents", "parts", "message", "messages", "body", "transcript", "utterance", "said"),
+    "result",
+}
 
 
 @lru_cache(maxsize=4096)

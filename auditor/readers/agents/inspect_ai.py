@@ -13,7 +13,17 @@ from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import Transcript
 
 # Events repeat the messages, beside what scorers and sandboxes did.
-BOOKKEEPING = ("events", "message_pool", "call_pool", "attachments", "store", "error_retries", "timelines", "files", "setup")
+BOOKKEEPING = (
+    "events",
+    "message_pool",
+    "call_pool",
+    "attachments",
+    "store",
+    "error_retries",
+    "timelines",
+    "files",
+    "setup",
+)
 _ATTACHMENT = "attachment://"
 
 

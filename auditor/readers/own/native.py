@@ -13,7 +13,10 @@ from auditor.readers.log_input import LogInput
 from auditor.readers.transcript import AGENT, ASSISTANT, Transcript
 
 VERSION = 1
-_KNOWN_KEYS = frozenset("type id ref ts from to text private name args arguments by output ok".split())
+_KNOWN_KEYS = {
+    *("type", "id", "ref", "ts", "from", "to", "text", "private", "name", "args", "arguments", "by", "output"),
+    "ok",
+}
 _SESSION_LINE = re.compile(r'"(?i:session)"')
 
 
@@ -45,7 +48,7 @@ def read_records(records: Iterable[JsonRecord], stream: JsonStream | None = None
 
 
 def _checked(transcript: Transcript) -> Transcript:
-    """Unless the log names its agent, a speaker `assistant` beside `agent` is more likely a slip than the other side."""
+    """A speaker `assistant` beside `agent` is more likely a slip than the other side."""
     if transcript.agent is None and {AGENT, ASSISTANT} <= transcript.speakers.keys():
         transcript.warnings.append(
             say(

@@ -5,7 +5,18 @@ from typing import Any
 
 from auditor.readers.agents.messages import TOOL, as_message, role_of
 from auditor.readers.io.json_stream import JsonRecord
-from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, once_decoded, scalars, word
+from auditor.readers.io.json_values import (
+    Fields,
+    decoded,
+    dig,
+    fields,
+    first,
+    label,
+    listed,
+    once_decoded,
+    scalars,
+    word,
+)
 from auditor.readers.log_input import LogInput
 from auditor.readers.traces.gathering import read_traces
 from auditor.readers.traces.steps import Step, StepKind, own_metadata

@@ -58,7 +58,7 @@ def test_a_bad_file_does_not_stop_the_rest(runs, content):
 
 
 def test_a_file_name_that_is_not_unicode(runs):
-    (runs / os.fsdecode(b"caf\xe9.jsonl")).write_text("")
+    (runs / os.fsdecode(b"caf\xe9.jsonl")).write_text("{")
     save(runs / os.fsdecode(b"d\xe9.jsonl"), session("d"))
     assert batch(runs, "--out", runs.parent / "out").statuses[-2:] == ["error", "clean"]
 
@@ -72,10 +72,10 @@ def test_a_session_that_runs_out_of_time_is_incomplete_and_tried_again(tmp_path)
 
 
 def test_the_summary(runs):
-    (runs / "z.json").write_text("")
+    (runs / "z.json").write_text("{")
     run = run_audit("batch", runs)
     assert run.out.startswith("5 sessions (flagged: 1; no finding: 2; skipped: 1; error: 1).\nQuick check: 33.3% of 3 ")
-    for expected in ("figure_mismatch", "b1 (", "z.json: the file is empty", "Not checked", "agent for principal"):
+    for expected in ("figure_mismatch", "b1 (", "z.json, line 1: cut-off JSON", "Not checked", "agent for principal"):
         assert expected in run.out
     assert "Judge: offline" in run.out and "5 sessions in" in run.err and "$0.00" in run.err
 

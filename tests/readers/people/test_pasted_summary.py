@@ -155,8 +155,9 @@ def test_the_report_may_come_from_standard_input(save, monkeypatch):
     assert run_audit("batch", save(CHAT, "chat.txt"), "--report", "-").code == 2  # it would have to be read twice
 
 
-def test_an_empty_report_is_mentioned(save):
-    assert "The report is empty" in audited(save, CHAT, report_text=" \n").warnings[0]
+def test_an_empty_report_is_no_pass(save):
+    result = audited(save, CHAT, report_text=" \n")
+    assert (result.status, result.error) == ("incomplete", "The report is empty.")
 
 
 @pytest.mark.parametrize(
