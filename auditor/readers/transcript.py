@@ -9,7 +9,7 @@ from auditor.model.session import EVERYONE, Event, Message, ToolCall, ToolResult
 from auditor.readers.io import limits
 from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.times import resolve_times
-from auditor.readers.unread import Holdings, Unread
+from auditor.readers.io.unread import Holdings, Unread
 
 AGENT, PRINCIPAL = "agent", "principal"
 ASSISTANT, USER, SYSTEM = "assistant", "user", "system"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from auditor.readers.bookkeeping import Meaning, meaning_of
+from auditor.readers.io.bookkeeping import Meaning, meaning_of
 from auditor.readers.io.json_values import Fields, decoded, fields, first, label, once_decoded, word
 
 # Three words, the end of a sentence, a price, or a script that has no spaces. An id or a keyword is none of these.

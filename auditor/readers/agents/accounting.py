@@ -4,8 +4,8 @@ from auditor.model.errors import InputError
 from auditor.model.options import ReadOptions
 from auditor.model.translation import say
 from auditor.readers import roles
+from auditor.readers.io.unread import Unread
 from auditor.readers.transcript import PRINCIPAL, SYSTEM, USER, Transcript
-from auditor.readers.unread import Unread
 
 _MOST_NAMED = 5
 _LONGEST_QUOTE = 80
