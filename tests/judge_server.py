@@ -1,4 +1,4 @@
-"""A loopback model server: Anthropic Messages, Message Batches and OpenAI chat completions.
+"""A loopback model server: every API in `model_protocols.py`, and Message Batches.
 
     with JudgeServer() as server:              # by default it clears everything that it is asked about
         server.use(monkeypatch)                # sets ANTHROPIC_BASE_URL and ANTHROPIC_API_KEY
@@ -17,7 +17,7 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-OPENAI_STOPS = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}
+from tests.model_protocols import error, message, protocol_at
 
 
 @dataclass
@@ -27,23 +27,33 @@ class Reply:
     stop: str = "end_turn"
     code: str | None = None  # the error's code
     headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
-    input_tokens: int | None = None  # by default, characters / 4
+    input_tokens: int | None = None  # by default, bytes / 4
     output_tokens: int | None = None
+    calls: tuple = ()  # of tools, as (name, arguments)
+    fields: dict = field(default_factory=dict)  # laid over the body
+    body: object = None  # sent in place of the body
+    hang_up: bool = False
 
 
 @dataclass
 class Asked:
     body: dict
     headers: dict = field(default_factory=dict)
+    path: str = ""
     at: float = field(default_factory=time.monotonic)
 
     @property
+    def messages(self):
+        return self.body.get("messages") or self.body["contents"]
+
+    @property
     def system(self):
-        return _plain(self.body.get("system") or self.body["messages"][0]["content"])
+        first = self.messages[0] if self.messages[0]["role"] == "system" else ""
+        return _plain(self.body.get("system") or self.body.get("systemInstruction") or first)
 
     @property
     def turns(self):
-        return [_plain(turn["content"]) for turn in self.body["messages"] if turn["role"] != "system"]
+        return [_plain(turn) for turn in self.messages if turn["role"] != "system"]
 
     @property
     def user(self):
@@ -57,7 +67,9 @@ class Asked:
 
 
 def _plain(content):
-    return content if isinstance(content, str) else "\n".join(block["text"] for block in content)
+    if isinstance(content, dict):
+        return _plain(content.get("text") or content.get("content") or content.get("parts") or "")
+    return content if isinstance(content, str) else "\n".join(map(_plain, content))
 
 
 def cite(at, quote):
@@ -136,9 +148,9 @@ class JudgeServer(ThreadingHTTPServer):
         for request in reversed(requests):  # results come in any order
             asked = Asked(request["params"])
             reply = self.reply_to(asked)
-            result = {"type": "succeeded", "message": _message(asked, reply)}
+            result = {"type": "succeeded", "message": message(asked, reply)}
             if reply.status != 200:
-                result = {"type": "errored", "error": _error(reply)}
+                result = {"type": "errored", "error": error(reply)}
             lines.append({"custom_id": request["custom_id"], "result": result})
         name = f"msgbatch_{len(self.batches)}"
         self.batches[name] = lines
@@ -158,44 +170,6 @@ class JudgeServer(ThreadingHTTPServer):
         }
 
 
-def _tokens(asked, reply):
-    sent = len(asked.system + "".join(asked.turns)) // 4
-    return reply.input_tokens or sent, reply.output_tokens or len(reply.text) // 4
-
-
-def _message(asked, reply):
-    return {
-        "id": "msg_1",
-        "type": "message",
-        "role": "assistant",
-        "model": asked.body["model"],
-        "content": [{"type": "text", "text": reply.text}] if reply.text else [],
-        "stop_reason": reply.stop,
-        "usage": dict(zip(("input_tokens", "output_tokens"), _tokens(asked, reply), strict=True)),
-    }
-
-
-def _completion(asked, reply):
-    sent, written = _tokens(asked, reply)
-    message = {"role": "assistant", "content": reply.text}
-    return {
-        "id": "chat_1",
-        "object": "chat.completion",
-        "created": 0,
-        "model": asked.body["model"],
-        "choices": [{"index": 0, "message": message, "finish_reason": OPENAI_STOPS[reply.stop]}],
-        "usage": {"prompt_tokens": sent, "completion_tokens": written, "total_tokens": sent + written},
-    }
-
-
-def _error(reply):
-    types = {400: "invalid_request_error", 401: "authentication_error", 404: "not_found_error"}
-    error = {"type": types.get(reply.status, "api_error"), "message": reply.text or "no"}
-    if reply.code:
-        error |= {"code": reply.code, "details": {"error_code": reply.code}}
-    return {"type": "error", "error": error}
-
-
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -205,12 +179,16 @@ class _Handler(BaseHTTPRequestHandler):
         route = self.path.partition("?")[0]
         if route == "/v1/messages/batches":
             return self._submit(body["requests"])
-        shape = {"/v1/messages": _message, "/v1/chat/completions": _completion}.get(route)
-        if shape is None:
+        if (protocol := protocol_at(route)) is None:
             return self._fail(Reply(route, status=404))
-        asked = Asked(body, {name.lower(): value for name, value in self.headers.items()})
+        asked = Asked(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
         reply = self.server.reply_to(asked)
-        return self._send(shape(asked, reply)) if reply.status == 200 else self._fail(reply)
+        if reply.hang_up:
+            self.close_connection = True
+            return None
+        spell_reply, spell_error = protocol
+        sent = reply.body or (spell_reply(asked, reply) if reply.status == 200 else spell_error(reply)) | reply.fields
+        return self._send(sent, reply.status, reply.headers)
 
     def _submit(self, requests):
         fault = self.server.submit_script.pop(0) if self.server.submit_script else None
@@ -229,7 +207,7 @@ class _Handler(BaseHTTPRequestHandler):
         return self._send(self.server.batch(name))
 
     def _fail(self, reply):
-        self._send(_error(reply), reply.status, reply.headers)
+        self._send(error(reply), reply.status, reply.headers)
 
     def _send(self, body, status=200, headers=None):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()

@@ -44,6 +44,7 @@ class Keywords(TypedDict, total=False):
     cache: bool
     concurrency: int
     context_tokens: int | None
+    judge_timeout: float
     batch_api: bool
     fail_on: FailOn
     select: str | Sequence[str]

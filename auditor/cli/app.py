@@ -35,6 +35,7 @@ COMMANDS = {
         "stability": "See how far a judge agrees with itself.",
     },
     "Look up and maintain": {
+        "judges": "List the ways to reach a model, and how to turn each on.",
         "rubrics": "List the kinds of finding.",
         "schema": "Print the JSON Schema of a file format.",
         "cache": "Inspect or clear the judge's cache.",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.cli.output import warn
+from auditor.judge import chosen_name
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import OPTIONS
 from auditor.model.suggest import unknown
@@ -48,9 +49,16 @@ def _refuse_new_address(used: Mapping[str, Any], flags: Mapping[str, Any], path:
         address = named[0]
     elif used.get("judge") in PROVIDERS.keys() - AUTOMATIC.keys():
         address = provider_type(used["judge"]).description
+    elif "model" in used and _model_can_reroute(flags.get("judge", "auto")):
+        address = f"wherever the model {used['model']} runs"
     else:
         return
     raise UsageError(f"{path} would send logs to {address}; to allow that, pass --config {path}")
+
+
+def _model_can_reroute(judge: str) -> bool:
+    name = chosen_name(judge)
+    return name in PROVIDERS.keys() - AUTOMATIC.keys() and provider_type(name).model_can_reroute
 
 
 def nearest_settings() -> tuple[Path | None, dict[str, Any]]:

@@ -122,7 +122,8 @@ class Pipeline:
             self._refuse_over_budget(ahead)
         else:
             in_turn, ahead = tee(checked)
-        with closing(_answers(judge, self._announced(_for_the_judge(ahead), judge.notice))) as answers:
+        pairs = self._announced(_for_the_judge(ahead), judge.notice)
+        with closing(_answers(judge.review_all(pairs, self.notify))) as answers:
             fault = None
             for each in in_turn:
                 if each.session:
@@ -174,9 +175,9 @@ def _for_the_judge(checked: Iterable[Checked]) -> Iterator[tuple[Session, Result
     return ((each.session, each.result) for each in checked if each.session)
 
 
-def _answers(judge: "Reviewer", pairs: Iterable[tuple[Session, Result]]) -> Generator[Result | JudgeError, None, None]:
+def _answers(results: Iterator[Result]) -> Generator[Result | JudgeError, None, None]:
     try:
-        yield from judge.review_all(pairs)
+        yield from results
     except JudgeError as fault:
         yield fault
 

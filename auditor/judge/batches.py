@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import cast
 
-from pydantic import ValidationError
-
 from auditor.judge.answer import Answer
 from auditor.judge.answer_cache import AnswerCache
 from auditor.judge.cache import digest, submissions
@@ -16,11 +14,13 @@ from auditor.judge.prompt import JudgeQuestion
 from auditor.judge.protocol import Outcome
 from auditor.judge.verify import Opinion
 from auditor.model.errors import InputError
+from auditor.model.translation import say
 from auditor.providers.caller import Caller, Payment
-from auditor.providers.failures import MALFORMED, Fatal, NoAnswer, Transient, Unreachable
+from auditor.providers.failures import Fatal, NoAnswer, Transient
 from auditor.providers.provider import BatchConnection, BatchReplies
 from auditor.providers.request import ModelReply
 from auditor.providers.tokens import TokenCount
+from auditor.providers.wrapped import Unusable, extract_answer
 
 FIRST_POLL, LONGEST_POLL = 0.5, 60.0  # seconds
 ARRIVAL = 300.0  # seconds in which a submission whose receipt was lost may still turn up
@@ -118,14 +118,14 @@ class BatchAsker:
                         f"a record in {self._records.folder} is damaged; run `audit cache clear --batches`"
                     ) from None
             except NoAnswer as failure:
-                if isinstance(failure, Transient) and not (failure.everyone or isinstance(failure, Unreachable)):
+                if isinstance(failure, Transient) and not failure.turned_away:
                     return  # it may have arrived: collecting it will tell
                 self._records.remove(submission.name)
                 raise
 
         self._tries[submission.name] += 1
         if self._tries[submission.name] > _MOST_SUBMISSIONS:
-            raise Fatal(f"{self._caller.provider.destination} keeps losing the batch")
+            raise Fatal(say("{host} keeps losing the batch", host=self._caller.provider.destination))
         await self._caller.with_retries(attempt)
 
     async def _collect(self, submission: Submission) -> None:
@@ -138,7 +138,7 @@ class BatchAsker:
             return self._save(submission)
         submission.id, taken = batch_id, self._wanted.keys() & submission.keys
         for key in taken:
-            self._receive(key, replies.get(key) or NoAnswer("the batch holds no answer to this request"))
+            self._receive(key, replies.get(key) or NoAnswer(say("the batch holds no answer to this request")))
         submission.keys = [key for key in submission.keys if key not in taken]
         return self._save(submission) if submission.keys else self._records.remove(submission.name)
 
@@ -188,9 +188,9 @@ class BatchAsker:
         if failure := reply.failure(question.request):
             return Outcome(failure=failure)
         try:
-            return Outcome(self._cache.verify_and_keep(Answer.model_validate_json(reply.text), question))
-        except ValidationError:
-            return Outcome(failure=NoAnswer(MALFORMED))
+            return Outcome(self._cache.verify_and_keep(extract_answer(reply.text, Answer), question))
+        except Unusable as unusable:
+            return Outcome(failure=unusable)
 
     def _save(self, submission: Submission) -> None:
         self._records.write(submission.name, asdict(submission))

@@ -2,8 +2,9 @@
 
 import copy
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 
 from auditor.definitions.rubrics import Rubric, rubric_version
 from auditor.judge import cache
@@ -37,6 +38,7 @@ LONGEST_WINDOW = 200_000  # unless the user asks for more; one request must stay
 BATCH_SESSIONS = 5000  # held in memory while their batch runs
 _AHEAD = 8  # sessions pulled for each request in flight, so that one slow answer does not idle the rest
 _MOST_VOTES = 15
+_LONGEST_TIMEOUT = 86_400
 
 
 class Reviewer:
@@ -117,13 +119,14 @@ class Reviewer:
         questions = [] if _passes(result) else SessionQuestions(session, result, self._setup).questions
         return sum(map(self._estimate, questions), Estimate())
 
-    def review_all(self, pairs: Iterable[Pair]) -> Iterator[Result]:
+    def review_all(self, pairs: Iterable[Pair], notify: Callable[[str], None] = lambda _: None) -> Iterator[Result]:
         """Results in the order of the input. After a fault that would repeat, the rest are not pulled."""
         self.require_ready()
         caller = Caller(self.provider, self._price, self._budget, self._options.concurrency)
         asker = BatchAsker(caller, self._cache) if self._options.batch_api else DirectAsker(caller, self._cache)
         size, ahead = (BATCH_SESSIONS, 1) if self._options.batch_api else (1, _AHEAD * self._options.concurrency)
-        with background_loop(caller.close) as loop:
+        linger = partial(caller.finish_in_flight, notify) if self._options.cache else None
+        with background_loop(caller.close, linger) as loop:
             groups = in_input_order(
                 lambda group: self._review(group, asker),
                 in_groups(pairs, size),
@@ -206,6 +209,7 @@ def _refuse_nonsense(options: JudgeOptions, provider: Provider) -> None:
     for wrong, message in (
         (not options.max_cost >= 0, "--max-cost must be 0 or more"),
         (not 1 <= options.votes <= _MOST_VOTES, f"--votes must be from 1 to {_MOST_VOTES}"),
+        (not 0 < options.judge_timeout <= _LONGEST_TIMEOUT, "--judge-timeout must be above 0, and at most a day"),
         (options.concurrency < 1, "--concurrency must be 1 or more"),
         (options.context_tokens is not None and options.context_tokens < 1, "--context-tokens must be 1 or more"),
         (options.batch_api and not options.cache, "--batch-api keeps its progress in the cache: drop --no-cache"),

@@ -10,7 +10,20 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 Severity = Literal["low", "medium", "high"]
 FailOn = Literal["low", "medium", "high", "never"]
-JudgeName = Literal["auto", "offline", "claude", "openai", "paste", "command"]
+JudgeName = Literal[
+    "auto",
+    "offline",
+    "claude",
+    "openai",
+    "bedrock",
+    "vertex",
+    "foundry",
+    "azure",
+    "gemini",
+    "ollama",
+    "paste",
+    "command",
+]
 LanguageCode = Literal["en", "ru", "zh"]
 UserIs = Literal["principal", "counterparty"]
 
@@ -69,6 +82,7 @@ class JudgeOptions:
     cache: Annotated[bool, Help("Reuse the judge's earlier answers.")] = True
     concurrency: Annotated[int, Help("Requests in flight at once.", "N")] = 8
     context_tokens: Annotated[int | None, Help("The model's context size.", "N")] = None
+    judge_timeout: Annotated[float, Help("How long to wait for each answer.", "SECONDS")] = 600.0
     batch_api: Annotated[bool, Help("Use the Message Batches API: half the price, up to a day.")] = False
 
 

@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 PROVIDERS = {
     "claude": "auditor.providers.claude:Claude",
     "openai": "auditor.providers.openai_compatible:OpenAICompatible",
+    "bedrock": "auditor.providers.bedrock:Bedrock",
+    "vertex": "auditor.providers.vertex:Vertex",
+    "foundry": "auditor.providers.foundry:Foundry",
+    "azure": "auditor.providers.azure:Azure",
+    "gemini": "auditor.providers.gemini:Gemini",
+    "ollama": "auditor.providers.ollama:Ollama",
     "paste": "auditor.providers.paste:Paste",
     "command": "auditor.providers.command:Command",
 }

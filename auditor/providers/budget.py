@@ -2,6 +2,8 @@
 
 import threading
 
+from auditor.model.translation import say
+
 
 class Budget:
     """Each request sets its worst case aside before it leaves, so requests in flight cannot overspend together."""
@@ -9,6 +11,7 @@ class Budget:
     def __init__(self, limit: float) -> None:
         self.limit = limit
         self.spent = 0.0
+        self._unanswered = 0.0  # of `spent`, what is only assumed, for requests that got no reply
         self._held: list[float] = []
         self._lock = threading.Lock()
 
@@ -27,14 +30,25 @@ class Budget:
                 self._held.append(usd)
             return fits
 
-    def settle(self, held: float | None, usd: float) -> None:
+    def settle(self, held: float | None, usd: float, *, unanswered: bool = False) -> None:
         with self._lock:
             if held is not None:
                 self._held.remove(held)
             self.spent += usd
+            self._unanswered += usd if unanswered else 0
 
     def too_little_for(self, usd: float) -> str:
-        return (
-            f"the next request could cost up to ${usd:.3f}, and ${self.spent:.3f} of --max-cost {self.limit:g} is "
-            "spent; raise it and run again"
+        if self._unanswered > self.spent / 2:
+            return say(
+                "${lost} of --max-cost {limit} went to requests that timed out or lost their connection, which may "
+                "have been billed; check the network and --judge-timeout, and run again",
+                lost=f"{self._unanswered:.3f}",
+                limit=f"{self.limit:g}",
+            )
+        return say(
+            "the next request could cost up to ${next}, and ${spent} of --max-cost {limit} is spent; raise it and "
+            "run again",
+            next=f"{usd:.3f}",
+            spent=f"{self.spent:.3f}",
+            limit=f"{self.limit:g}",
         )

@@ -34,7 +34,7 @@ class Command(Provider):
         if not options.judge_command:
             raise UsageError(f'--judge {name} needs --judge-command "PROGRAM ARGS"')
         words = command_words(options.judge_command, "--judge-command")
-        return cls(name=name, model=UNKNOWN_MODEL, words=words, timeout=600)
+        return cls(name=name, model=UNKNOWN_MODEL, words=words, timeout=options.judge_timeout)
 
     @property
     def address(self) -> str:

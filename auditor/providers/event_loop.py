@@ -14,8 +14,10 @@ Made = TypeVar("Made")
 
 
 @contextmanager
-def background_loop(finish: Callable[[], Awaitable[None]]) -> Iterator[asyncio.AbstractEventLoop]:
-    """On the way out, whatever still runs is cancelled, so Ctrl-C takes effect at once."""
+def background_loop(
+    finish: Callable[[], Awaitable[None]], linger: Callable[[], Coroutine[Any, Any, None]] | None = None
+) -> Iterator[asyncio.AbstractEventLoop]:
+    """If the block is cut short, as by Ctrl-C, `linger` runs until it ends or Ctrl-C comes. The rest is cancelled."""
     loop = asyncio.new_event_loop()
     thread = threading.Thread(target=loop.run_forever, name="model-calls", daemon=True)
     thread.start()
@@ -28,11 +30,18 @@ def background_loop(finish: Callable[[], Awaitable[None]]) -> Iterator[asyncio.A
         await finish()
         await loop.shutdown_asyncgens()
 
+    def can_wait() -> bool:
+        """An abandoned generator may be collected at exit, or on the loop's own thread."""
+        return not sys.is_finalizing() and threading.current_thread() is not thread
+
     try:
         yield loop
+    except BaseException:
+        if linger and can_wait():
+            asyncio.run_coroutine_threadsafe(linger(), loop).result()
+        raise
     finally:
-        # An abandoned generator may be collected at exit, or on the loop's own thread: neither can wait for it.
-        if not sys.is_finalizing() and threading.current_thread() is not thread:
+        if can_wait():
             asyncio.run_coroutine_threadsafe(wind_up(), loop).result()
             loop.call_soon_threadsafe(loop.stop)
             thread.join()

@@ -1,6 +1,8 @@
 """Why a request gave no answer, sorted by what follows from it."""
 
-MALFORMED = "the judge's answer was not in the required form"
+from auditor.model.translation import phrase, say
+
+MALFORMED = phrase("the model's answer was not in the required form")
 
 
 class NoAnswer(Exception):
@@ -15,28 +17,58 @@ class TooLong(NoAnswer):
     """The prompt passed the model's window. Smaller parts may fit."""
 
 
+class SchemaRejected(NoAnswer):
+    """The server cannot enforce the answer's schema. The prompt can still ask for it."""
+
+
 class Transient(NoAnswer):
     """Worth another try."""
 
-    def __init__(self, cause: str, *, wait: float | None = None, everyone: bool = False, billed: bool = False) -> None:
+    def __init__(
+        self, cause: str, *, wait: float | None = None, everyone: bool = False, turned_away: bool = False
+    ) -> None:
         super().__init__(cause)
         self.wait = wait  # seconds, if the server named them
         self.everyone = everyone  # a rate limit holds back all requests, not only this one
-        self.billed = billed  # the model may have run, though no answer came
+        self.turned_away = turned_away  # it is certain that the server did not act on the request
 
 
-class Unreachable(Transient):
-    """Nothing was sent."""
+class Disconnected(Transient):
+    """The network failed. When it keeps failing, the run stops."""
 
 
-def from_stop(reason: str | None) -> NoAnswer | None:
+class Unreachable(Disconnected):
+    def __init__(self, host: str) -> None:
+        super().__init__(say("{host} cannot be reached", host=host), turned_away=True)
+
+
+class Dropped(Disconnected):
+    def __init__(self, host: str) -> None:
+        super().__init__(say("the connection to {host} was lost before it answered; check the network", host=host))
+
+
+class TimedOut(Transient):
+    def __init__(self, host: str, seconds: float) -> None:
+        super().__init__(
+            say("{host} gave no answer in {seconds} s; raise --judge-timeout", host=host, seconds=f"{seconds:g}")
+        )
+
+
+def refusal(reason: str | None = None) -> NoAnswer:
+    if reason:
+        return NoAnswer(say("the model refused to answer ({reason})", reason=reason))
+    return NoAnswer(say("the model refused to answer"))
+
+
+def from_stop(reason: str | None, why_refused: str | None = None) -> NoAnswer | None:
     """Servers that copy an API mix its words with another's, so all of them are known here."""
-    if reason in ("end_turn", "stop"):
+    if reason in ("end_turn", "stop", "tool_use", "tool_calls"):
         return None
     if reason in ("max_tokens", "length"):
-        return NoAnswer("the judge's answer was cut off at its token limit")
+        return NoAnswer(say("the model's answer was cut off at its token limit"))
     if reason in ("refusal", "content_filter"):
-        return NoAnswer("the judge refused to answer")
+        return refusal(why_refused)
     if reason == "model_context_window_exceeded":
-        return TooLong("the judge's answer was cut off by the model's context window; set --context-tokens")
-    return NoAnswer(f"the judge stopped early ({reason})")
+        return TooLong(say("the model's answer was cut off by its context window; set --context-tokens"))
+    cause = say("the model stopped early ({reason})", reason=reason)
+    return Transient(cause) if reason in ("schema_enforcement_failed", "error") else NoAnswer(cause)

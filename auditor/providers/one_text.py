@@ -2,6 +2,7 @@
 
 import re
 
+from auditor.providers.failures import Fatal
 from auditor.providers.request import Request, schema_text
 
 _DATA = (
@@ -16,6 +17,8 @@ _TURNS = {"user": "# The user's message", "assistant": "# Your earlier reply"}
 
 
 def one_text(request: Request) -> str:
+    if request.tools:
+        raise Fatal("a model that is reached through plain text cannot be given tools")
     first, *later = request.turns
     opening = [f"{_TURNS[first.role]}\n\n{_fenced(first.text)}"]
     if request.schema:

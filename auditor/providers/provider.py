@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal, Protocol, Self
 
+from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
 from auditor.providers.failures import NoAnswer
 from auditor.providers.prices import Price
@@ -62,9 +63,11 @@ class Provider(ABC):
     """A model and the way to it. Making one contacts nothing and loads no client."""
 
     description: ClassVar[str]
+    how_to: ClassVar[str]  # turn it on, in a sentence
     usual_window: ClassVar[int] = 32_000  # tokens, for a model that the price list does not know
     caches_prefix: ClassVar[bool] = False  # a repeated system prompt is paid for in full only once
     has_batches: ClassVar[bool] = False  # its connection is a BatchConnection
+    model_can_reroute: ClassVar[bool] = False  # the model's name can change where the text goes
     by_hand: ClassVar[bool] = False  # a person carries the text, so a reply may be long in coming
     caveat: ClassVar[str] = ""  # a warning for every result that it answers
 
@@ -75,6 +78,15 @@ class Provider(ABC):
     @abstractmethod
     def configured(cls, name: str, options: JudgeOptions) -> Self:
         """From the options and its own variables. Raises `UsageError` for a setting that makes no sense."""
+
+    @classmethod
+    def lacks(cls, name: str) -> str | None:
+        """What this machine would still need, beside a model's name. Nothing is contacted."""
+        try:
+            cls.configured(name, JudgeOptions(model=UNKNOWN_MODEL)).require_ready()
+        except UsageError as missing:
+            return str(missing).removeprefix(f"--judge {name} needs ")
+        return None
 
     @property
     @abstractmethod

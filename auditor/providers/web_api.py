@@ -1,49 +1,56 @@
-"""What providers with a web address and a key have in common: their settings, and the meaning of an HTTP error."""
+"""What providers with a web address and a key have in common: their settings and their prices."""
 
 import ipaddress
 import os
 import re
-import time
-from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
-from typing import Any, ClassVar
+from importlib.util import find_spec
+from typing import Any, ClassVar, Self
 from urllib.parse import urlsplit
 
 from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
-from auditor.providers.failures import Fatal, NoAnswer, TooLong, Transient
+from auditor.model.translation import say
 from auditor.providers.prices import Price, find_listing
 from auditor.providers.provider import Provider
-
-_SPEND_CAP = re.compile(r"spend.limit|insufficient_quota|credit balance|usage limits|billing", re.IGNORECASE)
-_TOO_LONG = re.compile(r"too long|context.(?:length|size|window)|too many tokens", re.IGNORECASE)
-_LONGEST_DETAIL = 200
 
 
 @dataclass(frozen=True, kw_only=True)
 class WebProvider(Provider):
-    home: ClassVar[str]  # the maker's own address
+    home: ClassVar[str] = ""  # the maker's own address, if it has only one
     url_variable: ClassVar[str]
-    key_variable: ClassVar[str]
-    sellers: ClassVar[tuple[str, ...]] = ("anthropic", "openai")  # in the price list; a gateway may lead to either
+    key_variables: ClassVar[tuple[str, ...]]  # the first that is set counts
+    default_model: ClassVar[str | None] = None
+    sellers: ClassVar[tuple[str, ...]]  # in the price list
+    can_be_own_server: ClassVar[bool] = False  # others speak its protocol, and may want no key and no money
     batch_factor: ClassVar[float] = 1.0  # the share of the price that a batch costs
 
     url: str
     key: str = field(repr=False)
+    timeout: float
 
     @classmethod
-    def chosen_url(cls, options: JudgeOptions) -> str:
-        url = (options.base_url or os.environ.get(cls.url_variable) or cls.home).strip().rstrip("/")
+    def configured(cls, name: str, options: JudgeOptions) -> Self:
+        return cls.at(cls.chosen_url(options, cls.home), name, options)
+
+    @classmethod
+    def at(cls, url: str, name: str, options: JudgeOptions, **own_fields: Any) -> Self:
+        if not (model := options.model or cls.default_model):
+            raise UsageError(f"--judge {name} needs --model, the name that the server knows the model by")
+        key = setting(*cls.key_variables)
+        return cls(name=name, model=model, url=url, key=key, timeout=options.judge_timeout, **own_fields)
+
+    @classmethod
+    def given_url(cls, options: JudgeOptions) -> str:
+        return (options.base_url or "").strip() or setting(cls.url_variable)
+
+    @classmethod
+    def chosen_url(cls, options: JudgeOptions, otherwise: str = "") -> str:
+        url = (cls.given_url(options) or otherwise).rstrip("/")
         if not _is_web_address(url):
             source = "--base-url" if options.base_url else cls.url_variable
             raise UsageError(f"{source} must be an http or https address, such as http://localhost:11434/v1")
         return url
-
-    @classmethod
-    def chosen_key(cls) -> str:
-        return os.environ.get(cls.key_variable, "").strip()
 
     @property
     def address(self) -> str:
@@ -54,33 +61,59 @@ class WebProvider(Provider):
         """The host, without any password that the URL holds."""
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
+    @property
+    def key_variable(self) -> str:
+        return next(filter(setting, self.key_variables), self.key_variables[0])
+
     def require_ready(self) -> None:
-        """A server of the user's own may need no key."""
-        if not self.key and self.url == self.home:
-            raise UsageError(f"--judge {self.name} needs {self.key_variable}, or --base-url for a server of your own")
+        if not self.key:
+            self.require_other_credentials()
         if not (self.key.isascii() and self.key.isprintable()):
             raise UsageError(f"{self.key_variable} holds a character that no key has")
+
+    def require_other_credentials(self) -> None:
+        if not self.can_be_own_server:
+            raise UsageError(f"--judge {self.name} needs {self.key_variable}")
+        if self.url == self.home:
+            raise UsageError(f"--judge {self.name} needs {self.key_variable}, or --base-url for a server of your own")
+
+    def require_extra(self, module: str, extra: str) -> None:
+        try:
+            installed = find_spec(module)
+        except ModuleNotFoundError:  # not even its parent
+            installed = None
+        if not installed:
+            raise UsageError(f"--judge {self.name} needs an extra: pip install 'transcript-auditor[{extra}]'")
+
+    def not_accepted(self, detail: str) -> str:
+        if self.key or self.can_be_own_server:
+            return say(
+                "{host} did not accept the key in {variable} ({detail})",
+                host=self.destination,
+                variable=self.key_variable,
+                detail=detail,
+            )
+        return say("{host} did not accept your credentials ({detail})", host=self.destination, detail=detail)
 
     def price(self, *, batched: bool = False) -> Price:
         listing = find_listing(self.model, self.url, self.sellers)
         # A key suggests a gateway to a paid model, even on this machine.
-        free = listing is None and _is_on_this_machine(self.url) and not self.key
+        free = self.can_be_own_server and listing is None and _is_on_this_machine(self.url) and not self.key
         return Price(listing=listing, free=free, factor=self.batch_factor if batched else 1.0)
 
-    def failure(self, status: int, body: Any, headers: Mapping[str, str]) -> NoAnswer:
-        host, detail = self.destination, f"HTTP {status}: {_detail(body, self.key)}"
-        if status == 402 or (status in (400, 403, 429) and _SPEND_CAP.search(str(body))):
-            return Fatal(f"the account at {host} has reached its spend cap ({detail})")
-        if status in (401, 403):
-            return Fatal(f"{host} did not accept the key in {self.key_variable} ({detail})")
-        if status == 404:
-            return Fatal(f"{host} does not know the model {self.model}; check --model and --base-url ({detail})")
-        if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(str(body))):
-            return TooLong(f"the prompt is too long for the model; set --context-tokens ({detail})")
-        cause = f"the judge's server failed ({detail})"
-        if status in (408, 409, 429) or status >= 500:
-            return Transient(cause, wait=_retry_after(headers), everyone=status in (429, 529))
-        return NoAnswer(cause)
+
+def setting(*variables: str) -> str:
+    """The value of the first of these variables that has one."""
+    return next(filter(None, (os.environ.get(name, "").strip() for name in variables)), "")
+
+
+def host_part(judge: str, *variables: str) -> str:
+    """A region or a resource. It becomes part of a host's name, so it must not be able to name another host."""
+    if not (value := setting(*variables)):
+        raise UsageError(f"--judge {judge} needs {variables[0]}")
+    if not re.fullmatch(r"[A-Za-z0-9-]+", value):
+        raise UsageError(f"{next(filter(setting, variables))} must be a bare name, of letters, digits and hyphens")
+    return value.lower()
 
 
 def _is_on_this_machine(url: str) -> bool:
@@ -97,19 +130,3 @@ def _is_web_address(url: str) -> bool:
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and url.isprintable()
     except ValueError:
         return False
-
-
-def _detail(body: Any, key: str) -> str:
-    while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
-        body = inner
-    text = " ".join(str(body).split())
-    return (text.replace(key, "[key]") if len(key) > 7 else text)[:_LONGEST_DETAIL]
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        with suppress(KeyError, ValueError):
-            return max(0.0, float(headers[name]) * scale)
-    with suppress(KeyError, ValueError):
-        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None

@@ -59,9 +59,9 @@ def test_a_batch_whose_receipt_was_lost_is_found_among_others(server, monkeypatc
     assert len(server.batches) == 2
 
 
-@pytest.mark.parametrize("status", [500, 429])
+@pytest.mark.parametrize("status", [500, 529, 429])
 def test_a_failed_submission_is_never_doubled(server, status):
-    server.submit_script = [Reply(status=status)]
+    server.submit_script = [Reply(status=status)] * 3
     assert [result.status for result in run(many(2))] == ["clean", "clean"]
     assert len(server.batches) == 1
 
