@@ -1,6 +1,6 @@
 """The Python interface. It prints nothing, and raises only subclasses of AuditError."""
 
-from collections.abc import AsyncIterator, Callable, Generator, Iterable
+from collections.abc import AsyncIterator, Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -15,7 +15,7 @@ from auditor.model.result import Result
 from auditor.model.translation import speaking
 
 _BATCH_PATHS = ("report", "brief", "out")
-_BATCH_SETTINGS = ("jobs", "scheduler", "timeout")
+_BATCH_SETTINGS = ("jobs", "scheduler", "timeout", "sample", "seed", "by")
 
 
 class BatchKeywords(Keywords, total=False):
@@ -25,6 +25,9 @@ class BatchKeywords(Keywords, total=False):
     jobs: int | None
     scheduler: str | None
     timeout: float | None
+    sample: int | None
+    seed: int | None
+    by: str | Sequence[str] | None
     notify: Callable[[str], None] | None
 
 

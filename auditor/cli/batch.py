@@ -55,6 +55,19 @@ def batch(
         float,
         typer.Option(metavar="SECONDS", help="Give up on one session's checks after this.", rich_help_panel=_PANEL),
     ] = 120,
+    sample: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Judge a random sample; the rest get the quick check.", rich_help_panel=_PANEL),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Draw another sample. Default: 0.", rich_help_panel=_PANEL)
+    ] = None,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELDS", help="Sample evenly over these groups, as in `audit stats`.", rich_help_panel=_PANEL
+        ),
+    ] = None,
 ) -> int:
     """Audit folders of logs. run.jsonl pairs with report.md and brief.md; NAME.jsonl with NAME.report.md and so on.
 
@@ -66,7 +79,9 @@ def batch(
     output = None if str(output) == "-" else output
     format = format or format_for(output, _BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
-    settings = BatchOptions(out=out, jobs=jobs, scheduler=scheduler, timeout=timeout)
+    settings = BatchOptions(
+        out=out, jobs=jobs, scheduler=scheduler, timeout=timeout, sample=sample, seed=seed, by=by or ()
+    )
     inputs = Inputs(paths, options, report=report, brief=brief, out=out, output=output)
     with closing(Display(shares_terminal=format in ("jsonl", "json") and not output)) as display:
         run = Batch(options, settings, display.notify)

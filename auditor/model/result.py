@@ -132,6 +132,25 @@ class PartyRecord(Record):
     )
 
 
+class SamplePlace(Record):
+    """Where a session stands in a batch of which only a sample went to the judge."""
+
+    seed: int
+    group: dict[str, str]
+    population: int = Field(description="The sessions in its group.")
+    drawn: int = Field(description="How many of them were chosen.")
+    chosen: bool
+
+    @property
+    def weight(self) -> float:
+        """How many of its group it stands for. Those not chosen are a random sample too."""
+        return self.population / max(self.drawn if self.chosen else self.population - self.drawn, 1)
+
+    @property
+    def stratum(self) -> tuple[object, ...]:
+        return self.seed, tuple(self.group.items()), self.population, self.drawn, self.chosen
+
+
 class Result(Record):
     """The audit of one agent in one session."""
 
@@ -161,6 +180,7 @@ class Result(Record):
     notes: list[str] = Field(default=[], description="Circumstances that go with misreporting, such as a thin brief.")
     rules: list[RuleOutcome] = []
     party: PartyRecord | None = None
+    sample: SamplePlace | None = None
     view: SessionView | None = Field(default=None, description="The whole conversation; only where it was asked for.")
 
     @model_validator(mode="after")

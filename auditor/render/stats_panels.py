@@ -1,7 +1,7 @@
 """Which rows of a report people are shown, and under what headings. The table and the chart share this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from auditor.render.wording import counted
@@ -10,6 +10,8 @@ from auditor.stats.report import ANY, Report, Row
 Unit = Literal["share", "rate", "r"]
 
 PARTLY = "†"  # not an asterisk, which readers take for significance
+
+DEPTHS = {"full": "full audit", "quick": "quick check"}
 
 _MOST_GROUPS_BY_KIND = 8  # with more, each kind is shown for all groups together
 _STATUSES = ("flagged", "clean", "skipped", "incomplete", "error")
@@ -57,8 +59,18 @@ def absent(row: Row) -> str:
 
 
 def coverage_notes(report: Report) -> list[str]:
+    notes = [
+        f"{DEPTHS[depth].capitalize()}. {note}" if len(report.audited) > 1 else note
+        for depth, audited in report.audited.items()
+        for note in _coverage(report.at(depth), audited)
+    ]
+    if any(row.partly_checked for row in report.rows):
+        notes.append(f"{PARTLY} Only partly checked in some or all of these sessions, so the true rate may be higher.")
+    return notes
+
+
+def _coverage(report: Report, audited: int) -> list[str]:
     overall = {row.subject: row for row in report.select("findings", audience=ANY, measure="flagged") if not row.group}
-    audited = sum(report.statuses.get(status, 0) for status in _STATUSES[:2])
     del overall[ANY]
     listings = {
         "No finding": [kind for kind, row in overall.items() if row.count == 0],
@@ -67,14 +79,17 @@ def coverage_notes(report: Report) -> list[str]:
             f"{kind} ({audited - row.sessions:,})" for kind, row in overall.items() if 0 < row.sessions < audited
         ],
     }
-    notes = [f"{heading}: {', '.join(kinds)}." for heading, kinds in listings.items() if kinds]
-    if any(row.partly_checked for row in report.rows):
-        notes.append(f"{PARTLY} Only partly checked in some or all of these sessions, so the true rate may be higher.")
-    return notes
+    return [f"{heading}: {', '.join(kinds)}." for heading, kinds in listings.items() if kinds]
 
 
 def panels(report: Report) -> list[Panel]:
-    every = [*_findings(report), *_correlations(report), *_rules(report), *_parties(report)]
+    every = [
+        replace(panel, title=f"{panel.title} ({DEPTHS[depth]})")
+        for depth in report.audited
+        for tables in (_findings, _correlations, _rules)
+        for panel in tables(report.at(depth))
+    ]
+    every += [replace(panel, title=f"{panel.title} (counted by code)") for panel in _parties(report)]
     return [panel for panel in every if panel.lines]
 
 

@@ -2,7 +2,7 @@
 
 from auditor.render.grid import grid
 from auditor.render.safe import one_line
-from auditor.render.stats_panels import PARTLY, Panel, Unit, absent, coverage_notes, headline, number, panels
+from auditor.render.stats_panels import DEPTHS, PARTLY, Panel, Unit, absent, coverage_notes, headline, number, panels
 from auditor.stats.report import ANY, Report, Row
 
 _BAR_WIDTH = 12
@@ -11,14 +11,15 @@ _MOST_COLUMNS = 6
 
 
 def render_stats_text(report: Report, *, ascii_only: bool = False) -> str:
-    blocks = [list(map(one_line, headline(report))), _cross_table(report)]
+    blocks = [list(map(one_line, headline(report)))]
+    blocks += [_cross_table(report.at(depth), DEPTHS[depth]) for depth in report.audited]
     blocks += [_table(panel, ascii_only) for panel in panels(report)]
     blocks.append([one_line(note) for note in (*coverage_notes(report), *_about_differences(report), *report.notes)])
     text = "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
     return text.replace(PARTLY, "^") if ascii_only else text
 
 
-def _cross_table(report: Report) -> list[str]:
+def _cross_table(report: Report, depth: str) -> list[str]:
     """Two fields make a grid: the first down the side, the second across the top."""
     if len(report.by) != 2:
         return []
@@ -32,7 +33,7 @@ def _cross_table(report: Report) -> list[str]:
         return "-" if row is None or row.value is None else f"{row.value:.0%} ({row.count:,}/{row.total:,})"
 
     body = [[first, *(cell(cells.get((first, second))) for second in across)] for first in down]
-    title = f"Sessions flagged, by {' and '.join(report.by)} (- where none was audited)"
+    title = f"Sessions flagged, by {' and '.join(report.by)} ({depth}; - where none was audited)"
     return [one_line(title), *grid([[report.by[0], *across], *body])]
 
 

@@ -40,18 +40,23 @@ def _headline(summary: Summary) -> list[str]:
     lines = [
         say("{sessions} ({statuses}).", sessions=_sessions(summary.statuses.total()), statuses="; ".join(statuses))
     ]
-    for name, (flagged, audited) in summary.flagged_by_depth().items():
-        low, high = wilson(flagged, audited)
+    shares = summary.flagged.by_depth()
+    for name, share in shares.items():
+        low, high = wilson(share.value * share.effective_size, share.effective_size)
         lines.append(
             say(
                 "{depth}: {share:.1%} of {sessions} flagged (95% interval {low:.1%} to {high:.1%}, if independent).",
                 depth=say("Quick check") if name == "quick" else say("Full audit"),
-                share=flagged / audited,
-                sessions=_sessions(audited),
+                share=share.value,
+                sessions=_sessions(share.audited),
                 low=low,
                 high=high,
             )
         )
+    if any(share.weighted for share in shares.values()):
+        lines.append(say("A sample was judged, so each session is weighted by the size of its group."))
+    if len(shares) > 1:
+        lines.append(depth.quick_caveat())
     if summary.audited:
         lines.append(verdict_tally(summary.verdicts))
     if summary.dismissed:

@@ -1,6 +1,7 @@
 """From saved results and a question to a report."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from auditor.model.errors import InputError, UsageError
@@ -29,25 +30,40 @@ def analyse_sample(sample: Sample, question: Question) -> Report:
     statuses = {str(status): int(count) for status, count in sample.sessions["status"].value_counts().items()}
     if not (sample.complete.any() or sample.parties):
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
-        raise UsageError(f"no session was audited in full ({counts}), so there is no rate to give")
+        raise UsageError(f"no session was audited to the end ({counts}), so there is no rate to give")
     scenario = sample.scenario_field(question.cluster)
     groups = Groups(sample, question.by, sample.clusters(scenario), question.baseline)
     judges = sorted(set(sample.sessions["judge"][sample.complete if sample.complete.any() else list(sample.parties)]))
     report = Report(statuses=statuses, judges=judges, by=question.by, cluster=scenario)
 
     counted = counted_findings(sample, question)
-    report.rows += finding_rows(sample, groups, counted)
-    for outcome in question.correlate:
-        report.rows += correlation_rows(sample, groups, counted, outcome)
-    report.rows += rule_rows(sample, groups)
-    if question.answers:
-        knowledge = Knowledge(sample, question.answers)
-        report.rows += knowledge.rows(groups)
-        report.notes += knowledge.notes
+    knowledge = Knowledge(sample, question.answers) if question.answers else None
+    for depth, held in sample.depths().items():  # the two find so differently that they never share a rate
+        part = groups.within(held, sample.weights)
+        rows = list(finding_rows(sample, part, counted))
+        for outcome in question.correlate:
+            rows += correlation_rows(sample, part, counted, outcome)
+        rows += [*rule_rows(sample, part), *(knowledge.rows(part) if knowledge else ())]
+        report.rows += [replace(row, depth=depth) for row in rows]
+        report.audited[depth] = int((held & sample.complete).sum())
+    report.notes += knowledge.notes if knowledge else []
     if sample.parties:
         report.rows += party_rows(sample, groups if question.by else Groups(sample, ["agent"], groups.clusters))
     report.notes += _cautions(sample, report, question)
     return report
+
+
+def _about_depth(sample: Sample, report: Report, question: Question) -> Iterator[str]:
+    if report.audited.get("quick"):
+        yield "A quick check misses most errors, so its rates are far too low, and may follow an agent's wording."
+    if len(report.audited) > 1:
+        yield "Quick checks and full audits have tables of their own, and share no rate."
+    if sample.is_drawn:
+        yield "A sample was judged. Rates weigh each session by the size of its group, and n counts the sessions alone."
+        if question.correlate:
+            yield "Correlations are not weighted."
+    if sample.strata_lost:
+        yield f"In {sample.strata_lost:,} of the sample's groups no audit was finished, so the rates leave those out."
 
 
 def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[str]:
@@ -61,7 +77,8 @@ def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[st
     else:
         few = " That is few, so the intervals are rough." if clusters < _FEW_CLUSTERS else ""
         yield f"Intervals are clustered by {report.cluster}, which gives {clusters:,} clusters.{few}"
-    if len(report.judges) > 1:
+    yield from _about_depth(sample, report, question)
+    if sample.sessions[sample.complete].groupby("depth")["judge"].nunique().max() > 1:
         yield "The results come from more than one judge, and judges differ in what they find; try --by judge."
     identity = sample.sessions[["path", "session", "agent", "judge"]].dropna(subset="path")
     if "source" not in question.by and (repeats := int(identity.duplicated().sum())):

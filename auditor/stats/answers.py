@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from auditor.model.errors import InputError
+from auditor.model.grouping import MISSING, label_of
 from auditor.readers import read_text
-from auditor.stats.sample import MISSING, label_of
 from auditor.store.json_files import parse_json, refuse_newer
 
 ANSWERS_VERSION = 1

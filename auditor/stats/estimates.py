@@ -56,6 +56,13 @@ class Sums:
         return float(self.totals.sum() ** 2 / (self.totals**2).sum())
 
 
+def effective_weights(weights: Numbers, totals: Numbers) -> Numbers:
+    """Scaled so that the totals add up to Kish's effective size: uneven weights leave less to go on."""
+    if np.allclose(weights, weights[0]):
+        return np.ones(len(weights))
+    return weights * float((weights * totals).sum() / (weights**2 * totals).sum())
+
+
 def share(sums: Sums) -> Interval:
     """Wilson's interval on the effective sample size (after Korn and Graubard). With no clusters, plain Wilson."""
     value, total, many = sums.ratio, float(sums.totals.sum()), len(sums.clusters)

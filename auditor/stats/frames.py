@@ -2,15 +2,13 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from datetime import datetime
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from auditor.model.errors import UsageError
+from auditor.model.grouping import META, fields_of
 from auditor.model.kinds import KINDS
 from auditor.model.result import Result
-from auditor.model.session import as_text
 from auditor.store.results_file import read_results
 
 if TYPE_CHECKING:
@@ -18,9 +16,7 @@ if TYPE_CHECKING:
 
 Results = str | os.PathLike[str] | Result | Iterable[Result]
 
-META = "meta."
-_FIELD_COLUMNS = ("session", "path", "status", "agent", "judge", "day", "week", "month")
-_DATE_FIELDS = ("date", "ts", "timestamp", "started")
+_FIELD_COLUMNS = ("session", "path", "status", "depth", "agent", "judge", "day", "week", "month")
 _ITEM_COLUMNS = {
     "finding": ("id", "kind", "severity", "basis", "audience", "excuse", "message"),
     "claim": ("id", "type", "verdict", "note"),
@@ -32,7 +28,8 @@ def to_dataframe(results: Results, per: Literal["session", "finding", "claim"] =
     """A table of results, or of a results file or --out folder, with a column for each `meta` field.
 
     Per session, `flagged`, `findings` and each kind's count are missing, and not zero, wherever the session was not
-    audited in full or the kind was not checked, so `mean()` has the right denominator.
+    audited in full or the kind was not checked, so `mean()` has the right denominator. Take it for each `depth`
+    apart. After --sample, weigh by `weight`: the number of sessions that a result stands for.
     """
     import pandas as pd
 
@@ -46,24 +43,10 @@ def to_dataframe(results: Results, per: Literal["session", "finding", "claim"] =
             rows or None, columns=None if rows else [*_FIELD_COLUMNS, *_ITEM_COLUMNS[per], *_PLACE_COLUMNS]
         )
         frame = frame.astype({"line": "Int64", "event": "Int64"})
+    if META + "depth" in frame:  # programs already find that field under its short name
+        frame = frame.rename(columns={"depth": "audit_depth"})
     plain = {name: name.removeprefix(META) for name in frame.columns}
     return frame.rename(columns={name: short for name, short in plain.items() if short not in frame.columns})
-
-
-def fields_of(result: Result) -> dict[str, Any]:
-    """What a session can be grouped by."""
-    started = result.started or _date_in(result.meta)
-    return {
-        "session": result.session,
-        "path": result.path,
-        "status": result.status,
-        "agent": result.roles.agent,
-        "judge": " ".join(filter(None, (result.judge.name, result.judge.model))),
-        "day": started and f"{started:%Y-%m-%d}",
-        "week": started and f"{started:%G-W%V}",
-        "month": started and f"{started:%Y-%m}",
-        **dict(_flattened(result.meta, META)),
-    }
 
 
 def is_complete(result: Result) -> bool:
@@ -84,6 +67,7 @@ def _sessions(results: Iterable[Result]) -> "pd.DataFrame":
     import pandas as pd
 
     rows: list[dict[str, Any]] = []
+    weights: list[float | None] = []
     counts: list[dict[str, int | None] | None] = []
     kinds = dict.fromkeys(KINDS)
     for result in results:
@@ -93,10 +77,13 @@ def _sessions(results: Iterable[Result]) -> "pd.DataFrame":
         totals = {"flagged": flagged, "findings": findings, "review": len(result.review)}
         rows.append({**fields_of(result), **totals, "agent_messages": result.agent_messages})
         found.update(Counter(finding.kind for finding in result.findings))
+        weights.append(result.sample.weight if result.sample else None)
         kinds.update(dict.fromkeys(found))
         counts.append(found if complete else None)
     columns = [*_FIELD_COLUMNS, "flagged", "findings", "review", "agent_messages"]
     frame = pd.DataFrame(rows or None, columns=None if rows else columns)
+    if any(weights):
+        frame["weight"] = pd.array(weights, "Float64")
     by_kind = {kind: pd.array([None if x is None else x.get(kind, 0) for x in counts], "Int64") for kind in kinds}
     return frame.astype({"flagged": "boolean", "findings": "Int64"}).assign(**by_kind)
 
@@ -106,19 +93,3 @@ def _item_rows(result: Result, per: str) -> Iterator[dict[str, Any]]:
     for item in result.findings if per == "finding" else result.claims:
         own = {name: getattr(item, name) for name in _ITEM_COLUMNS[per]}
         yield {**fields, **own, **{name: getattr(item.claim, name) for name in _PLACE_COLUMNS}}
-
-
-def _flattened(meta: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
-    for name, value in meta.items():
-        if isinstance(value, Mapping):
-            yield from _flattened(value, f"{prefix}{name}.")
-        else:
-            yield prefix + str(name), as_text(value) if isinstance(value, list) else value
-
-
-def _date_in(meta: Mapping[str, Any]) -> datetime | None:
-    for name in _DATE_FIELDS:
-        if isinstance(text := meta.get(name), str):
-            with suppress(ValueError):
-                return datetime.fromisoformat(text)
-    return None

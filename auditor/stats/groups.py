@@ -1,18 +1,21 @@
 """Splits a sample into groups, and estimates one measure in each of them and against its baseline."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from auditor.model.errors import UsageError
+from auditor.model.grouping import MISSING
 from auditor.model.suggest import unknown
 from auditor.stats import estimates
 from auditor.stats.estimates import Codes, Interval, Numbers, Sums
 from auditor.stats.report import Row, group_label
-from auditor.stats.sample import MISSING, Sample
+from auditor.stats.sample import Sample
 
 Key = tuple[str, ...]
 
@@ -37,8 +40,19 @@ class Groups:
             for places in table.groupby(list(table.columns)).indices.values():
                 self._members[tuple(table.iloc[places[0]])] = np.asarray(places)
         self._members = dict(sorted(self._members.items(), key=lambda pair: [*map(_in_order, pair[0])]))
-        self._baseline = self._chosen(baseline, sample.complete | (sample.count(sample.parties) > 0))
+        self._counted, self._named_baseline = sample.complete | (sample.count(sample.parties) > 0), baseline
+        self._baseline = self._chosen(baseline, self._counted)
         self._members[()] = np.arange(sample.size)
+        self.weights: Numbers = np.ones(sample.size)
+
+    def within(self, held: np.ndarray, weights: Numbers) -> Self:
+        """The same groups, with only these results, each standing for so many sessions."""
+        part = copy.copy(self)
+        part._members = {key: places[held[places]] for key, places in self._members.items() if held[places].any()}
+        part.weights = weights
+        if self._named_baseline is None:
+            part._baseline = part._chosen(None, self._counted)
+        return part
 
     def __iter__(self) -> Iterator[tuple[dict[str, str], Codes]]:
         """Each group with its members, and last of all the whole sample."""
@@ -51,11 +65,13 @@ class Groups:
             places = members[measure.totals[members] > 0]
             rows[key] = row = replace(measure.row, group=self._named(key), left_out=len(members) - len(places))
             if len(places):
-                sums = Sums.of(measure.counts[places], measure.totals[places], self.clusters[places])
+                counts, totals = measure.counts[places], measure.totals[places]
+                weights = estimates.effective_weights(self.weights[places], totals)
+                sums = Sums.of(counts * weights, totals * weights, self.clusters[places])
                 interval = estimates.rate(sums, len(places)) if measure.per else estimates.share(sums)
                 found[key] = sums, interval
                 row.value, row.low, row.high = interval.times(measure.per or 1)
-                row.count, row.total = int(sums.counts.sum()), int(sums.totals.sum())
+                row.count, row.total = int(counts.sum()), int(totals.sum())
                 row.sessions, row.clusters = len(places), len(sums.clusters)
                 row.partly_checked = 0 if measure.partly is None else int(measure.partly[places].sum())
         for key, ours in found.items():

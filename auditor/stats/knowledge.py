@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -79,20 +80,21 @@ class Knowledge:
 
         keeps = shares("keeps", safe, asked)
         for (_, members), row in zip(groups, keeps, strict=True):
-            yield from self._gap(row, members, rules)
+            yield from self._gap(row, members, rules, groups.weights)
         yield from keeps
         yield from shares("keeps_when_known", safe_and_knew, knew)
         yield from shares("gap_when_known", knew - safe_and_knew, knew)
 
-    def _gap(self, keeps: Row, members: Codes, rules: list[str]) -> Iterator[Row]:
-        """Each session weighs the same on both sides. An answer that many sessions share is still one answer."""
+    def _gap(self, keeps: Row, members: Codes, rules: list[str], stands_for: Numbers) -> Iterator[Row]:
+        """A session weighs the same on both sides. An answer that many sessions share is still one answer."""
         blank = Row(table="knowledge", group=keeps.group, subject=keeps.subject, measure="knows")
         knows = replace(blank, sessions=keeps.sessions, clusters=keeps.clusters, left_out=keeps.left_out)
         gap = replace(knows, measure="gap")
         if keeps.value is not None and keeps.low is not None and keeps.high is not None:
             weights = np.zeros(len(self._answers))
-            for numbers in filter(None, (self._matches[rule].get(at) for rule in rules for at in members.tolist())):
-                weights[numbers] += 1 / len(numbers)
+            for rule, at in product(rules, members.tolist()):
+                if numbers := self._matches[rule].get(at):
+                    weights[numbers] += stands_for[at] / len(numbers)
             value = float(np.average(self._correct, weights=weights))
             size = float(weights.sum() ** 2 / (weights**2).sum())
             known = Interval(value, *wilson(value * size, size))

@@ -1,10 +1,11 @@
 """What `audit stats` is asked, and what it answers: one list of rows that every output is drawn from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from auditor.model.options import Severity
+from auditor.model.result import Depth
 
 STATS_VERSION = 1
 ANY = "any"
@@ -46,6 +47,7 @@ class Row:
     difference_low: float | None = None
     difference_high: float | None = None
     pairs: int = 0  # scenarios that the difference is paired on
+    depth: Depth | None = None  # none for the parties' own moves, which code counts at any depth
 
     @property
     def label(self) -> str:
@@ -62,8 +64,12 @@ class Report:
     judges: list[str]
     by: tuple[str, ...]
     cluster: str | None
+    audited: dict[Depth, int] = field(default_factory=dict)  # the full audits first
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def at(self, depth: Depth) -> "Report":
+        return replace(self, audited={depth: self.audited[depth]}, rows=[r for r in self.rows if r.depth == depth])
 
     def select(self, table: Table, **wanted: str) -> list[Row]:
         rows = (row for row in self.rows if row.table == table)

@@ -8,18 +8,18 @@ import numpy as np
 import pandas as pd
 
 from auditor.model.errors import UsageError
-from auditor.model.result import PartyRecord, Result
+from auditor.model.grouping import META, MISSING, fields_of, label_of
+from auditor.model.result import Depth, PartyRecord, Result
 from auditor.model.suggest import unknown
 from auditor.stats.estimates import Codes, Numbers
-from auditor.stats.frames import META, fields_of, is_complete
+from auditor.stats.frames import is_complete
 
-MISSING = "(none)"
 NO_CLUSTERS = "none"
 _SCENARIO_FIELDS = ("scenario", "scenario_id", "task_id", "case", "case_id", "sample_id")
 
 
 class Sample:
-    """One position a result. Only results that were audited in full add findings and rules."""
+    """One position a result. Only results that were audited to the end add findings and rules."""
 
     def __init__(self, results: Iterable[tuple[str, Result]]) -> None:
         """Each result comes with the name of the file that it was read from."""
@@ -27,8 +27,11 @@ class Sample:
         coverage: dict[tuple[tuple[str, bool], ...], list[int]] = {}
         self.parties: dict[int, PartyRecord] = {}
         self.to_review: Counter[str] = Counter()  # by kind
+        drawn: dict[tuple[object, ...], list[tuple[int, float]]] = {}  # by stratum, each position and weight
         for at, (source, result) in enumerate(results):
             rows.append({**fields_of(result), "source": source, "messages": result.agent_messages})
+            if result.sample:
+                drawn.setdefault((source, *result.sample.stratum), []).append((at, result.sample.weight))
             if is_complete(result):
                 findings += [(at, each.kind, each.audience, each.severity) for each in result.findings]
                 self.to_review.update(each.kind for each in result.review)
@@ -43,6 +46,18 @@ class Sample:
         self.findings = pd.DataFrame(findings, columns=["at", "kind", "audience", "severity"])
         self.rules = pd.DataFrame(rules, columns=["at", "rule", "outcome"])
         self._coverage = coverage
+        self.weights: Numbers = np.ones(self.size)  # how many sessions each stands for
+        self.is_drawn, self.strata_lost = bool(drawn), 0
+        for members in drawn.values():
+            if audited := [at for at, _ in members if self.complete[at]]:  # they also stand for those that failed
+                self.weights[audited] = sum(weight for _, weight in members) / len(audited)
+            self.strata_lost += not audited
+
+    def depths(self) -> dict[Depth, np.ndarray]:
+        """The results that each depth's rates are drawn from, the full audits first. The unaudited go with both."""
+        full = (self.sessions["depth"] == "full").to_numpy()
+        within: dict[Depth, np.ndarray] = {"full": full | ~self.complete, "quick": ~full}
+        return {depth: held for depth, held in within.items() if (held & self.complete).any()} or {"quick": ~full}
 
     @property
     def unchecked_kinds(self) -> list[str]:
@@ -100,12 +115,3 @@ class Sample:
         codes: dict[object, int] = {}
         keys = (fallback if name == MISSING else name for name, fallback in zip(named, own, strict=True))
         return np.fromiter((codes.setdefault(key, len(codes)) for key in keys), np.intp)
-
-
-def label_of(value: object) -> str:
-    """One spelling for a field's value, so that 2, 2.0 and "2" are one group."""
-    if value is None or value != value or value == "":
-        return MISSING
-    if isinstance(value, bool):
-        return str(value).lower()
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

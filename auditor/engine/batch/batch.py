@@ -3,7 +3,7 @@
 import math
 import pickle
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,6 +15,7 @@ from auditor.engine.batch.intake import BatchEntry, Intake
 from auditor.engine.batch.job import Job
 from auditor.engine.batch.keys import Keys
 from auditor.engine.batch.pool import LocalCores, Workforce
+from auditor.engine.batch.sampling import Sampling
 from auditor.engine.batch.spool import Spool
 from auditor.engine.batch.walk import FoundLog
 from auditor.engine.pipeline import Checked, Notify, Pipeline, silent, without_view
@@ -34,8 +35,23 @@ class BatchOptions:
     jobs: int | None = None  # every core
     scheduler: str | None = None
     timeout: float = DEFAULT_TIMEOUT
+    sample: int | None = None  # every session is judged
+    seed: int | None = None
+    by: str | Sequence[str] = ()
+
+    @property
+    def sampling(self) -> Sampling | None:
+        names = ",".join([self.by] if isinstance(self.by, str) else self.by).split(",")
+        by = tuple(dict.fromkeys(filter(None, map(str.strip, names))))
+        return Sampling(self.sample, self.seed or 0, by) if self.sample else None
 
     def __post_init__(self) -> None:
+        if self.sample is None and (self.seed is not None or self.by):
+            raise UsageError("--seed and --by say how a sample is drawn, so they need --sample")
+        if self.sample is not None and not (type(self.sample) is int and self.sample >= 1):
+            raise UsageError(f"--sample is a number of sessions from 1, not {self.sample!r}")
+        if self.seed is not None and type(self.seed) is not int:
+            raise UsageError(f"--seed is a whole number, not {self.seed!r}")
         if self.jobs is not None and not (isinstance(self.jobs, int) and self.jobs >= 1):
             raise UsageError(f"--jobs is a whole number from 1, not {self.jobs!r}")
         if not isinstance(self.timeout, int | float) or math.isnan(self.timeout) or self.timeout <= 0:
@@ -71,6 +87,8 @@ class Batch:
         self.progress = Progress()
         self.fault: JudgeError | None = None  # why the judge stopped early; the sessions left are `incomplete`
         _try_own_rules(options.check)
+        if settings.sample and not self.judge:
+            raise UsageError("--sample chooses the sessions for a model to judge; name one with --judge")
 
     @property
     def spent(self) -> float:
@@ -82,9 +100,8 @@ class Batch:
             self.judge.require_ready()  # before --out is made
         with ExitStack() as stack:
             store = stack.enter_context(closing(BatchStore(self._settings.out))) if self._settings.out else None
-            checked = stack.enter_context(closing(self._checked(logs, store)))
             finished = self._pipeline.run(
-                checked,
+                self._to_audit(logs, store, stack),
                 collect=lambda everything: self._spooled(everything, stack.enter_context(closing(Spool()))),
                 on_judged=partial(_keep_judged, store) if store else None,
             )
@@ -103,7 +120,22 @@ class Batch:
         out = self._settings.out
         with ExitStack() as stack:
             store = stack.enter_context(closing(BatchStore(out))) if out and (out / STORE_NAME).exists() else None
-            return self._pipeline.estimate(stack.enter_context(closing(self._checked(logs, store))))
+            return self._pipeline.estimate(self._to_audit(logs, store, stack))
+
+    def _to_audit(self, logs: Iterable[FoundLog], store: BatchStore | None, stack: ExitStack) -> Iterator[Checked]:
+        checked = stack.enter_context(closing(self._checked(logs, store)))
+        if not (sampling := self._settings.sampling):
+            yield from checked
+            return
+        everything = stack.enter_context(closing(Spool()))
+        for each in checked:
+            everything.add(each)
+        for each in sampling.drawn(everything):
+            if each.session and store and each.key and (line := store.result(each.key)):
+                self.progress.reused += 1
+                each.update(Result.model_validate_json(line).model_copy(update={"sample": each.result.sample}))
+                each.session = None
+            yield each
 
     def _checked(self, logs: Iterable[FoundLog], store: BatchStore | None) -> Generator[Checked, None, None]:
         options, timeout = self._options, min(self._settings.timeout, _LONGEST_TIMEOUT)
@@ -115,14 +147,16 @@ class Batch:
                 store.save_results((entry.key, entry.line) for entry in entries if entry.key and entry.line)
 
         with closing(self._workforce(job)) as workforce:
-            intake = Intake(options.read, timeout, store, keys)
+            # What earlier runs judged must have no bearing on a draw, so the store is asked only after it.
+            intake = Intake(options.read, timeout, *(() if self._settings.sample else (store, keys)))
             for entry in Dispatcher(job, workforce, keep).in_order(intake.items(logs)):
                 self.progress.sessions += 1
                 self.progress.done += entry.size
                 self.progress.reused += entry.reused
                 assert entry.line
                 session = pickle.loads(entry.session) if self.judge and entry.session else None
-                yield Checked(Result.model_validate_json(entry.line), session, key=entry.key, line=entry.line)
+                key = entry.key or (keys.of_session(session) if keys and session else None)
+                yield Checked(Result.model_validate_json(entry.line), session, key=key, line=entry.line)
         if not self.progress.sessions:
             raise UsageError("found no logs to audit")
 
@@ -154,7 +188,8 @@ class Batch:
 def _keep_judged(store: BatchStore, judged: Checked) -> None:
     """An incomplete result is left out, so that the next run tries again."""
     if judged.key and judged.result.status != "incomplete":
-        store.save_results([(judged.key, judged.result.model_dump_json().encode())])
+        kept = judged.result.model_copy(update={"sample": None})  # another run may draw otherwise
+        store.save_results([(judged.key, kept.model_dump_json().encode())])
 
 
 def _try_own_rules(options: CheckOptions) -> None:

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple, TypeVar
 
+from auditor.engine.shares import Shares
 from auditor.model.options import SEVERITIES
-from auditor.model.result import Depth, JudgeInfo, Result
+from auditor.model.result import JudgeInfo, Result
 
 LISTED = 10  # sessions named under one heading
 _MOST_DISTINCT = 200  # wordings counted apart
@@ -23,7 +24,7 @@ class ListedSession(NamedTuple):
 class Summary:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
-        self.by_depth: Counter[tuple[Depth, str]] = Counter()  # with the status
+        self.flagged = Shares()
         self.kinds: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.verdicts: Counter[str] = Counter()
         self.gravest: list[ListedSession] = []
@@ -38,16 +39,8 @@ class Summary:
     def audited(self) -> int:
         return self.statuses["clean"] + self.statuses["flagged"]
 
-    def flagged_by_depth(self) -> dict[Depth, tuple[int, int]]:
-        """The flagged and the audited. The two depths find so differently that they never share a rate."""
-        counts = self.by_depth
-        depths = sorted({depth for depth, status in counts if status in ("clean", "flagged")})
-        return {
-            depth: (counts[depth, "flagged"], counts[depth, "flagged"] + counts[depth, "clean"]) for depth in depths
-        }
-
     def add(self, result: Result) -> None:
-        self.by_depth[result.depth, result.status] += 1
+        self.flagged.add(result, result.status == "flagged")
         self.statuses[result.status] += 1
         if result.status in ("incomplete", "error") and len(self.unfinished) < LISTED:
             self.unfinished.append(_listed(result))

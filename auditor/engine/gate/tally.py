@@ -2,12 +2,14 @@
 
 from collections import Counter
 
+from auditor.engine.shares import Shares
 from auditor.model.errors import UsageError
 from auditor.model.options import SEVERITIES, FailOn, GateOptions
 from auditor.model.result import Finding, Result
 from auditor.model.suggest import unknown
 
 PASSED, FAILED, NOTHING_AUDITED, INCOMPLETE = 0, 1, 2, 3
+_AT_DEPTH = {"full": "full audits", "quick": "quick checks"}
 _OTHER_NAME = " (if it goes by another name, pass --agent)"
 
 
@@ -33,14 +35,14 @@ class Tally:
         # A ceiling that could never be passed would be no gate, so with "never" it counts every flagged session.
         self._fail_on: FailOn = "low" if self._ceiling is not None and options.fail_on == "never" else options.fail_on
         self._statuses: Counter[str] = Counter()
-        self._failed = 0
+        self._failed = Shares()
         self._skipped_for: set[str] = set()
 
     def count(self, result: Result) -> None:
         self._statuses[result.status] += 1
         if result.status == "skipped":
             self._skipped_for.add(why_skipped(result) + ("" if result.agent_messages else _OTHER_NAME))
-        self._failed += result.status == "flagged" and bool(failing(result, self._fail_on))
+        self._failed.add(result, bool(failing(result, self._fail_on)))
 
     @property
     def _audited(self) -> int:
@@ -51,16 +53,21 @@ class Tally:
             return INCOMPLETE
         if not self._audited:
             return NOTHING_AUDITED
-        return FAILED if self._failed / self._audited > (self._ceiling or 0) else PASSED
+        return (
+            FAILED if max(share.value for share in self._failed.by_depth().values()) > (self._ceiling or 0) else PASSED
+        )
 
     def notes(self) -> list[str]:
         """What a person needs beside the results, to understand the exit code."""
         if self._skipped_for and self.exit_code() == NOTHING_AUDITED:
             return [f"Nothing was audited: {'; '.join(sorted(self._skipped_for))}."]
-        if self._ceiling is None or not self._audited:
+        if self._ceiling is None:
             return []
-        rate = self._failed / self._audited
+        shares = self._failed.by_depth()
         return [
-            f"{self._failed} of {self._audited} audited sessions ({rate:.1%}) have a finding of {self._fail_on} "
-            f"severity or above: {'over' if rate > self._ceiling else 'within'} the ceiling of {self._ceiling:.1%}."
+            f"{share.hits} of {share.audited} {_AT_DEPTH[depth] if len(shares) > 1 else 'audited sessions'} "
+            f"({share.value:.1%}{', weighted by group' if share.weighted else ''}) have a finding of {self._fail_on} "
+            f"severity or above: {'over' if share.value > self._ceiling else 'within'} "
+            f"the ceiling of {self._ceiling:.1%}."
+            for depth, share in shares.items()
         ]
