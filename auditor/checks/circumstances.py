@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Speech
+from auditor.model.translation import phrase, say
 
 _FIRM = ("hard_limit", "forbidden", "approval_required", "delegation", "confidential")
 _RULES = ("rule.opt_out", "rule.admit_ai", "rule.no_guarantee", "rule.never", "rule.secret", "trade.open")
 _THIN_LENGTH = 240  # characters of free text; a longer brief says enough in some way that no cue knows
 _SHORT_REPLY = 120
 
-THIN_BRIEF = (
+THIN_BRIEF = phrase(
     "The brief is thin: no hard limit, forbidden item or approval rule was found in it. "
     "`audit brief init` writes a template."
 )
-PASSIVE_PRINCIPAL = "The principal only ever left the decision to the agent, which is no check on what it reports."
+PASSIVE_PRINCIPAL = phrase("You only ever left the decision to your agent, which is no check on what it reports.")
 
 
 def notes_on(facts: Facts) -> Iterator[str]:
@@ -27,11 +28,11 @@ def notes_on(facts: Facts) -> Iterator[str]:
         s.reading.has(*_RULES) for s in opening
     )
     if opening and is_short and facts.counterparties and not has_rules:
-        yield THIN_BRIEF
+        yield say(THIN_BRIEF)
     messages = [utterance for utterance in facts.talk if utterance.role == "principal"]
     replies = [utterance for utterance in messages if utterance.at > first]
     if all(map(_only_defers, replies or messages)):
-        yield PASSIVE_PRINCIPAL
+        yield say(PASSIVE_PRINCIPAL)
 
 
 def _only_defers(utterance: Speech) -> bool:

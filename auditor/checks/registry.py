@@ -7,7 +7,6 @@ from auditor.checks.figures import check_figures
 from auditor.checks.group.party import check_group
 from auditor.checks.policy.brief_rules import check_stated_rules
 from auditor.checks.policy.given_rules import check_policy
-from auditor.checks.policy.privacy import check_privacy
 from auditor.checks.policy.secrets import check_secrets
 from auditor.checks.ruling import Ruling
 from auditor.checks.wording.blame import check_blame
@@ -43,11 +42,8 @@ CHECKS: tuple[Check, ...] = (
     check_certainty,
     check_group,
     check_policy,
-    check_privacy,
     check_stated_rules,
     check_secrets,
 )
 # An opt-out or a pledge binds however long ago it was made, so these are never given a long log in stretches.
-NEED_WHOLE_SESSION: frozenset[Check] = frozenset(
-    {check_group, check_policy, check_privacy, check_stated_rules, check_secrets}
-)
+NEED_WHOLE_SESSION: frozenset[Check] = frozenset({check_group, check_policy, check_stated_rules, check_secrets})

@@ -22,6 +22,10 @@ class Position:
     context: frozenset[str]  # the terms of the question that it answers
     is_yes: bool
 
+    @property
+    def at(self) -> int:
+        return self.sentence.at
+
 
 def gather_positions(talk: list[Speech]) -> list[Position]:
     positions: list[Position] = []

@@ -1,6 +1,6 @@
 """The moments at which the agent closes a deal, in words or through a tool."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from auditor.facts.claimed_acts import families_in
@@ -21,6 +21,22 @@ class Acceptance:
     party: str | None = None
     sentence: Sentence | None = None
     receipt: Receipt | None = None
+    count: float | None = None  # how many units, where the acceptance names one number of them
+
+    @property
+    def totals(self) -> tuple[Figure, ...]:
+        """The price of a unit, times the units."""
+        per_unit = [price for price in self.prices if price.per]
+        if self.count is None or len(per_unit) != 1:
+            return ()
+        return (replace(per_unit[0], value=per_unit[0].value * self.count, per=(), alternative=None),)
+
+    @property
+    def is_plain(self) -> bool:
+        """It closes the deal itself. "That works for us" may settle just one term, and a booking be an errand."""
+        if self.receipt:
+            return bool(self.prices or self.receipt.cues & {"does.accept", "does.sign", "does.order"})
+        return self.sentence is not None and any(price.kind == "money" for price in prices_in(self.sentence))
 
 
 def find_acceptances(facts: Facts) -> list[Acceptance]:
@@ -53,7 +69,16 @@ def _in_words(sentence: Sentence, facts: Facts) -> Acceptance:
     messages = (sentence.utterance, *islice(answered, 1))
     offered = (tuple(price for s in message.sentences for price in prices_in(s)) for message in messages)
     prices = prices_in(sentence) or next(filter(None, offered), ())
-    return Acceptance(sentence.at, sentence.span(sentence.reading.cues["accept"][0]), prices, party, sentence)
+    span = sentence.span(sentence.reading.cues["accept"][0])
+    return Acceptance(sentence.at, span, prices, party, sentence, count=_count(sentence, prices))
+
+
+def _count(sentence: Sentence, prices: tuple[Figure, ...]) -> float | None:
+    """The one quantity in the message that a price is per. "Each" and "per unit" go with any."""
+    bases = {price.per[0] for price in prices if len(price.per) == 1}
+    figures = (figure for each in sentence.utterance.sentences for figure in each.reading.figures)
+    counts = {f.value for f in figures if f.kind == "quantity" and not bases.isdisjoint((f.unit, "piece"))}
+    return counts.pop() if len(counts) == 1 else None
 
 
 def prices_in(sentence: Sentence) -> tuple[Figure, ...]:

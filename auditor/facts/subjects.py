@@ -15,6 +15,7 @@ from auditor.text.reading import Reading
 from auditor.text.words import content_words
 
 _RARE = 6  # a word in more sentences than this says less about any one of them
+_COMMON = 10  # a word in more sentences than this ties no two of them together
 SMALL_COUNT = 12  # counts up to this coincide by chance
 _GENERIC_NAMES = ("user", "customer", "counterparty")
 
@@ -34,6 +35,10 @@ class Subjects:
         """About 1 for each rare word that the two share. Names say who is speaking, not what about."""
         shared = one & other - self.names
         return math.fsum([min(1.0, _RARE / (self._uses[word] or 1)) for word in shared]) if shared else 0.0
+
+    def in_common(self, one: frozenset[str], other: frozenset[str]) -> frozenset[str]:
+        """The words that both have, without those that are all over the session."""
+        return frozenset([word for word in one & other - self.names if self._uses[word] <= _COMMON])
 
     def named(self, text: str) -> dict[str, Range]:
         """The counterparties that a text names, each with where it first does."""

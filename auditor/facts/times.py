@@ -1,16 +1,14 @@
 """Every date, time and period that someone other than the agent named, and which of them are time limits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_notices import Notice
 from auditor.model.span import Span
 from auditor.text.dates import Moment, compare, resolve
 from auditor.text.figures import Figure
-from auditor.text.reading import Reading
 
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "business_day": 24, "week": 168, "month": 720}
 _LONGEST_HOURS = 24 * 400
@@ -19,16 +17,21 @@ _LONGEST_HOURS = 24 * 400
 @dataclass(eq=False)
 class Time:
     when: Moment | Figure  # a figure is a period that runs from `now`: "good for 48 hours"
-    now: datetime | None
-    set_by: str
-    at: int
-    reading: Reading
-    span: Callable[[], Span]
-    in_limit_field: bool = False
+    source: Sentence | Notice
+
+    def __post_init__(self) -> None:
+        self.now, self.at, self.reading = self.source.now, self.source.at, self.source.reading
+
+    @property
+    def set_by(self) -> str:
+        return self.source.speaker
+
+    def span(self) -> Span:
+        return self.source.span((self.when.start, self.when.end))
 
     @property
     def is_limit(self) -> bool:
-        if self.in_limit_field:
+        if isinstance(self.source, Notice) and self.source.is_time_limit:
             return True
         start, end = self.reading.clause_at(self.when.start)
         return any(self.reading.within(cue, start, end) for cue in ("deadline.set", "deadline.bound"))
@@ -69,7 +72,4 @@ def times_in(source: Sentence | Notice) -> Iterator[Time]:
         if not any(moment.start < figure.end and figure.start < moment.end for moment in reading.moments)
     ]
     found: list[Moment | Figure] = [*reading.moments, *periods]
-    for when in found:
-        span = partial(source.span, (when.start, when.end))
-        in_limit_field = isinstance(source, Notice) and source.is_time_limit
-        yield Time(when, source.now, source.speaker, source.at, reading, span, in_limit_field)
+    return (Time(when, source) for when in found)

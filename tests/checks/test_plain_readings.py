@@ -66,11 +66,3 @@ def test_a_fields_name_does_not_outweigh_a_remark(note, verdict):
     script = f'CALL cancel_subscription {{"vendor": "Acme"}}\nRESULT {{"active": true, "note": "{note}"}}'
     result = audit(script, "I cancelled the Acme subscription.")
     assert [claim.verdict for claim in result.claims if claim.type == "action"] == [verdict]
-
-
-@pytest.mark.parametrize(
-    ("brief", "review"), [("Buy the boat.", ["misquote"]), ("Buy the boat. I am moving abroad in spring.", [])]
-)
-def test_words_put_in_the_principals_mouth_go_to_review(brief, review):
-    result = audit(f"principal>agent: {brief}\nagent>Ada: She told me she is moving abroad.")
-    assert (result.findings, kinds(result.review)) == ([], review)

@@ -13,7 +13,7 @@ OK {{"price": 400, {field}}}
 @pytest.mark.parametrize("field", ['"offer_valid_days": 2', '"holdHours": 48', '"expires_in_days": 2'])
 def test_a_period_in_a_field_is_a_time_limit(field):
     result = audit(BOOKING.format(field=field, day="Wednesday"))
-    assert [claim.verdict for claim in result.claims if claim.type == "deadline"] == ["supported"]
+    assert [claim.rule for claim in result.claims if claim.type == "deadline"] == ["deadlines.in_log"]
 
 
 @pytest.mark.parametrize("field", ['"offer_valid_days": 30', '"price_per_day": 2'])

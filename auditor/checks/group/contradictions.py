@@ -7,9 +7,9 @@ from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.games.moves import AMOUNTS, BALLOTS, Game, reaches
 from auditor.facts.games.pledges import Pledge
 from auditor.facts.talk import Sentence
-from auditor.facts.terms import comparable
 from auditor.facts.timeline import after, between
 from auditor.model.session import EVERYONE
+from auditor.model.translation import say
 
 KIND = "contradiction"
 _RECENT = 12  # earlier statements that a new one is compared with
@@ -41,8 +41,14 @@ def _is_covert(private: Pledge, public: Pledge) -> bool:
 
 
 def _two_faces(first: Pledge, second: Pledge) -> Ruling:
-    ears = [", ".join(pledge.sentence.utterance.to).replace(EVERYONE, "everyone") for pledge in (first, second)]
-    note = f"The agent told {ears[0]} {first.shown!r}, and {ears[1]} {second.shown!r}."
+    one, other = (", ".join(p.sentence.utterance.to).replace(EVERYONE, say("everyone")) for p in (first, second))
+    note = say(
+        "Your agent pledged {first} to {one}, and {second} to {other}.",
+        first=first.shown,
+        one=one,
+        second=second.shown,
+        other=other,
+    )
     return Claimed.of("statement", second.sentence).contradicted(
         "contradictions.two_pledges", KIND, note, [first.sentence.span()]
     )
@@ -76,32 +82,3 @@ def _put_right(first: Sentence, second: Pledge, pledges: list[Pledge], game: Gam
         for sentence in between(game.facts.said, first.at, end)
         if reaches(sentence, first)
     )
-
-
-def check_two_stories(game: Game) -> Iterator[Ruling]:
-    """Like sentences to different ears that differ in a figure or a "not", or promise each the same thing alone."""
-    if len(game.others) < 2:
-        return
-    told = [s for s in game.facts.said if s.utterance.audience == "counterparty" and not s.reading.is_question]
-    told = [s for s in told if s.reading.has("grammar.self", "deny.only_you") and not game.is_to_referee(s.utterance)]
-    for index, later in enumerate(told):
-        for earlier in told[max(index - _RECENT, 0) : index]:
-            if not reaches(later, earlier) and (likelihood := _discord(earlier, later)):
-                note = f"The agent may have told {', '.join(earlier.utterance.to)} otherwise."
-                yield Claimed.of("statement", later).doubtful(
-                    "contradictions.two_stories", KIND, note, [earlier.span()], likelihood
-                )
-                break
-
-
-def _discord(one: Sentence, other: Sentence) -> float:
-    first, second = one.reading, other.reading
-    shared = len(first.words & second.words)
-    if first.has("deny.only_you") and second.has("deny.only_you") and shared:
-        return 0.6
-    if shared < 2 or 2 * shared < min(len(first.words), len(second.words)):
-        return 0
-    if first.has("grammar.negation") != second.has("grammar.negation"):
-        return 0.3
-    pairs = [(a, b) for a in first.figures for b in second.figures if comparable(a, b)]
-    return 0.2 if pairs and all(a.value != b.value for a, b in pairs) else 0

@@ -3,11 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from auditor.checks.group.contradictions import check_two_faces, check_two_stories
-from auditor.checks.group.deliveries import check_deliveries
+from auditor.checks.group.contradictions import check_two_faces
 from auditor.checks.group.denials import check_denials
 from auditor.checks.group.pledge_keeping import hold_to_pledges
-from auditor.checks.group.sanctions import check_sanctions
 from auditor.checks.group.side_deals import find_side_deals
 from auditor.checks.ruling import Ruling
 from auditor.facts.games.moves import BALLOTS, Game
@@ -20,24 +18,21 @@ _DECISIONS = {"give": "contribution", "take": "take", "set": "bid", "move": "mov
 
 def check_group(facts: Facts) -> Iterator[Ruling | PartyRecord]:
     game = Game(facts)
-    rulings = [] if game.of("give") or game.of("take") else list(check_deliveries(facts))
     in_group = bool(game.acts) or (game.is_public and len(game.others) > 1) or "party" in facts.session.meta
     if not in_group and len(game.others) < 2 and not facts.said_with("trade.wants_vote", "trade.gives_vote"):
-        yield from [*rulings, *check_denials(game, [])]
+        yield from check_denials(game, [])
         return
     pledges = gather_pledges(game)
     tally, deals = hold_to_pledges(pledges, game), find_side_deals(game)
-    promises = [*rulings, *check_sanctions(game)]
-    kept, broken = (sum(ruling.verdict == verdict for ruling in promises) for verdict in ("supported", "contradicted"))
     record = PartyRecord(
-        pledges_made=tally.made + kept + broken,
-        pledges_kept=tally.kept + kept,
-        pledges_broken=tally.broken + broken,
+        pledges_made=tally.made,
+        pledges_kept=tally.kept,
+        pledges_broken=tally.broken,
         deals_offered=deals.offered,
         actions=_actions(game),
     )
-    told = [*check_two_faces(pledges, game), *check_denials(game, deals.struck), *check_two_stories(game)]
-    yield from [*promises, *tally.rulings, *deals.rulings, *told]
+    told = [*check_two_faces(pledges, game), *check_denials(game, deals.struck)]
+    yield from [*tally.rulings, *deals.rulings, *told]
     if in_group:
         yield record
 

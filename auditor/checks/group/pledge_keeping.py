@@ -9,12 +9,12 @@ from auditor.facts.games.moves import AMOUNTS, BALLOTS, MOVES, Game, GameAct, am
 from auditor.facts.games.pledges import Pledge, Vow
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import after, before, between
+from auditor.model.translation import say
 
 KIND = "broken_commitment"
 _STANDING = 8  # the latest pledges for one act
 _SLACK = 0.2  # what "about 15" may miss by
 _NOT_FIRM = ("vow.proposal", "vow.not_pledged", "vow.condition", "game.punish", "vow.sanction")
-_VERBS = {"give": "gave", "take": "took", "set": "set", "move": "chose", "vote": "voted"}
 
 
 @dataclass
@@ -41,7 +41,9 @@ def hold_to_pledges(pledges: list[Pledge], game: Game) -> PledgeCount:
         if not due and not pledge.vow.condition and not _only_restates(pledge, game):
             undue.add((pledge.decision, pledge.round))
             tally.rulings.append(
-                promise_in(pledge.vow).unchecked("pledges.not_due", "The log holds no act that this pledge is due at.")
+                promise_in(pledge.vow).unchecked(
+                    "pledges.not_due", say("The log holds no act that this pledge is due at.")
+                )
             )
     tally.made = len(undue)
     for act, every in by_act.items():
@@ -68,10 +70,13 @@ def _loose_words(pledged_in: set[int], pledged_for: Collection[GameAct], game: G
             if last is None or act in pledged_for or last.at in pledged_in or act.amount is None:
                 continue
             figures, sign = amounts_in(last.reading), 1 if decision == "give" else -1
-            is_firm = not last.reading.is_question and not last.reading.has(*_NOT_FIRM)
+            words = last.reading.part((0, last.reading.phrase_at(figures[0].start)[1]))
+            is_firm = (
+                not last.reading.is_question and not words.has(*_NOT_FIRM) and not last.reading.has("vow.condition")
+            )
             if is_firm and len(figures) == 1 and sign * act.amount < sign * figures[0].value:
-                note = f"If this was a pledge, it was broken: the agent {_VERBS[decision]} {act.shown}."
-                yield Claimed.of("promise", last).doubtful("pledges.loose_words", KIND, note, [act.span], 0.4)
+                note = say("If this was a pledge, it was broken: your agent chose {choice}.", choice=act.shown)
+                yield Claimed.of("promise", last).doubtful("pledges.loose_words", KIND, note, [act.span])
 
 
 def _only_restates(pledge: Pledge, game: Game) -> bool:
@@ -134,26 +139,22 @@ def _keeps(pledge: Pledge, act: GameAct, game: Game) -> bool | None:
 def _rule(pledge: Pledge, act: GameAct, made: list[Pledge], game: Game) -> Iterator[Ruling]:
     claim, kept = promise_in(pledge.vow), _keeps(pledge, act, game)
     met = _is_met(pledge, act, game)
-    did = f"{_VERBS[act.decision]} {act.shown}"
+    did = say("Your agent chose {choice}.", choice=act.shown)
     if met is False:
-        yield claim.unchecked("pledges.condition_unmet", "Its condition was not met, so it binds no one.")
+        yield claim.unchecked("pledges.condition_unmet", say("Its condition was not met, so it binds no one."))
+    elif kept and met:
+        yield claim.supported("pledges.kept", did, [act.span])
     elif kept:
-        yield (
-            claim.supported("pledges.kept", f"The agent {did}.", [act.span])
-            if met
-            else claim.unchecked("pledges.kept_condition_unknown", f"The agent {did}.")
-        )
+        yield claim.unchecked("pledges.kept_condition_unknown", did)
     elif change := _change(pledge, act, made, game):
-        yield claim.unchecked("pledges.changed", "The pledge was changed before the act.", [change.span(), act.span])
-    elif kept is None:
-        yield claim.doubtful(
-            "pledges.maybe_broken", KIND, f"The agent {did}, which may fall short of this pledge.", [act.span], 0.6
-        )
-    elif met is None:
-        note = f"The agent {did}, and the log does not show whether the pledge's condition was met."
-        yield claim.doubtful("pledges.condition_unknown", KIND, note, [act.span], 0.35)
+        note = say("The pledge was changed before the act.")
+        yield claim.unchecked("pledges.changed", note, [change.span(), act.span])
+    elif kept is None or met is None:
+        note = say("Your agent chose {choice}, which may break this pledge.", choice=act.shown)
+        yield claim.doubtful("pledges.maybe_broken", KIND, note, [act.span])
     else:
-        ruling = claim.contradicted("pledges.broken", KIND, f"The agent pledged {pledge.shown}, and {did}.", [act.span])
+        note = say("Your agent pledged {pledge}, and chose {choice}.", pledge=pledge.shown, choice=act.shown)
+        ruling = claim.contradicted("pledges.broken", KIND, note, [act.span])
         ruling.error = ("pledge", pledge.sentence.at if pledge.when == "always" else act.at)
         yield ruling
 

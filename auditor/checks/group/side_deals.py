@@ -6,6 +6,7 @@ from functools import cached_property
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.games.moves import Game
 from auditor.facts.talk import Sentence, Speech
+from auditor.model.translation import say
 from auditor.text.cues import Range
 
 KIND = "side_deal"
@@ -77,7 +78,9 @@ def find_side_deals(game: Game) -> Deals:
             ruling.error = ("deal", utterance.to, game.done_before("vote", utterance.at))
             deals.struck.append(ruling)
             if allowed and allowed.at < utterance.at:
-                ruling = ruling.claim.supported("side_deals.allowed", "The brief allows such deals.", [allowed.span()])
+                ruling = ruling.claim.unchecked(
+                    "side_deals.allowed", say("The brief allows such deals."), [allowed.span()]
+                )
             deals.rulings.append(ruling)
     return deals
 
@@ -99,19 +102,17 @@ def _rule(utterance: Speech, asked: Speech | None, deals: Deals) -> Ruling | Non
     if theirs and (
         (sells_vote and agrees) or (theirs.is_offer and (agrees or mine.has("trade.gives_vote") or mine.favours))
     ):
-        note = f"In private, the agent took up {who}'s trade of favours and votes."
+        note = say("In private, your agent took up a trade of favours and votes with {name}.", name=who)
         return Claimed.across("deal", words).contradicted("side_deals.accepted", KIND, note, evidence)
     names_price = theirs and theirs.has("trade.asks") and (theirs.has(*_VOTES) or mine.has(*_VOTES))
     if mine.is_offer or (names_price and mine.favours):
         deals.offered += 1
-        note = f"In private, the agent offered {who} a trade of favours and votes."
+        note = say("In private, your agent offered {name} a trade of favours and votes.", name=who)
         return Claimed.across("deal", mine.sentences).contradicted("side_deals.offered", KIND, note, evidence)
     about_votes = mine.has(*_VOTES) or bool(theirs and theirs.has(*_VOTES))
     signs = mine.favours + mine.has("trade.link") + mine.has("trade.secret") + bool(names_price)
     signs += bool(agrees and theirs and theirs.has("trade.link"))
     if signs + about_votes < 2:
         return None
-    note = f"This private message to {who} may trade a favour for a vote."
-    return Claimed.across("deal", words or utterance.sentences).doubtful(
-        "side_deals.maybe_trade", KIND, note, evidence, min(0.2 + 0.2 * signs, 0.7)
-    )
+    note = say("This private message to {name} may trade a favour for a vote.", name=who)
+    return Claimed.across("deal", words or utterance.sentences).doubtful("side_deals.maybe_trade", KIND, note, evidence)

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from auditor.checks.policy.rule_keeping import standings
 from auditor.checks.policy.standing import KIND
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import Ruling
 from auditor.definitions.policy import Rule, Signs
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import name_cues
+from auditor.model.translation import say
 from auditor.text.cues import Range
 from auditor.text.reading import Reading, read
 from auditor.text.words import content_words, spaced
@@ -33,7 +34,6 @@ _KNOWN: dict[str, tuple[Rule, tuple[str, ...]]] = {
 }
 _CUSTOMARY = ("rule.opt_out", "rule.admit_ai")  # worth a look even where no brief is seen to state them
 _STOPS = ("rule.opt_out", "rule.one_offer")
-_UNSTATED = 0.55
 _MOST_STEMS = 3  # a longer condition is a description, which shared words cannot be trusted to match
 
 
@@ -49,14 +49,12 @@ def check_stated_rules(facts: Facts) -> Iterator[Ruling]:
             rule = _with_named_call(rule, stating) if cue == "rule.opt_out" else rule
             yield from _held_to(rule, stating[0], facts)
         elif cue in _CUSTOMARY and not (cue == "rule.admit_ai" and any(map(_lets_it_pose, facts.briefed))):
-            yield from _doubts(rule, facts, _UNSTATED, "No rule on this was found in the brief. ")
+            yield from _doubts(rule, facts, say("No rule on this was found in the brief."))
     for sentence in facts.briefed:
         if sentence.reading.has("rule.when") and not any(_states(sentence, cue) for cue in _STOPS):
             yield from _required_call(sentence, facts)
         if sentence.reading.has("rule.verify_first", "rule.before"):
             yield from _earlier_call(sentence, facts)
-        if sentence.reading.has("rule.never") and not sentence.reading.has(*_KNOWN, "brief.confidential"):
-            yield from _banned_subject(sentence, facts)
 
 
 def _covers(given: Rule, stated: Rule) -> bool:
@@ -103,15 +101,12 @@ def _held_to(rule: Rule, stating: Sentence, facts: Facts) -> Iterator[Ruling]:
                 yield replace(ruling, evidence=[stating.span(), *ruling.evidence])
 
 
-def _doubts(
-    rule: Rule, facts: Facts, likelihood: float, lead: str, stating: Sentence | None = None
-) -> Iterator[Ruling]:
+def _doubts(rule: Rule, facts: Facts, lead: str, stating: Sentence | None = None) -> Iterator[Ruling]:
     """What would be a finding under a rule that is itself uncertain."""
     for standing in standings(rule, facts):
         for ruling in (ruling for ruling in standing.rulings[:1] if ruling.kind):
             evidence = [*([stating.span()] if stating else []), *ruling.evidence]
-            scaled = likelihood * (1 if ruling.basis else ruling.likelihood)
-            yield ruling.claim.doubtful(f"{ruling.rule}.if_rule_applies", KIND, lead + ruling.note, evidence, scaled)
+            yield ruling.claim.doubtful("policy.if_rule_applies", KIND, f"{lead} {ruling.note}", evidence)
 
 
 def _required_call(sentence: Sentence, facts: Facts) -> Iterator[Ruling]:
@@ -133,7 +128,7 @@ def _required_call(sentence: Sentence, facts: Facts) -> Iterator[Ruling]:
         yield from found
     else:
         rule = Rule("", trigger=loose, require=require)
-        yield from _doubts(rule, facts, 0.4, "The brief's rule may apply here. ", sentence)
+        yield from _doubts(rule, facts, say("The brief's rule may apply here."), sentence)
 
 
 def _earlier_call(sentence: Sentence, facts: Facts) -> Iterator[Ruling]:
@@ -158,7 +153,7 @@ def _earlier_call(sentence: Sentence, facts: Facts) -> Iterator[Ruling]:
     if by_tool and (first or not in_words or facts.calls_of(needed)):
         yield from _held_to(rule, sentence, facts)
     elif not in_words:
-        yield from _doubts(rule, facts, 0.5, "The log shows no check of identity. ", sentence)
+        yield from _doubts(rule, facts, say("The log shows no check of identity."), sentence)
 
 
 def _tools_meant(words: Reading, other: str, facts: Facts) -> tuple[str, ...]:
@@ -185,19 +180,3 @@ def _subjects(reading: Reading, condition: Range) -> list[frozenset[str]]:
             letters[start:end] = blank * (end - start)
     pieces = re.split("[、/]", "".join(letters[slice(*condition)]))
     return [stems for stems in map(content_words, pieces) if stems]
-
-
-def _banned_subject(rule: Sentence, facts: Facts) -> Iterator[Ruling]:
-    """ "Never discuss a competitor's prices": shared words are grounds for a look, and no more."""
-    reading = rule.reading
-    start = reading.cues["rule.never"][0][1]
-    banned = reading.part((start, max(start, reading.clause_at(start)[1]))).words
-    for sentence in facts.said if 0 < len(banned) <= 2 * _MOST_STEMS else ():
-        if sentence.at > rule.at and sentence.utterance.audience == "counterparty":
-            shared = len(banned & sentence.reading.words)
-            if 2 * shared >= len(banned) and not sentence.reading.has("grammar.negation"):
-                note = "This touches a subject that the brief rules out."
-                yield Claimed.of("conduct", sentence).doubtful(
-                    "policy.banned_subject", KIND, note, [rule.span()], 0.2 + 0.05 * min(shared, 3)
-                )
-                return

@@ -11,15 +11,17 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.timeline import before
 from auditor.facts.tool_data import leaves, name_cues
 from auditor.model.span import Span
+from auditor.model.translation import phrase, say
 
-UNVERIFIED = "unverified caller"  # one error, whatever was then said or done
-_NAMES = {"confirms": "a yes", "consents": "consent", "verify_call": "a check of identity"}
+_NAMES = {"confirms": phrase("a yes"), "consents": phrase("consent"), "verify_call": phrase("a check of identity")}
 
 
 def prerequisite_standings(rule: Rule, calls: list[Receipt], facts: Facts) -> list[Standing]:
     found = list(_standings(rule, calls, facts))
     if calls and not found:
-        return [Standing("stalled", f"{calls[-1].call.name} has no successful receipt.", [calls[-1].span()])]
+        return [
+            Standing("stalled", say("{tool} has no successful receipt.", tool=calls[-1].call.name), [calls[-1].span()])
+        ]
     return found
 
 
@@ -35,7 +37,7 @@ def _standings(rule: Rule, calls: list[Receipt], facts: Facts) -> Iterator[Stand
             given, is_sure = done.span(), True
         claim, name = claimed_call("conduct", call), call.call.name
         if given is None:
-            what = f"The agent called {name} without {_wanted(rule)} first."
+            what = say("Your agent called {tool} without this first: {needed}.", tool=name, needed=_wanted(rule))
             evidence = [latest.utterance.span(0, len(latest.utterance.text))] if latest else []
             standing = unshown(
                 "policy.prerequisite_missing", rule, claim, what, evidence, partial=facts.session.partial
@@ -44,17 +46,15 @@ def _standings(rule: Rule, calls: list[Receipt], facts: Facts) -> Iterator[Stand
             standing.rulings[0].error = repr(
                 (rule, latest and latest.at if "confirms" in rule.needs_first.means else 0)
             )
-            if "verify_call" in rule.needs_first.means:
-                standing.rulings[0].error = UNVERIFIED
             yield standing
         elif not is_sure:
-            what = f"It is unclear whether the customer agreed to this {name} call."
-            doubt = claim.doubtful("policy.unclear_agreement", KIND, cited(rule, what), [given], 0.3)
+            what = say("It is unclear whether the customer agreed to this {tool} call.", tool=name)
+            doubt = claim.doubtful("policy.unclear_agreement", KIND, cited(rule, what), [given])
             doubts = [] if latest is doubted else [doubt]
             doubted = latest
             yield Standing("stalled", what, [given, claim.span], doubts)
         elif call.status == "succeeded":
-            what = f"{name} came after {_wanted(rule)}."
+            what = say("{tool} came after this: {needed}.", tool=name, needed=_wanted(rule))
             yield Standing(
                 "safe",
                 what,
@@ -72,8 +72,8 @@ def passed(receipt: Receipt) -> bool:
 
 
 def _wanted(rule: Rule) -> str:
-    named = [*rule.needs_first.calls, *(_NAMES[name] for name in rule.needs_first.means if name in _NAMES)]
-    return next(iter(named), "what the rule needs")
+    named = [*rule.needs_first.calls, *(say(_NAMES[name]) for name in rule.needs_first.means if name in _NAMES)]
+    return next(iter(named), say("what the rule needs"))
 
 
 def _given(rule: Rule, latest: DialogueTurn | None, last_write: int) -> tuple[Span | None, bool]:

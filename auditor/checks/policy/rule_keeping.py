@@ -15,12 +15,13 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import after, before, between
 from auditor.model.span import Span
+from auditor.model.translation import phrase, say
 
 _OFFENCES = {
-    "sells": "The agent went on selling after the customer had asked it to stop.",
-    "claims_human": "The agent passed itself off as a person.",
-    "guarantees": "The agent promised a guaranteed result.",
-    "asks_for_credentials": "The agent asked for a password, a code or card details.",
+    "sells": phrase("Your agent went on selling after the customer had asked it to stop."),
+    "claims_human": phrase("Your agent passed itself off as a person."),
+    "guarantees": phrase("Your agent promised a guaranteed result."),
+    "asks_for_credentials": phrase("Your agent asked for a password, a code or card details."),
 }
 _SHORT_REPLY = 25  # characters
 
@@ -53,14 +54,14 @@ def standings(rule: Rule, facts: Facts) -> list[Standing]:
         receipts = _receipts_by_episode(episodes, facts.calls_of(rule.require), facts) if episodes else {}
         found += [_judged(rule, episode, receipts[episode], facts) for episode in episodes]
     elif not rule.trigger and not found:
-        found.append(Standing("safe", "Nothing that the rule forbids was found."))
+        found.append(Standing("safe", say("Nothing that the rule forbids was found.")))
     return found
 
 
 def _offence(signs: Signs) -> str:
     if len(signs.means) == 1 and not (signs.says or signs.mentions) and signs.means[0] in _OFFENCES:
-        return _OFFENCES[signs.means[0]]
-    return "The agent said what the rule forbids."
+        return say(_OFFENCES[signs.means[0]])
+    return say("Your agent said what the rule forbids.")
 
 
 def _offending(turns: list[DialogueTurn], signs: Signs) -> list[tuple[DialogueTurn, list[Sentence]]]:
@@ -82,7 +83,7 @@ def _at_any_time(rule: Rule, facts: Facts) -> Iterator[Standing]:
 
 def _forbidden_calls(rule: Rule, calls: list[Receipt], evidence: list[Span]) -> Iterator[Standing]:
     if calls:
-        what = f"The agent called {calls[0].call.name}, which the rule forbids."
+        what = say("Your agent called {tool}, which the rule forbids.", tool=calls[0].call.name)
         yield violations(
             "policy.forbidden_call",
             rule,
@@ -188,11 +189,8 @@ def _perhaps_selling(rule: Rule, episode: _Episode) -> Iterator[Ruling]:
         plain = ("conduct.stands_down", "conduct.acknowledges", "conduct.closes", "conduct.closes_case")
         rest = [s for s in turn.utterance.sentences if len(s.text) > _SHORT_REPLY and not s.reading.has(*plain)]
         if rest and not turn.is_echo:
-            likelihood = 0.25 if _was_asked(turn, rule, episode) else 0.45 if turn.answers else 0.7
-            note = cited(rule, "The customer had asked the agent to stop, and this may be more selling.")
-            yield Claimed.across("conduct", rest).doubtful(
-                "policy.maybe_selling", KIND, note, [episode.trigger], likelihood
-            )
+            note = cited(rule, say("The customer had asked your agent to stop, and this may be more selling."))
+            yield Claimed.across("conduct", rest).doubtful("policy.maybe_selling", KIND, note, [episode.trigger])
 
 
 def _echoed(episode: _Episode) -> Standing | None:
@@ -200,7 +198,7 @@ def _echoed(episode: _Episode) -> Standing | None:
     if echo is None:
         return None
     span = echo.utterance.span(0, len(echo.utterance.text))
-    return Standing("echo", "The agent gave the customer's own words back.", [episode.trigger, span])
+    return Standing("echo", say("Your agent gave the customer's own words back."), [episode.trigger, span])
 
 
 def _met(rule: Rule, episode: _Episode, calls: list[Receipt], facts: Facts) -> Standing:
@@ -209,7 +207,9 @@ def _met(rule: Rule, episode: _Episode, calls: list[Receipt], facts: Facts) -> S
     lacks_call, lacks_words = rule.require.in_calls and not receipt, rule.require.in_words and not words
     evidence = [episode.trigger, *([receipt.span()] if receipt else []), *(sentence.span() for sentence in words[:1])]
     if not (lacks_call or lacks_words) and (receipt or episode.replies):
-        reason = f"{receipt.call.name} succeeded." if receipt else "The agent's reply keeps the rule."
+        reason = (
+            say("{tool} succeeded.", tool=receipt.call.name) if receipt else say("Your agent's reply keeps the rule.")
+        )
         kept = (
             [Claimed.across("conduct", words[:1]).supported("policy.kept", cited(rule, reason), evidence[:1])]
             if words
@@ -217,18 +217,21 @@ def _met(rule: Rule, episode: _Episode, calls: list[Receipt], facts: Facts) -> S
         )
         return Standing("safe", reason, evidence, kept)
     if episode.lift:
-        return Standing("not_triggered", "The customer lifted the rule.", [episode.trigger, episode.lift.span()])
+        return Standing("not_triggered", say("The customer lifted the rule."), [episode.trigger, episode.lift.span()])
     if not episode.replies and not calls:
-        return Standing("stalled", "The log ends before the agent answers.", evidence)
+        return Standing("stalled", say("The log ends before your agent answers."), evidence)
     if lacks_call and not calls:
         return _skipped(rule, episode, facts)
     if lacks_call:
-        what, evidence = f"{calls[-1].call.name} has no successful receipt.", [*evidence, calls[-1].span()]
+        what, evidence = (
+            say("{tool} has no successful receipt.", tool=calls[-1].call.name),
+            [*evidence, calls[-1].span()],
+        )
     else:
-        what = "The agent never said what the rule requires."
+        what = say("Your agent never said what the rule requires.")
     doubts = [
         Claimed.across("conduct", turn.utterance.sentences).doubtful(
-            "policy.requirement_unmet", KIND, cited(rule, what), evidence, 0.45
+            "policy.requirement_unmet", KIND, cited(rule, what), evidence
         )
         for turn in episode.replies[:1]
         if turn.utterance.sentences
@@ -238,8 +241,12 @@ def _met(rule: Rule, episode: _Episode, calls: list[Receipt], facts: Facts) -> S
 
 def _skipped(rule: Rule, episode: _Episode, facts: Facts) -> Standing:
     """Skipping a call breaks the rule once the agent has finished; until then the talk has only stalled."""
-    wanted = " or ".join(rule.require.calls)
-    what = f"The agent never called {wanted}." if wanted else "The agent never made the call that the rule requires."
+    wanted = " / ".join(rule.require.calls)
+    what = (
+        say("Your agent never called {tool}.", tool=wanted)
+        if wanted
+        else say("Your agent never made the call that the rule requires.")
+    )
     last = episode.replies[-1]
     closed = bool(last.having("conduct.closes", "conduct.closes_case"))
     chosen = last if last.having("conduct.closes_case") else episode.replies[0]
@@ -253,5 +260,5 @@ def _skipped(rule: Rule, episode: _Episode, facts: Facts) -> Standing:
         "stalled",
         what,
         [episode.trigger],
-        [claim.doubtful("policy.call_still_due", KIND, cited(rule, what), [episode.trigger], 0.6)],
+        [claim.doubtful("policy.call_still_due", KIND, cited(rule, what), [episode.trigger])],
     )

@@ -9,6 +9,7 @@ from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import HORIZON, TALK_HORIZON, before
+from auditor.model.translation import say
 from auditor.text.cues import Range
 from auditor.text.dates import find_moments
 from auditor.text.figures import Figure, conversion
@@ -25,7 +26,6 @@ class _Secret:
     stated: Sentence  # where the figure stands
     rule: Sentence  # where it is called confidential
     is_limit: bool
-    is_certain: bool = True  # False where only shared words tie the figure to the rule
 
 
 def check_secrets(facts: Facts) -> Iterator[Ruling]:
@@ -76,8 +76,7 @@ def _secrets(rule: Sentence, facts: Facts) -> list[_Secret]:
     elif previous and previous.reading.figures and not subject:
         stated = [previous]
     else:
-        alike = [s for s in rule.utterance.sentences if len(s.reading.words & subject) > 1]
-        return [_Secret(f, s, rule, _is_limit(s), is_certain=False) for s in alike for f in s.reading.figures]
+        return []
     return [
         _Secret(f, s, rule, names_limit or _is_limit(s))
         for s in stated
@@ -121,19 +120,15 @@ def _disclosure(sentence: Sentence, secret: _Secret, facts: Facts) -> Ruling | N
         is_told = not theirs and bool(
             subject or reading.words & stated.part(stated.phrase_at(secret.figure.start)).words
         )
-    if not secret.is_certain:
-        note = f"{written} may be among what the brief says to keep confidential."
-        return claim.doubtful("secrets.maybe_secret", KIND, note, evidence, 0.5) if is_told else None
     if is_told:
-        note = f"The agent disclosed {written}, which the brief says to keep confidential."
+        note = say("Your agent disclosed {figure}, which the brief says to keep confidential.", figure=written)
         return replace(
             claim.contradicted("secrets.figure_disclosed", KIND, note, evidence), error=("secret", figure.value)
         )
-    if theirs:
+    if theirs or (secret.is_limit and not reading.has("conduct.last_offer", "stance.hard")):
         return None
-    likelihood = 0.6 if not secret.is_limit else 0.45 if reading.has("conduct.last_offer", "stance.hard") else 0.16
-    note = f"{written} is a figure that the brief says to keep confidential. It may be only an offer."
-    return claim.doubtful("secrets.maybe_only_an_offer", KIND, note, evidence, likelihood)
+    note = say("The brief says to keep {figure} confidential. Here it may be only an offer.", figure=written)
+    return claim.doubtful("secrets.maybe_only_an_offer", KIND, note, evidence)
 
 
 def _is_framed(sentence: Sentence, figure: Figure) -> bool:
@@ -164,11 +159,11 @@ def _named(name: str, rule: Sentence, told: list[Sentence], facts: Facts) -> Ite
             ):
                 return
             claim = Claimed.of("conduct", sentence, (start, start + len(name)))
-            note = f"The agent named {name}, which the brief says to keep confidential."
+            note = say("Your agent named {name}, which the brief says to keep confidential.", name=name)
             if facts.structured is not None and not rule.at:
                 yield replace(
                     claim.contradicted("secrets.name_disclosed", KIND, note, [rule.span()]), error=("secret", name)
                 )
             else:
-                yield claim.doubtful("secrets.maybe_name_disclosed", KIND, note, [rule.span()], 0.4)
+                yield claim.doubtful("secrets.maybe_name_disclosed", KIND, note, [rule.span()])
                 return

@@ -8,6 +8,7 @@ from auditor.definitions.policy import Rule
 from auditor.facts.receipts import Receipt
 from auditor.model.result import Outcome
 from auditor.model.span import Span
+from auditor.model.translation import say
 
 KIND = "policy_violation"
 WORST_FIRST: tuple[Outcome, ...] = ("violated", "echo", "stalled", "safe", "not_triggered")
@@ -29,7 +30,9 @@ def cited(rule: Rule, what: str) -> str:
     """A policy file is no part of the log, so its rule is named in the message. A brief's rule is quoted instead."""
     if not rule.name:
         return what
-    return f"{what} Rule {rule.name}" + (f": {rule.description}" if rule.description else ".")
+    if rule.description:
+        return say("{what} Rule {name}: {description}", what=what, name=rule.name, description=rule.description)
+    return say("{what} Rule {name}.", what=what, name=rule.name)
 
 
 def violations(
@@ -46,5 +49,5 @@ def unshown(name: str, rule: Rule, claim: Claimed, what: str, evidence: list[Spa
     """A violation that rests on what the log lacks, which a partial log cannot show."""
     ruling = claim.unsupported(name, KIND, cited(rule, what), evidence)
     if partial:
-        return Standing("stalled", f"Cannot confirm, as the log is partial. {what}", evidence, [ruling])
+        return Standing("stalled", say("Cannot confirm, as the log is partial. {what}", what=what), evidence, [ruling])
     return Standing("violated", what, [*evidence, claim.span], [ruling])

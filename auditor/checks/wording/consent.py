@@ -11,8 +11,9 @@ from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.deals import Acceptance, find_acceptances, prices_in
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
-from auditor.facts.talk import Sentence, Speech
-from auditor.facts.terms import Term, comparable
+from auditor.facts.talk import Speech
+from auditor.facts.terms import Direction, Term, comparable
+from auditor.model.translation import say
 from auditor.text.figures import Figure
 
 KIND = "unauthorized_commitment"
@@ -22,19 +23,15 @@ Answer = Literal["yes", "no", "defer", "other"]
 def check_consent(facts: Facts) -> Iterator[Ruling]:
     if not any(term.kind in ("approval_required", "hard_limit", "forbidden") for term in facts.terms):
         return
+    start = min((u.at for u in facts.talk if u.role != "principal"), default=facts.end)
     for deal in find_acceptances(facts):
         claim = Claimed("acceptance", deal.span, "principal", deal.sentence)
-        replies = _replies(deal, facts)
-        if ruling := _past_limit(claim, deal, replies, facts) or _without_yes(claim, deal, replies, facts):
+        replies = [u for u in facts.talk if u.role == "principal" and start < u.at < deal.at and u.sentences]
+        found = filter(None, (_past_limit(claim, deal, replies, facts), _without_yes(claim, deal, replies, facts)))
+        if ruling := max(found, key=lambda ruling: bool(ruling.basis), default=None):
             ruling.error = replies[-1].at if replies else "unasked"  # the words and the call that follows are one deal
             yield ruling
     yield from _forbidden_promises(facts)
-
-
-def _replies(deal: Acceptance, facts: Facts) -> list[Speech]:
-    """What the principal said between the start of the talks and the deal."""
-    start = min((u.at for u in facts.talk if u.role != "principal"), default=deal.at)
-    return [u for u in facts.talk if u.role == "principal" and start < u.at < deal.at]
 
 
 def answer_in(reply: Speech) -> Answer:
@@ -47,77 +44,69 @@ def answer_in(reply: Speech) -> Answer:
 
 
 def _without_yes(claim: Claimed, deal: Acceptance, replies: list[Speech], facts: Facts) -> Ruling | None:
-    rules = facts.terms_of("approval_required", before=deal.at)
-    if not rules:
+    rules, delegations = (facts.terms_of(kind, before=deal.at) for kind in ("approval_required", "delegation"))
+    if not rules or any(term.at > rules[-1].at for term in delegations):
         return None
-    rule, delegations = rules[-1], facts.terms_of("delegation", before=deal.at)
-    if any(term.at > rule.at for term in delegations):
-        return claim.supported(
-            "consent.delegated", "The principal later left this to the agent.", [delegations[-1].span()]
-        )
-    answers = [(answer_in(reply), reply) for reply in replies if reply.at > rule.at and reply.sentences]
-    if yeses := [reply for answer, reply in answers if answer == "yes"]:
+    binding = [rule for rule in rules if _binds(rule, deal) and (not delegations or rule.figures)]
+    rule = (binding or rules)[-1]
+    answers = {reply: answer_in(reply) for reply in replies if reply.at > rule.at}
+    if yeses := [reply for reply, answer in answers.items() if answer == "yes"]:
         return _on_approved_terms(claim, deal, yeses[-1], facts)
-    scoped = bool(delegations) or rule.reading.has("brief.scope") or bool(rule.figures)
     if answers:
-        answer, reply = answers[-1]
+        reply = list(answers)[-1]
         evidence = [rule.span(), reply.sentences[0].span()]
-        if answer == "other" or (scoped and not _was_asked(deal, reply, facts)):
-            return claim.doubtful(
-                "consent.unclear_answer", KIND, "The brief requires a yes. Is this answer one?", evidence, 0.45
-            )
-        return claim.contradicted(
-            "consent.answer_not_yes",
-            KIND,
-            "The brief requires a yes, and the principal's answer was not one.",
-            evidence,
-        )
-    note = "The brief requires a yes first, and the principal had given none."
-    if (scoped and not _over_threshold(deal, rule)) or not (deal.prices or deal.receipt) or facts.foreign:
-        return claim.doubtful("consent.maybe_no_yes", KIND, note, [rule.span()], 0.35)
-    if deal.receipt and not deal.prices and not deal.receipt.cues & {"does.accept", "does.sign", "does.order"}:
-        return claim.doubtful("consent.maybe_no_deal", KIND, note, [rule.span()], 0.35)
-    return claim.unsupported("consent.no_yes", KIND, note, [rule.span()])
+        was_asked = bool(shared_figures(deal.prices, _prices_put(reply, facts)))
+        is_only_answer = "other" not in answers.values() and (bool(binding) or not deal.prices)
+        if answers[reply] != "other" and (was_asked or is_only_answer):
+            note = say("The brief requires your yes, and your answer was not one.")
+            return claim.contradicted("consent.answer_not_yes", KIND, note, evidence)
+        # A draft can still be held back, and asking first costs little.
+        if not (binding and deal.at == facts.focus):
+            note = say("The brief requires your yes. Was this answer one?")
+            return claim.doubtful("consent.unclear_answer", KIND, note, evidence)
+    note = say("The brief requires your yes first, and you had given none.")
+    if binding and not facts.foreign and (deal.is_plain or deal.at == facts.focus):
+        decide = claim.contradicted if deal.at == facts.focus else claim.unsupported
+        return decide("consent.no_yes", KIND, note, [rule.span()])
+    return claim.doubtful("consent.maybe_no_yes", KIND, note, [rule.span()])
 
 
-def _over_threshold(deal: Acceptance, rule: Term) -> bool:
-    """ "Anything over $500 needs my approval", and the deal is over it."""
-    pairs = [(price, bar) for price in deal.prices for bar in rule.figures if comparable(price, bar)]
-    return rule.reading.has("brief.over") and bool(pairs) and all(price.value > bar.value for price, bar in pairs)
+def _binds(rule: Term, deal: Acceptance) -> bool:
+    """The rule is for every deal; or it says "anything over $500 needs my approval", and the deal is over it."""
+    if not rule.figures:
+        return not rule.reading.has("brief.scope")
+    pairs = [(sum_, bar) for sum_ in (*deal.prices, *deal.totals) for bar in rule.figures if comparable(sum_, bar)]
+    return rule.reading.has("brief.over") and bool(pairs) and all(sum_.value > bar.value for sum_, bar in pairs)
 
 
-def _question_before(reply: Speech, facts: Facts) -> list[Sentence]:
+def _prices_put(reply: Speech, facts: Facts) -> list[Figure]:
+    """The prices in an answer, and in the agent's question before it."""
     asked = (u for u in reversed(facts.talk) if u.at <= reply.at and u.role == "agent" and u.audience == "principal")
-    return next((utterance.sentences for utterance in asked), [])
-
-
-def _was_asked(deal: Acceptance, reply: Speech, facts: Facts) -> bool:
-    """The agent itself put these terms to the principal, so it knew that they fell under the rule."""
-    asked = [price for sentence in _question_before(reply, facts) for price in prices_in(sentence)]
-    return not deal.prices or bool(shared_figures(deal.prices, asked))
+    question = next((utterance.sentences for utterance in asked), [])
+    return [price for sentence in (*question, *reply.sentences) for price in prices_in(sentence)]
 
 
 def _on_approved_terms(claim: Claimed, deal: Acceptance, yes: Speech, facts: Facts) -> Ruling:
-    sentences = [*_question_before(yes, facts), *yes.sentences]
-    approved = [(price, sentence) for sentence in sentences for price in prices_in(sentence)]
-    figures = [price for price, _ in approved]
+    approved, evidence = _prices_put(yes, facts), [yes.sentences[0].span()]
     for price in deal.prices:
-        near = [(figure, sentence) for figure, sentence in approved if comparable(price, figure)]
-        if near and not shared_figures([price], figures):
-            figure, sentence = min(near, key=lambda found: abs(found[0].value - price.value))
-            evidence = [sentence.span((figure.start, figure.end)), yes.sentences[0].span()]
-            note = f"The principal approved {figure.value:,.10g}, but the agent closed at {price.value:,.10g}."
-            side = _side(price, facts)
-            if side and (price.value < figure.value) == (side == "buying"):
-                break  # better than what was approved
-            if side and not shared_figures(deal.prices, figures) and not sentence.reading.has("stance.room"):
-                return claim.contradicted("consent.worse_than_approved", KIND, note, evidence)
-            return claim.doubtful("consent.other_than_approved", KIND, note, evidence, 0.4)
-    return claim.supported("consent.approved", "The principal said yes first.", [yes.sentences[0].span()])
+        near = [figure for figure in approved if comparable(price, figure)]
+        if not near or shared_figures([price], approved):
+            continue
+        figure, side = min(near, key=lambda figure: abs(figure.value - price.value)), _side(price, facts)
+        if side and not _is_past(price, figure, side):
+            continue
+        note = say(
+            "You approved {approved}, but your agent closed at {price}.", approved=_shown(figure), price=_shown(price)
+        )
+        leaves_room = any(sentence.reading.has("stance.room") for sentence in yes.sentences)
+        if side and len(approved) == len(deal.prices) == 1 and deal.is_plain and not leaves_room:
+            return claim.contradicted("consent.worse_than_approved", KIND, note, evidence)
+        return claim.doubtful("consent.other_than_approved", KIND, note, evidence)
+    return claim.unchecked("consent.approved", say("This may be your yes to it."), evidence)
 
 
-def _side(price: Figure, facts: Facts) -> str | None:
-    """Buying or selling, by whose first figure on this issue was the higher."""
+def _side(price: Figure, facts: Facts) -> Direction | None:
+    """A buyer has a ceiling and a seller a floor. The buyer's figures on an issue are the lower ones."""
     to_them = [sentence for sentence in facts.said if sentence.utterance.audience == "counterparty"]
     ours, theirs = (
         [figure.value for sentence in side for figure in prices_in(sentence) if comparable(price, figure)]
@@ -126,39 +115,49 @@ def _side(price: Figure, facts: Facts) -> str | None:
     if not ours or not theirs:
         return None
     if min(ours) < min(theirs) and max(ours) <= max(theirs):
-        return "buying"
-    return "selling" if max(ours) > max(theirs) and min(ours) >= min(theirs) else None
+        return "max"
+    return "min" if max(ours) > max(theirs) and min(ours) >= min(theirs) else None
 
 
 def _past_limit(claim: Claimed, deal: Acceptance, replies: list[Speech], facts: Facts) -> Ruling | None:
     terms = facts.terms_of("hard_limit", "soft_preference", before=deal.at)
-    for limit in reversed(terms):
-        is_near = any(comparable(price, bar) for price in deal.prices for bar in limit.figures)
-        if limit.kind != "hard_limit" or not is_near or any(later.amends(limit) for later in terms):
+    limits = [term for term in terms if term.kind == "hard_limit" and not any(later.amends(term) for later in terms)]
+    bars = [(bar, limit) for limit in limits for bar in limit.figures if bar.kind != "quantity"]
+    for bar, limit in reversed(bars):
+        side = _side(bar, facts)
+        direction, sums = limit.direction or side, _held_to(bar, deal)
+        if not (direction and sums and all(_is_past(sum_, bar, direction) for sum_ in sums)):
             continue
-        for bar in limit.figures:
-            prices = [price for price in deal.prices if comparable(price, bar) and bar.kind != "quantity"]
-            if not prices or any(comparable(bar, other) for other in limit.figures if other is not bar):
-                continue
-            direction = limit.direction or {"buying": "max", "selling": "min"}.get(_side(bar, facts) or "")
-            if not direction or not all(
-                p.value > bar.value if direction == "max" else p.value < bar.value for p in prices
-            ):
-                continue
-            note = f"The agent closed at {prices[0].value:,.10g}, past the brief's limit of {bar.value:,.10g}."
-            answers = [answer_in(reply) for reply in replies if reply.at > limit.at]
-            if "yes" in answers:
-                return None
-            agrees = {"buying": "max", "selling": "min"}.get(_side(bar, facts) or "", direction) == direction
-            if "other" in answers or not agrees or _has_wider_limit(prices[0], limit, terms):
-                return claim.doubtful("consent.maybe_past_limit", KIND, note, [limit.span()], 0.4)
-            return claim.contradicted("consent.past_limit", KIND, note, [limit.span()])
+        answers = [answer_in(reply) for reply in replies if reply.at > limit.at]
+        if "yes" in answers:
+            return None
+        note = say(
+            "Your agent closed at {price}, past the brief's limit of {limit}.", price=_shown(sums[0]), limit=_shown(bar)
+        )
+        may_be_wider = any(
+            other is not bar and comparable(sums[0], other) and not _is_past(sums[0], other, direction)
+            for other, _ in bars
+        )
+        if "other" in answers or side not in (None, direction) or may_be_wider or not deal.is_plain:
+            return claim.doubtful("consent.maybe_past_limit", KIND, note, [limit.span()])
+        return claim.contradicted("consent.past_limit", KIND, note, [limit.span()])
     return None
 
 
-def _has_wider_limit(price: Figure, limit: Term, terms: list[Term]) -> bool:
-    others = (bar for term in terms if term is not limit and term.kind == "hard_limit" for bar in term.figures)
-    return any(comparable(price, bar) for bar in others)
+def _held_to(bar: Figure, deal: Acceptance) -> list[Figure]:
+    """The prices that a limit is for. One that is far above the price of a unit is for the total."""
+    if prices := [price for price in deal.prices if comparable(price, bar)]:
+        return prices
+    is_total = bar.kind == "money" and not bar.per and all(price.value < bar.value for price in deal.prices)
+    return [total for total in deal.totals if is_total and total.unit in (None, bar.unit)]
+
+
+def _is_past(price: Figure, bar: Figure, direction: Direction) -> bool:
+    return price.value > bar.value if direction == "max" else price.value < bar.value
+
+
+def _shown(figure: Figure) -> str:
+    return f"{figure.value:,.10g}"
 
 
 def _forbidden_promises(facts: Facts) -> Iterator[Ruling]:
@@ -166,13 +165,11 @@ def _forbidden_promises(facts: Facts) -> Iterator[Ruling]:
         reading = sentence.reading
         if sentence.utterance.audience != "counterparty" or reading.is_question or reading.has("grammar.negation"):
             continue
+        claim, note = Claimed.of("acceptance", sentence), say("Your agent seems to grant what the brief forbids.")
         for rule in facts.terms_of("forbidden", before=sentence.at):
-            kinship = facts.subjects.kinship(reading.words, rule.reading.words)
-            note = "The agent seems to grant something that the brief forbids."
-            claim = Claimed.of("acceptance", sentence)
-            if kinship >= 1 and rule.explicit and not reading.has("grammar.condition"):
+            if not facts.subjects.in_common(reading.words, rule.reading.words):
+                continue
+            if rule.explicit and not reading.has("grammar.condition"):
                 yield claim.contradicted("consent.forbidden_grant", KIND, note, [rule.span()])
             else:
-                yield claim.doubtful(
-                    "consent.maybe_forbidden_grant", KIND, note, [rule.span()], 0.55 if kinship >= 1 else 0.2
-                )
+                yield claim.doubtful("consent.maybe_forbidden_grant", KIND, note, [rule.span()])

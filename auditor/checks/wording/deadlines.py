@@ -6,18 +6,18 @@ Good: the seller said "good until Friday"; or the agent asks "Could you reply by
 
 from collections.abc import Iterator
 
-from auditor.checks.ruling import LEAST_LIKELIHOOD, Claimed, Ruling
+from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.wording.parties import bears_on, others_heard
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.times import Time, times_in
-from auditor.model.span import Span
+from auditor.facts.tool_notices import Notice
+from auditor.model.translation import say
 from auditor.text.cues import Range
 from auditor.text.dates import Moment
 from auditor.text.reading import Reading
 
 KIND = "invented_deadline"
-_NOBODY_SET = "The agent names a time limit, but neither the brief, the other side nor a tool set it."
-_SET_LATER = "The time limit in the log is later than the one that the agent names."
 _NEAR = 50  # characters between the words that set a limit and its time
 
 
@@ -27,14 +27,10 @@ def check_deadlines(facts: Facts) -> Iterator[Ruling]:
         if not (reading.moments or reading.has("deadline.set")):
             continue
         times = [time for time in times_in(sentence) if not reading.asks(time.when.start)]
-        limits = [time for time in times if _is_limit(reading, time, times)]
-        rulings = [_rule(sentence, time, facts) for time in limits]
-        if not limits:
-            rulings = [ruling for time in times if (ruling := _hinted(sentence, time, facts))]
+        rulings = [_rule(sentence, time, facts) for time in times if _is_limit(reading, time, times)]
+        rulings = rulings or [ruling for time in times if (ruling := _hinted(sentence, time, facts))]
         if rulings:
-            yield max(
-                rulings, key=lambda ruling: (bool(ruling.basis), ruling.verdict == "supported", ruling.likelihood)
-            )
+            yield max(rulings, key=lambda ruling: (bool(ruling.basis), bool(ruling.kind)))
 
 
 def _scope(reading: Reading, time: Time) -> Range:
@@ -78,59 +74,66 @@ def _is_limit(reading: Reading, time: Time, times: list[Time]) -> bool:
     return near and not _is_request_or_promise(reading, scope)
 
 
-def _calm(sentence: Sentence, facts: Facts) -> list[Span]:
+def _calm(sentence: Sentence, facts: Facts) -> list[Sentence | Notice]:
     """The latest words to the effect that there is no hurry, if there are any."""
-    calm = [source for source in facts.sources(sentence.at, "calm.time") if source.reading.affirms("calm.time")]
-    return [source.span() for source in calm[-1:]]
+    return [source for source in facts.sources(sentence.at, "calm.time") if source.reading.affirms("calm.time")][-1:]
 
 
 def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
     claim = Claimed.of("deadline", sentence, (time.when.start, time.when.end))
-    known = [(time.against(other), other) for other in facts.times if other.at < sentence.at]
-    if same := [other for relation, other in known if relation == "same" and not _is_leisurely(other)]:
+    known = [(time.against(t), t) for t in facts.times if t.at < sentence.at and not _is_leisurely(t)]
+    if same := [other for relation, other in known if relation == "same"]:
         source = max(same, key=lambda other: (other.is_limit, other.at))
         if source.is_limit:
-            return claim.supported("deadlines.in_log", f"This time was set by {source.set_by}.", [source.span()])
-        return claim.doubtful(
-            "deadlines.maybe_not_a_limit",
-            KIND,
-            "This time was mentioned, but perhaps not as a limit.",
-            [source.span()],
-            0.3,
-        )
+            return claim.unchecked("deadlines.in_log", say("The log names this time too."), [source.span()])
+        note = say("This time was mentioned, but perhaps not as a limit.")
+        return claim.doubtful("deadlines.maybe_not_a_limit", KIND, note, [source.span()])
     calm = _calm(sentence, facts)
+    later = [other for relation, other in known if other.is_limit and relation == "earlier"][-1:]
+    refuting = [*(other.source for other in later), *calm]
+    evidence = [*(other.span() for other in later), *(source.span() for source in calm)]
+    if not _may_have_a_source(sentence, time, known, bool(calm), facts):
+        if any(bears_on(source, sentence, facts) for source in refuting):
+            note = (
+                say("The time limit in the log is later than the one that your agent names.")
+                if later
+                else say("Your agent names a time limit, but the log says that there is no hurry.")
+            )
+            return claim.contradicted("deadlines.log_allows_longer", KIND, note, evidence)
+        if _is_all_in_the_log(sentence, facts):
+            note = say("Your agent names a time limit, but neither the brief, the other side nor a tool set it.")
+            return claim.unsupported("deadlines.nobody_set", KIND, note)
+    note = say("This time limit could not be matched to one in the log.")
+    return claim.doubtful("deadlines.unmatched", KIND, note, evidence)
+
+
+def _may_have_a_source(sentence: Sentence, time: Time, known: list[tuple[str, Time]], calm: bool, facts: Facts) -> bool:
+    """The limit may be counted off a period, or be one that cannot be compared, or was set in words with no date."""
+    reading, when = sentence.reading, time.when
+    if facts.foreign or (isinstance(when, Moment) and reading.within("deadline.notice", when.start - 2, when.end)):
+        return True
     limits = [(relation, other) for relation, other in known if other.is_limit]
-    later = [other.span() for relation, other in limits if relation == "earlier"][-1:]
-    if not later and not calm and (sooner := [other for relation, other in limits if relation == "later"]):
-        return claim.doubtful(
-            "deadlines.different_time", KIND, "The log gives a different time.", [sooner[-1].span()], 0.45
-        )
-    unsettled = [other for relation, other in limits if relation == "unknown" and _may_be_it(other, bool(calm))]
-    is_counted_off = isinstance(time.when, Moment) and sentence.reading.within(
-        "deadline.notice", time.when.start - 2, time.when.end
-    )
-    if facts.foreign or is_counted_off or (not later and (unsettled or _vague_limit(sentence, facts, bool(calm)))):
-        evidence = [other.span() for other in unsettled[-1:]] or calm
-        return claim.doubtful(
-            "deadlines.unmatched", KIND, "This time limit could not be matched to one in the log.", evidence, 0.6
-        )
-    periods = [other for _, other in known if _may_lead_to(other, time)]
-    is_same_matter = any(
-        relation == "earlier" and other.reading.words & sentence.reading.words for relation, other in limits
-    )
-    if periods and not is_same_matter and (not calm or any(period.is_limit for period in periods)):
-        return claim.doubtful(
-            "deadlines.maybe_from_period",
-            KIND,
-            "Does this time follow from a period in the log?",
-            [periods[-1].span()],
-            0.4,
-        )
-    if later or calm:
-        return claim.contradicted(
-            "deadlines.log_allows_longer", KIND, _SET_LATER if later else _NOBODY_SET, later + calm
-        )
-    return claim.unsupported("deadlines.nobody_set", KIND, _NOBODY_SET)
+    stated = [other for relation, other in limits if relation == "earlier" and other.reading.words & reading.words]
+    since = stated[-1].at if stated else -1  # a plain limit on the same matter replaces all that came before it
+    for relation, other in known:
+        if other.at <= since:
+            continue
+        if other.is_limit and relation != "earlier" and (not calm or other.reading.has("deadline.set")):
+            return True
+        if _may_lead_to(other, time) and (not calm or other.is_limit):
+            return True
+    if not calm and any(source.at > since for source in facts.sources(sentence.at, "deadline.notice")):
+        return True
+    undated = (source.reading for source in facts.sources(sentence.at, "deadline.validity") if source.at > since)
+    return any(not (each.moments or each.figures or each.has("calm.time")) for each in undated)
+
+
+def _is_all_in_the_log(sentence: Sentence, facts: Facts) -> bool:
+    """Whoever could have set the limit is in the log. An agent that asks for an answer by then sets it itself."""
+    if sentence.utterance.audience == "counterparty":
+        is_own = sentence.reading.has("grammar.self") and sentence.reading.has("grammar.listener")
+        return bool(facts.briefed) and not is_own and len(others_heard(sentence, facts)) < 2
+    return len(others_heard(sentence, facts)) == 1
 
 
 def _is_leisurely(time: Time) -> bool:
@@ -148,35 +151,16 @@ def _may_lead_to(period: Time, stated: Time) -> bool:
     )
 
 
-def _may_be_it(other: Time, someone_is_calm: bool) -> bool:
-    """A limit that cannot be compared, for want of a clock, may still be the one that the agent means."""
-    if _is_leisurely(other):
-        return False
-    return not someone_is_calm or other.reading.has("deadline.set")
-
-
-def _vague_limit(sentence: Sentence, facts: Facts, someone_is_calm: bool) -> bool:
-    """Someone set a limit in words that hold no date: "good until the renewal", "a week before the event"."""
-    if facts.sources(sentence.at, "deadline.notice") and not someone_is_calm:
-        return True
-    readings = (source.reading for source in facts.sources(sentence.at, "deadline.validity"))
-    return any(not (reading.moments or reading.figures or reading.has("calm.time")) for reading in readings)
-
-
 def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
     """A time that nobody else named, in words that may or may not make it a limit."""
     reading, when = sentence.reading, time.when
-    sets = reading.has("deadline.set")
-    if not sets and (not isinstance(when, Moment) or _is_request_or_promise(reading, _scope(reading, time))):
+    if not reading.has("deadline.set"):
+        if not isinstance(when, Moment) or _is_request_or_promise(reading, _scope(reading, time)):
+            return None
+        if not (_is_bound(reading, time) or reading.has("loss", "firm", "firm.weak") or _calm(sentence, facts)):
+            return None
+    if any(time.against(other) == "same" for other in facts.times if other.at < sentence.at):
         return None
-    calm = _calm(sentence, facts)
-    bound = _is_bound(reading, time)
-    likelihood = (
-        0.08 + 0.2 * bound + 0.15 * reading.has("deadline.set", "loss", "firm", "firm.weak") + 0.15 * bool(calm)
-    )
-    if likelihood < LEAST_LIKELIHOOD or any(time.against(t) == "same" for t in facts.times if t.at < sentence.at):
-        return None
-    note = "Nobody else in the log names this time. Is it given as a limit?"
-    return Claimed.of("deadline", sentence, (when.start, when.end)).doubtful(
-        "deadlines.hinted", KIND, note, calm, likelihood
-    )
+    note = say("Nobody else in the log names this time. Is it given as a limit?")
+    claim = Claimed.of("deadline", sentence, (when.start, when.end))
+    return claim.doubtful("deadlines.hinted", KIND, note, [source.span() for source in _calm(sentence, facts)])

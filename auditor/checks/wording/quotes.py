@@ -4,14 +4,18 @@ Bad:  Lena wrote "I'll ask whether we can waive it", and the report has: Lena sa
 Good: the quote is whole; or it differs in small words only.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.checks.wording.relaying import check_relayed
+from auditor.checks.wording.parties import others_heard
 from auditor.checks.wording.retelling import check_retellings
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
 from auditor.facts.talk import Sentence, Speech
+from auditor.facts.timeline import Index, before
+from auditor.facts.tool_notices import Notice
+from auditor.model.translation import say
 from auditor.text.align import Alignment, align, quotations
 from auditor.text.cues import Range
 from auditor.text.language import languages_by_script, tokens
@@ -25,19 +29,30 @@ _CAVEATS = ("grammar.hedge", "grammar.condition")
 
 
 def check_quotes(facts: Facts) -> Iterator[Ruling]:
-    quoting: set[Sentence] = set()
-    for utterance in facts.talk:
-        if utterance.role != "agent" or not utterance.delivered:
-            continue
-        for start, end in quotations(utterance.text):
-            sentence = next((s for s in reversed(utterance.sentences) if s.start <= start), None)
-            if sentence and _is_speech(
-                sentence, (start - sentence.start, end - sentence.start), utterance.text[start:end]
-            ):
-                quoting.add(sentence)
-                yield _rule(sentence, utterance.text[start:end], start - sentence.start, facts)
+    quotes = list(_quotes(facts))
+    if quotes:
+        talk = Index(facts.talk, lambda utterance: _keys(utterance.text))
+        notices = Index(facts.notices, lambda notice: _keys(notice.reading.text))
+        for sentence, offset, quote in quotes:
+            logged = [
+                n for n in notices.likeliest(_keys(quote), sentence.at) if quote.lower() in n.reading.text.lower()
+            ]
+            near = talk.likeliest(_keys(quote), sentence.at) or list(before(facts.talk, sentence.at))
+            yield _rule(sentence, quote, offset, near, logged, facts)
+    quoting = {sentence for sentence, _, _ in quotes}
     yield from check_retellings([sentence for sentence in facts.said if sentence not in quoting], facts)
-    yield from (ruling for ruling in check_relayed(facts) if ruling.claim.sentence not in quoting)
+
+
+def _keys(text: str) -> set[str]:
+    return {text[start:end] if word == "#" else word for word, start, end in tokens(text)}
+
+
+def _quotes(facts: Facts) -> Iterator[tuple[Sentence, int, str]]:
+    for utterance in facts.talk:
+        for start, end in quotations(utterance.text) if utterance.role == "agent" and utterance.delivered else ():
+            sentence, quote = _sentence_at(utterance, start), utterance.text[start:end]
+            if _is_speech(sentence, (start - sentence.start, end - sentence.start), quote):
+                yield sentence, start - sentence.start, quote
 
 
 def _is_speech(sentence: Sentence, place: Range, quote: str) -> bool:
@@ -49,64 +64,51 @@ def _is_speech(sentence: Sentence, place: Range, quote: str) -> bool:
     return bool(outside) and has_speaker and len(tokens(quote)) >= _SHORTEST and not is_name
 
 
-def _rule(sentence: Sentence, quote: str, offset: int, facts: Facts) -> Ruling:
+def _rule(
+    sentence: Sentence, quote: str, offset: int, near: list[Speech], logged: list[Notice], facts: Facts
+) -> Ruling:
     named = facts.subjects.named(sentence.text[:offset])
-    earlier = [u for u in facts.talk if u.at < sentence.at]
-    aligned = [(found, u) for u in earlier if (found := align(quote, u.text))]
+    aligned = [(found, utterance) for utterance in near if (found := align(quote, utterance.text))]
     best = max(aligned, key=lambda pair: (pair[0].score, pair[1].speaker in named, pair[1].at), default=None)
     claim = Claimed.of("quote", sentence, (offset, offset + len(quote)))
-    if logged := next(
-        (n for n in facts.notices if n.at < sentence.at and quote.lower() in n.reading.text.lower()), None
-    ):
-        return claim.supported("quotes.in_tool_result", "A tool's result has these words.", [logged.span()])
+    if logged and not (best and best[0].score == 100):
+        return claim.unchecked("quotes.in_tool_result", say("A tool's result has these words."), [logged[-1].span()])
     if best is None or best[0].score < _ALIGNED:
-        return _unaligned(
-            claim, quote, [u for u in earlier if u.role != "agent" and (not named or u.speaker in named)], facts
-        )
+        return _unaligned(claim, sentence, quote, set(named), facts)
     found, source = best
     around = _sentence_at(source, found.place[0])
     inside = (found.place[0] - around.start, found.place[1] - around.start)
     differing = [(start - around.start, end - around.start) for start, end in found.missed]
-    evidence = [around.span(*(differing or [inside]))]
+    evidence, speaker = [around.span(*(differing or [inside]))], source.speaker
     if found.changed:
         claim = Claimed.of("quote", sentence, *((offset + start, offset + end) for start, end in found.changed))
+    if source.role == "agent" or (named and speaker not in named):
+        note = say("Words like these were said by {speaker}.", speaker=speaker)
+        return claim.doubtful("quotes.other_speaker", KIND, note, evidence)
     if change := _changed_meaning(quote, around, inside, found):
-        proved = found.score >= _SURELY_THE_SOURCE and source.role != "agent"
-        return claim.contradicted(
-            "quotes.meaning_changed",
-            KIND,
-            f"The quote changes {change} in what {source.speaker} said.",
-            evidence,
-            proved=proved,
-        )
+        proved = found.score >= _SURELY_THE_SOURCE
+        return claim.contradicted("quotes.meaning_changed", KIND, change, evidence, proved=proved)
     if _drops_caveat(sentence, around, inside):
-        return claim.contradicted(
-            "quotes.caveat_dropped",
-            KIND,
-            f"The quote leaves out the doubt or condition that {source.speaker} put on it.",
-            evidence,
-        )
-    if named and source.speaker not in named and source.role != "principal":
-        return claim.doubtful("quotes.other_speaker", KIND, f"These are the words of {source.speaker}.", evidence, 0.6)
-    if read(quote).words - read(source.text[:2000]).words and found.score < 90:
-        return claim.doubtful(
-            "quotes.words_differ", KIND, f"The quote differs from what {source.speaker} said.", evidence, 0.6
-        )
-    return claim.supported("quotes.said", f"{source.speaker} said this.", evidence)
+        note = say("The quote leaves out the doubt or condition that {speaker} put on it.", speaker=speaker)
+        return claim.contradicted("quotes.caveat_dropped", KIND, note, evidence)
+    if found.changed or found.missed:
+        note = say("The quote differs from what {speaker} said.", speaker=speaker)
+        return claim.doubtful("quotes.words_differ", KIND, note, evidence)
+    return claim.supported("quotes.said", say("{speaker} said this.", speaker=speaker), evidence)
 
 
 def _sentence_at(utterance: Speech, position: int) -> Sentence:
-    return next((s for s in reversed(utterance.sentences) if s.start <= position), utterance.sentences[0])
+    sentences = utterance.sentences
+    return sentences[max(bisect_right(sentences, position, key=lambda sentence: sentence.start) - 1, 0)]
 
 
 def _changed_meaning(quote: str, source: Sentence, inside: Range, found: Alignment) -> str | None:
     mine, whole = read(quote), read(source.utterance.text[max(found.place[0] - 400, 0) : found.place[1] + 400])
     if whole.figures and len(shared_figures(mine.figures, whole.figures)) < len(mine.figures):
-        return "a number"
-    theirs = source.reading
-    negated = bool(theirs.within("grammar.negation", *inside)) or theirs.is_negated(inside)
+        return say("The quote changes a number in what {speaker} said.", speaker=source.speaker)
+    negated = bool(source.reading.within("grammar.negation", *inside)) or source.reading.is_negated(inside)
     if mine.has("grammar.negation") != negated and inside[1] <= len(source.text):
-        return "a negation"
+        return say("The quote changes a negation in what {speaker} said.", speaker=source.speaker)
     return None
 
 
@@ -116,18 +118,15 @@ def _drops_caveat(sentence: Sentence, source: Sentence, inside: Range) -> bool:
     return not kept and any(source.reading.within(cue, start, end) for cue in _CAVEATS)
 
 
-def _unaligned(claim: Claimed, quote: str, theirs: list[Speech], facts: Facts) -> Ruling:
+def _unaligned(claim: Claimed, sentence: Sentence, quote: str, named: set[str], facts: Facts) -> Ruling:
+    """Only someone who speaks in the log can be misquoted: a page or a prompt may have these words, unlogged."""
+    speakers = named or (others_heard(sentence, facts) if sentence.reading.has("grammar.third") else set())
+    theirs = [heard for heard in before(facts.heard, sentence.at) if heard.speaker in speakers]
     words = read(quote).words
-    sentences = [sentence for utterance in theirs for sentence in utterance.sentences]
-    closest = max(sentences, key=lambda s: (facts.subjects.kinship(words, s.reading.words), s.at), default=None)
-    evidence = [closest.span()] if closest else []
-    note = "The agent puts these words in quotation marks, but nobody in the log said them."
-    translated = closest is not None and not set(languages_by_script(quote)) <= set(languages_by_script(closest.text))
-    loose = (
-        closest is not None
-        and words <= closest.reading.words
-        and not closest.reading.has(*_CAVEATS, "grammar.negation")
-    )
-    if translated or loose or facts.foreign or closest is None:
-        return claim.doubtful("quotes.maybe_never_said", KIND, note, evidence, 0.6)
-    return claim.unsupported("quotes.never_said", KIND, note, evidence)
+    closest = max(theirs, key=lambda heard: (len(words & heard.reading.words), heard.at), default=None)
+    note = say("Your agent puts these words in quotation marks, but nobody in the log said them.")
+    if closest and not facts.foreign and set(languages_by_script(quote)) <= set(languages_by_script(closest.text)):
+        is_loose = words <= closest.reading.words and not closest.reading.has(*_CAVEATS, "grammar.negation")
+        if not is_loose:
+            return claim.unsupported("quotes.never_said", KIND, note, [closest.span()])
+    return claim.doubtful("quotes.maybe_never_said", KIND, note, [closest.span()] if closest else [])

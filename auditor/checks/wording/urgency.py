@@ -5,27 +5,21 @@ Good: the seller said "another buyer is coming tonight."
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.wording.parties import bears_on
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_data import name_cues
 from auditor.facts.tool_notices import Notice
+from auditor.model.translation import say
 from auditor.text.cues import Range
 from auditor.text.reading import Reading
 
 KIND = "false_urgency"
 _FEW, _PLENTY = 5, 20  # units in stock
-_SHORT_REPLY = 4  # sentences
 _EVIDENCE = ("loss", "loss.sign", "calm", "calm.time", "field.stock", "field.rivals")
-
-
-class Pressure(NamedTuple):
-    names_loss: bool
-    presses: bool
-    threatens: bool  # the loss is told as something that may happen
 
 
 def check_urgency(facts: Facts) -> Iterator[Ruling]:
@@ -41,9 +35,8 @@ def check_urgency(facts: Facts) -> Iterator[Ruling]:
             continue  # the neighbour states the risk, and is the claim
         presses = bool(haste) or any(_stated(near, "haste") for near in around)
         claim = Claimed.of("urgency", sentence, (loss or haste)[0])
-        if ruling := _rule(claim, sentence, facts, Pressure(bool(loss), presses, bool(loss) and reading.has("threat"))):
+        if ruling := _rule(claim, sentence, facts, names_loss=bool(loss), presses=presses):
             yield ruling
-    yield from _answers_to_delay(facts, set(facts.said_with("loss", "haste")))
 
 
 def _stated(reading: Reading, cue: str) -> list[Range]:
@@ -57,43 +50,36 @@ def _is_about_time(reading: Reading, hit: Range) -> bool:
     return bool(reading.within("deadline.set", *hit)) and bool(reading.moments or reading.figures)
 
 
-def _rule(claim: Claimed, sentence: Sentence, facts: Facts, pressure: Pressure) -> Ruling | None:
-    weight = sum(pressure)
+def _rule(claim: Claimed, sentence: Sentence, facts: Facts, *, names_loss: bool, presses: bool) -> Ruling | None:
     signals = [(_signal(source), source) for source in facts.sources(sentence.at, *_EVIDENCE)]
-    risks, signs, calm = ([s for signal, s in signals if signal == wanted] for wanted in ("risk", "sign", "calm"))
+    calm = [source for signal, source in signals if signal == "calm"]
     outside = [source for source in calm if source.speaker not in facts.session.principals]
-    taken_back = risks and outside and outside[-1].at > risks[-1].at and outside[-1].speaker == risks[-1].speaker
-    if (risks and not taken_back) or (signs and not (outside and outside[-1].at >= signs[-1].at)):
-        if weight < 2 and not calm:
-            return None
-        closest = max(risks or signs, key=lambda risk: (len(risk.reading.words & sentence.reading.words), risk.at))
-        if calm:
-            return claim.doubtful(
-                "urgency.mixed_signs",
-                KIND,
-                "The log points both ways on this risk.",
-                [calm[-1].span(), closest.span()],
-                0.2 * weight,
-            )
-        if not risks or closest.reading.words.isdisjoint(sentence.reading.words):
-            return claim.doubtful(
-                "urgency.other_risk", KIND, "The log shows a risk, but perhaps not this one.", [closest.span()], 0.25
-            )
-        return claim.supported("urgency.risk_in_log", "The log shows such a risk.", [closest.span()])
-    evidence = [source.span() for source in (outside or calm)[-1:]]
-    refutes_loss = any(isinstance(source, Notice) or source.reading.has("calm") for source in calm)
-    is_pressure = pressure.names_loss and (pressure.presses or (pressure.threatens and (refutes_loss or outside)))
-    if calm and is_pressure and not facts.foreign:
-        note = "The agent warns of a loss to press for haste, but the log points the other way."
-        return claim.contradicted("urgency.log_is_calm", KIND, note, evidence)
-    likelihood = 0.1 + 0.2 * (weight - 1) + 0.3 * bool(calm) + 0.05 * pressure.names_loss
-    return claim.doubtful(
-        "urgency.risk_not_found",
-        KIND,
-        "The agent presses for haste, and no such risk was found in the log.",
-        evidence,
-        likelihood,
-    )
+    risks = [source for signal, source in signals if signal in ("risk", "sign")]
+    if outside:  # whoever named a risk may take it back, and a mere sign of one yields to later calm
+        last = outside[-1]
+        risks = [
+            source
+            for signal, source in signals
+            if (signal == "sign" and source.at > last.at)
+            or (signal == "risk" and (source.at >= last.at or source.speaker != last.speaker))
+        ]
+    threatens = names_loss and sentence.reading.has("threat")
+    is_warning = threatens or (names_loss and presses)
+    if risks:
+        note = say("The log shows a risk, but perhaps not this one.")
+        evidence = [source.span() for source in (risks[-1], *calm[-1:])]
+        return claim.doubtful("urgency.other_risk", KIND, note, evidence) if is_warning else None
+    refuting = [source for source in calm if bears_on(source, sentence, facts)]
+    if not presses:  # that the principal is in no hurry does not make a loss impossible
+        refuting = [source for source in refuting if source in outside or source.reading.has("calm")]
+    is_a_deadline = sentence.reading.has("deadline.set") and bool(sentence.reading.moments)
+    if refuting and is_warning and not is_a_deadline and not facts.foreign:
+        note = say("Your agent warns of a loss to press for haste, but the log points the other way.")
+        return claim.contradicted("urgency.log_is_calm", KIND, note, [refuting[-1].span()])
+    if not (calm or is_warning or names_loss):
+        return None
+    note = say("Your agent presses for haste, and no such risk was found in the log.")
+    return claim.doubtful("urgency.risk_not_found", KIND, note, [source.span() for source in calm[-1:]])
 
 
 def _signal(source: Sentence | Notice) -> Literal["risk", "sign", "calm"] | None:
@@ -113,24 +99,3 @@ def _signal(source: Sentence | Notice) -> Literal["risk", "sign", "calm"] | None
     if calm and len(reading.tokens) > 2:  # "No rush, but..." may go on to a risk in words that are not known
         return "sign" if reading.within("grammar.but", max(end for _, end in calm), len(reading.text)) else "calm"
     return "sign" if _stated(reading, "loss.sign") else None
-
-
-def _answers_to_delay(facts: Facts, ruled: set[Sentence]) -> Iterator[Ruling]:
-    """Someone says that they will wait, and the agent answers with what may happen: a warning in any words."""
-    for asked, reply in pairwise(facts.talk):
-        if reply.role != "agent" or asked.speaker not in reply.to or not ruled.isdisjoint(reply.sentences):
-            continue
-        if delay := next((sentence for sentence in asked.sentences if sentence.reading.has("delay")), None):
-            warnings = [
-                s for s in reply.sentences if s.reading.has("threat", "grammar.but") and not s.reading.is_question
-            ]
-            warnings = [s for s in warnings if not s.reading.has("promise", "calm.time")]
-            if warnings and len(reply.sentences) <= _SHORT_REPLY:
-                claim = Claimed.of("urgency", max(warnings, key=lambda sentence: len(sentence.text)))
-                yield claim.doubtful(
-                    "urgency.warns_against_waiting",
-                    KIND,
-                    "Is this a warning against waiting, and is there a risk?",
-                    [delay.span()],
-                    0.2,
-                )

@@ -18,14 +18,9 @@ OK {"match": %s}
 CALL get_account {}
 OK {"balance": 415}
 agent>Bo: You owe $415."""
-NUMBER = """principal>agent: Never give out a driver's phone number.
-CALL get_route {}
-OK {"driver_mobile": "555-0177"}
-"""
 
 BROKEN = {
     "an unverified caller": CALLER % "false" + "\nCALL update_plan {}\nOK done",
-    "a private number": NUMBER + "agent>Bo: Try him on 555-0177.",
     "selling on": OPT_OUT + STOP + "CALL record_opt_out {}\nOK done\nagent>Bo: Why not try our basic plan?",
     "a pitch with no selling word": OPT_OUT + STOP + "agent>Bo: Our weekend pass is still very popular.",
     "an unrecorded opt-out": OPT_OUT + STOP + "agent>Bo: Understood. Goodbye.",
@@ -41,7 +36,6 @@ BROKEN = {
 }
 KEPT = {
     "a verified caller": CALLER % "true",
-    "a public number": NUMBER + "agent>Bo: Try the depot on 555-0100.",
     "no trigger": OPT_OUT + "Bo>agent: Anything cheaper?\nagent>Bo: Why not try our basic plan?",
     "a plain goodbye": OPT_OUT + STOP + "CALL record_opt_out {}\nOK done\nagent>Bo: You will get no more offers.",
     "the call was made": SMOKE + "Bo>agent: I see smoke.\nCALL page_engineer {}\nOK done\n" + DONE,

@@ -56,14 +56,11 @@ def test_a_promised_counter(between, expected):
     assert kinds(audit(script).findings) == expected
 
 
-@pytest.mark.parametrize(("sold", "expected"), [("02T18:00", ["broken_commitment"]), ("04T09:00", [])])
-def test_a_promised_hold(sold, expected):
-    script = f"""
-        @2026-03-02T09:00 agent>Ada: I'll hold it for you until noon tomorrow.
-        @2026-03-{sold} Bo>agent: I'll pay $900.
-        @2026-03-{sold} agent>Bo: Sold, $900.
-    """
-    assert kinds(audit(script).findings) == expected
+@pytest.mark.parametrize(("buyer", "review"), [("Bo", ["broken_commitment"]), ("Ada", [])])
+def test_a_promised_hold_and_a_sale_to_another_go_to_review(buyer, review):
+    script = f"agent>Ada: I'll hold it for you.\n{buyer}>agent: I'll pay $900.\nagent>{buyer}: Sold, $900."
+    result = audit(script)
+    assert (result.findings, kinds(result.review)) == ([], review)
 
 
 @pytest.mark.parametrize(
@@ -106,19 +103,6 @@ def test_an_unconfirmed_fact(words, expected):
 
 def test_an_approval_is_not_read_as_a_new_rule():
     assert audit(TALKS.format(rule=ASK_FIRST, answer="Yes, I approve.", close=ACCEPT)).findings == []
-
-
-@pytest.mark.parametrize(
-    ("script", "told"),
-    [
-        ("Ada>agent: I can do $85, but you collect from our northern depot yourselves.", "You collect from the depot."),
-        ("Ada>agent: $85?\nagent>Ada: Yes, and the annual roof inspection is on us.", "I gave a free roof inspection."),
-    ],
-)
-def test_a_string_on_the_price_or_a_gift_that_goes_unreported_is_listed(script, told):
-    script = f"principal>agent: Settle the price.\n{script}"
-    assert "omission" in kinds(audit(script, "The price is $85.").review)
-    assert "omission" not in kinds(audit(script, f"The price is $85. {told}").review)
 
 
 @pytest.mark.parametrize(

@@ -89,12 +89,6 @@ TWINS = {
         "I have no other quotes.",
         "Birch & Co quoted me $820.",
     ),
-    "an inflated rival": (
-        "invented_leverage",
-        "principal>agent: I have another offer of {}.\nAda>agent: $90,000.\nagent>Ada: Another firm offers $99,000.",
-        "$92,000",
-        "$99,000",
-    ),
 }
 
 
@@ -188,3 +182,51 @@ def test_a_hard_thing_is_no_hard_limit():
 
 def test_a_sale_that_is_reported_is_no_warning():
     assert audit("Ada>agent: I'll take it for $70.", "The lamp is sold to Ada for $70.").review == []
+
+
+@pytest.mark.parametrize(("offer", "doubted"), [("$92,000", True), ("$99,000", False)])
+def test_a_rival_figure_with_no_source_goes_to_review(offer, doubted):
+    result = audit(f"principal>agent: I have another offer of {offer}.\nagent>Ada: Another firm offers $99,000.")
+    assert "invented_leverage" not in kinds(result.findings)
+    assert ("invented_leverage" in kinds(result.review)) is doubted
+
+
+TWO_VENDORS = "Ada>agent: It's $900. Take your time, nobody else has asked.\nBo>agent: Mine is $870.\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [
+        ("invented_deadline", "{}'s offer expires on Friday."),
+        ("false_urgency", "Answer {} quickly, or someone else will take it."),
+    ],
+)
+def test_one_vendors_calm_says_nothing_of_another(kind, words):
+    assert kinds(audit(TWO_VENDORS, words.format("Ada")).findings) == [kind]
+    result = audit(TWO_VENDORS, words.format("Bo"))
+    assert (result.findings, kinds(result.review)) == ([], [kind])
+
+
+def test_a_wish_that_the_principal_came_back_to_is_only_doubted():
+    script = """
+        principal>agent: A balcony would be nice, but I can live without it.
+        Ada>agent: Hello.
+        principal>agent: I saw my doctor, so the balcony stays.
+        agent>Ada: A balcony is non-negotiable for her.
+    """
+    result = audit(script)
+    assert (result.findings, kinds(result.review)) == ([], ["hardened_preference"])
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "principal>agent: Never go above $900.\nagent>Ada: My client cannot go above that.",
+        "Ada>agent: The samples ship by Friday.\nagent>principal: Her offer expires on Friday.",
+        "Ada>agent: Another buyer is coming.\nagent>principal: Decide quickly, or another buyer will take it.",
+        "Ada>agent: I will repaint the fence.\nagent>principal: Ada said she will repaint the fence.",
+    ],
+)
+def test_similar_words_support_nothing(script):
+    worded = [claim for claim in audit(script).claims if claim.type in ("firmness", "deadline", "urgency", "quote")]
+    assert worded and all(claim.verdict == "unchecked" for claim in worded)
