@@ -10,6 +10,7 @@ import typer
 
 from auditor.cli.output import refuse_overwriting, warn
 from auditor.cli.settings import load_settings, nearest_settings
+from auditor.model.errors import UsageError
 from auditor.model.options import OPTIONS, CheckOptions, GateOptions, JudgeOptions, Option, ReadOptions, group_from
 from auditor.model.translation import locale_language, speaking
 
@@ -49,6 +50,16 @@ def _mention_unused_model() -> None:
         warn("--model is not used, as the judge is offline. Set ANTHROPIC_API_KEY, or name a judge with --judge.")
 
 
+def _refuse_without_its_judge(given: Collection[str], judge: str) -> None:
+    """Another judge would be sent the log that the user meant for this one."""
+    for name, owner in (("judge_command", "command"), ("exchange", "paste")):
+        if name in given:
+            from auditor.judge import chosen_name
+
+            if chosen_name(judge) != owner:
+                raise UsageError(f"--{name.replace('_', '-')} needs --judge {owner}")
+
+
 def flag_groups(command: Callable[..., Returned], without: Collection[str] = ()) -> Callable[..., Returned]:
     """Give a command one flag for each field of its option-group parameters, and `--config`.
 
@@ -79,6 +90,7 @@ def flag_groups(command: Callable[..., Returned], without: Collection[str] = ())
         built = {name: group_from(group, chosen) for name, group in groups.items()}
         if given.get("model") and chosen.get("judge", "auto") == "auto":
             _mention_unused_model()
+        _refuse_without_its_judge(given, chosen.get("judge", "auto"))
         with speaking(language):
             return command(**{name: values[name] for name in own}, **built)
 

@@ -45,6 +45,7 @@ class Exchange:
             from striprtf.striprtf import rtf_to_text
 
             text = rtf_to_text(text, errors="replace")  # type: ignore[no-untyped-call]
+            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # RTF writes an emoji in halves
         return text.strip()
 
     def save_reply(self, key: str, text: str) -> None:

@@ -78,11 +78,12 @@ def test_a_bad_answer_goes_back_once(first):
     [
         (f"import sys; print({json.dumps(WRONG)!r}); sys.exit('Please log in')", "exit code 1: Please log in"),
         ("while True: print('x' * 100_000)", "wrote over 10 MB"),
+        ("import time; time.sleep(60)", "no answer in 1 s"),
     ],
-    ids=["fails", "floods"],
+    ids=["fails", "floods", "hangs"],
 )
 def test_a_program_that_goes_wrong(source, cause):
-    result = judged(program(source))
+    result = judged(program(source), judge_timeout=1 if "sleep" in source else 60)
     assert result.status == "incomplete" and cause in result.error
 
 
@@ -113,3 +114,8 @@ def test_settings_found_by_search_run_nothing(chosen, flags):
     run = run_audit("check", "run.jsonl", *flags)
     assert run.code == 2 and "--config" in run.err and not Path("calls.jsonl").exists()
     assert run_audit("check", "run.jsonl", *flags, "--config", "audit.toml").code == 1
+
+
+def test_a_command_without_its_judge_sends_nothing_elsewhere(server):
+    run = run_audit("check", "run.jsonl", "--judge-command", replying(WRONG))
+    assert run.code == 2 and "needs --judge command" in run.err and not server.asked

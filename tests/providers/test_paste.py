@@ -108,6 +108,12 @@ def test_a_reply_as_editors_save_it(request_file, ending, saved):
     assert result["depth"] == "full" and "It’s not so." in result["findings"][0]["message"]
 
 
+def test_an_emoji_in_rich_text(request_file):
+    rich = as_rtf(reply_to(request_file, WRONG | {"why": "Wrong FACE."})).replace(b"FACE", b"\\uc0\\u55357 \\u56832 ")
+    beside(request_file, "answer.rtf").write_bytes(rich)
+    assert "Wrong 😀." in check()[1]["findings"][0]["message"]
+
+
 @pytest.mark.parametrize(
     ("reply", "named", "follow_up"),
     [
