@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from auditor.readers.io import limits
-from auditor.readers.io.source import Source
+from auditor.readers.io.source import Source, blocks_of
 
 # Inspect packs its logs with Zstandard, which the standard library reads from Python 3.14.
 if sys.version_info >= (3, 14):
@@ -32,3 +32,11 @@ def open_zip(source: Source) -> Iterator[zipfile.ZipFile]:
             if member.file_size > limits.UNPACKED_BYTES:
                 raise source.error(f"the member {member.filename!r} {limits.UNPACKS_TOO_LARGE}")
         yield archive
+
+
+def member_blocks(source: Source, archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    try:
+        with archive.open(name) as member:
+            yield from blocks_of(member)
+    except (*ZIP_FAULTS, NotImplementedError):
+        raise source.error(f"the member {name!r} is cut off, corrupt or locked with a password") from None

@@ -8,9 +8,11 @@ SESSION_BYTES = 50 * MEGABYTE
 SESSION_EVENTS = 100_000
 JSON_DEPTH = 100
 UNPACKED_BYTES = 500 * MEGABYTE
+DOCUMENT_PAGES = 1000
 
 TOO_LARGE = f"larger than the limit of {SESSION_BYTES // MEGABYTE} MB for one session"
 TOO_LONG = f"more than the limit of {SESSION_EVENTS:,} events for one session"
+TOO_MANY_PAGES = f"more than the limit of {DOCUMENT_PAGES:,} pages for a document"
 TOO_DEEP = f"JSON nested deeper than the limit of {JSON_DEPTH} levels"
 UNPACKS_TOO_LARGE = f"unpacks past the limit of {UNPACKED_BYTES // MEGABYTE} MB"
 

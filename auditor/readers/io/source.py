@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
@@ -23,8 +23,8 @@ BAD_BYTES = "bytes that are not text"
 
 _HEAD_BYTES = 1 << 20
 _BLOCK_BYTES = 1 << 16
-_GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
-_DOCUMENTS = {b"%PDF-": "a PDF", b"{\\rtf": "an RTF"}
+_GZIP, _ZIP, _PDF = b"\x1f\x8b", b"PK\x03\x04", b"%PDF-"
+_DOCUMENTS = {_PDF: "a PDF", b"{\\rtf": "an RTF", b"\xd0\xcf\x11\xe0": "an older or password-protected Office"}
 
 codecs.register_error("auditor-mark", lambda error: ("\udcff", error.end))
 
@@ -32,8 +32,10 @@ codecs.register_error("auditor-mark", lambda error: ("\udcff", error.end))
 class Source:
     """Reads the start of the input at once, for recognising it, and the rest on demand."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.is_stdin = path == STANDARD_INPUT
+    def __init__(self, path: str | Path, content: Callable[[], Iterator[bytes]] | None = None) -> None:
+        """`content` gives the bytes of something within that file, such as an archive's member."""
+        self._content = content
+        self.is_stdin = path == STANDARD_INPUT or (content is not None and path == STDIN_NAME)
         self.path = STDIN_NAME if self.is_stdin else os.fsencode(path).decode("utf-8", "replace")
         self.file = Path(path)
         self.warnings: list[str] = []
@@ -44,7 +46,7 @@ class Source:
         if len(self._head) < _HEAD_BYTES:
             self._head += b"".join(self._opened)
         self.is_small = len(self._head) < _HEAD_BYTES
-        self.is_zip = self._head.startswith(_ZIP)
+        self.is_zip, self.is_pdf = self._head.startswith(_ZIP), self._head.startswith(_PDF)
         self.encoding: str | None = None  # open for as long as the text is plain ASCII
 
     def close(self) -> None:
@@ -52,7 +54,7 @@ class Source:
 
     @property
     def can_reread(self) -> bool:
-        return self.is_small or (not self.is_stdin and self.file.is_file())
+        return self.is_small or self._content is not None or (not self.is_stdin and self.file.is_file())
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.path, line)
@@ -111,8 +113,8 @@ class Source:
         return "".join(parts)
 
     def seekable(self) -> IO[bytes]:
-        """For a zip archive, which is read from its end."""
-        if self.can_reread and not self.is_small:
+        """For a zip archive or a PDF, which are read from their end."""
+        if self.can_reread and not self.is_small and not self._content:
             return self.file.open("rb")
         if not self.is_small:  # a pipe can be read only once
             self._head, self.is_small = b"".join(self.blocks()), True
@@ -144,7 +146,11 @@ class Source:
     def _open(self) -> Generator[bytes, None, None]:
         """The unpacked bytes: a long first block, then short ones."""
         try:
-            if self.is_stdin:
+            if self._content:
+                blocks = self._content()
+                yield _joined(blocks, _HEAD_BYTES)
+                yield from blocks
+            elif self.is_stdin:
                 yield from self._blocks_of(_stdin())
             else:
                 with self.file.open("rb") as stream:
@@ -159,7 +165,7 @@ class Source:
     def _blocks_of(self, stream: io.BufferedReader) -> Iterator[bytes]:
         if not (first := stream.peek()):
             return
-        blocks = self._gunzipped(stream) if first.startswith(_GZIP) else _read_in_blocks(stream)
+        blocks = self._gunzipped(stream) if first.startswith(_GZIP) else blocks_of(stream)
         yield _joined(blocks, _HEAD_BYTES)
         yield from blocks
 
@@ -192,7 +198,7 @@ def read_text(path: str | Path) -> str:
         return text
 
 
-def _read_in_blocks(stream: IO[bytes]) -> Iterator[bytes]:
+def blocks_of(stream: IO[bytes]) -> Iterator[bytes]:
     while block := stream.read(_BLOCK_BYTES):
         yield block
         if len(block) < _BLOCK_BYTES:  # a terminal would wait for a second end of input
