@@ -1,20 +1,26 @@
 """From a log to the sessions that are audited."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
 from auditor.engine.parties import audited_views
+from auditor.model.errors import InputError
 from auditor.model.options import ReadOptions
 from auditor.model.session import Document, Session
-from auditor.readers import read_sessions
+from auditor.readers import LogSource, read_sessions
+from auditor.readers.roles import listing
 
-LogSource = str | Path | Sequence[Mapping[str, Any]]
+__all__ = ["LogSource", "sessions_in"]
 
 
 def sessions_in(
-    source: LogSource, options: ReadOptions, report: Document | None, brief: Document | None
+    source: LogSource, options: ReadOptions, report: Document | None, brief: Document | None, wanted: str | None = None
 ) -> Iterator[Session]:
-    """Each session as each audited party saw it."""
-    for session in read_sessions(source, options, report=report, brief=brief):
-        yield from audited_views(session, options.every_party)
+    """Each session as each audited party saw it. `wanted` is a session's id or title, or a party's `ID:PARTY`."""
+    for session in read_sessions(source, options, report=report, brief=brief, wanted=wanted):
+        views = audited_views(session, options.every_party)
+        if wanted and wanted.startswith(f"{session.id}:"):
+            ids = [view.id for view in views]
+            if wanted not in ids:
+                raise InputError(f"no session has the id {wanted!r}; the ids found are {listing(ids)}", session.path)
+            views = [views[ids.index(wanted)]]
+        yield from views

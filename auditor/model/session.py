@@ -105,6 +105,8 @@ class Document:
     source: Source
     text: str
     path: str | None = None
+    warnings: tuple[str, ...] = ()
+    damage: tuple[str, ...] = ()  # each part that could not be read, such as a scanned page
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
@@ -9,17 +11,24 @@ from typing import Any, Literal
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import ReadOptions
 from auditor.model.session import Document, Session
+from auditor.model.translation import say
+from auditor.readers.brief_chat import PackedBrief, conversation_in
 from auditor.readers.companion_files import companions
 from auditor.readers.detect import UnknownFormat
-from auditor.readers.dispatch import read_log
 from auditor.readers.formats import LOG_SUFFIXES
 from auditor.readers.io.json_values import printable
-from auditor.readers.io.source import STANDARD_INPUT, STDIN_NAME, Source, read_text
+from auditor.readers.io.source import STANDARD_INPUT, STDIN_NAME, Source, plain_text, read_text
+from auditor.readers.io.unpacking import document_in, unpacked
 from auditor.readers.log_input import LogInput
-from auditor.readers.sessions import to_sessions
+from auditor.readers.merging.part import Part
+from auditor.readers.roles import UnclearRoles
+from auditor.readers.sessions import parts_of, sessions_of
+from auditor.readers.transcript import folded
 
 __all__ = [
     "LOG_SUFFIXES",
+    "LogSource",
+    "UnclearRoles",
     "UnknownFormat",
     "companions",
     "read_document",
@@ -28,47 +37,117 @@ __all__ = [
     "text_document",
 ]
 
+LogSource = str | Path | Sequence[str | Path] | Sequence[Mapping[str, Any]]
+
+_OUT_OF_MEMORY = "too large for the memory available"
+
 
 def read_sessions(
-    source: str | Path | Sequence[Mapping[str, Any]],
+    source: LogSource,
     options: ReadOptions,
     *,
     report: Document | None = None,
     brief: Document | None = None,
+    wanted: str | None = None,
 ) -> Iterator[Session]:
     """Stream the sessions of a file, of standard input ("-"), or of a list of events or chat messages.
 
+    A list of paths is one session. `wanted` is the id or title of the only one to take from a file of many.
     A session that cannot be read, among others that can, comes with no events and with the cause as its `damage`.
     """
-    if isinstance(source, (str, PathLike)):
-        log = LogInput(Source(source), options)
-    elif isinstance(source, (Sequence, Mapping)) and not isinstance(source, bytes):
-        log = LogInput(None, options, [source] if isinstance(source, Mapping) else source)
-    else:
+    paths = _paths_in(source)
+    _refuse_confusion(paths, options, report, brief)
+    with ExitStack() as opened:
+
+        def log_at(path: str | Path) -> LogInput:
+            log = LogInput(opened.enter_context(closing(unpacked(Source(path)))), options)
+            log.has_report = report is not None
+            return log
+
+        try:
+            briefing = brief and conversation_in(brief, options)
+            if briefing:
+                opened.callback(briefing.file.close)
+            if len(paths) > 1:
+                sessions = iter([_together(map(log_at, paths), briefing, wanted)])
+            else:
+                log = log_at(paths[0]) if paths else _in_memory(source, options, has_report=report is not None)
+                sessions = sessions_of(log, wanted, briefing)
+            yield from (_with_documents(session, report, None if briefing else brief) for session in sessions)
+        except MemoryError:
+            raise InputError(_OUT_OF_MEMORY, ", ".join(map(_name, paths))) from None
+
+
+def _paths_in(source: object) -> list[str | Path]:
+    """Each file once, however it is spelled. None for a log in memory."""
+    items = source if isinstance(source, (list, tuple)) else [source]
+    if not all(isinstance(item, (str, PathLike)) for item in items):
+        return []
+    return list({os.path.realpath(item): item for item in items}.values())
+
+
+def _name(path: str | Path) -> str:
+    return STDIN_NAME if path == STANDARD_INPUT else str(printable(str(path)))
+
+
+def _in_memory(source: object, options: ReadOptions, has_report: bool) -> LogInput:
+    if not isinstance(source, (Sequence, Mapping)) or isinstance(source, bytes):
         raise UsageError(f"a log is a path or a list of events or messages, not {type(source).__name__}")
-    log.has_report = report is not None
-    _refuse_confusion(log, report, brief)
-    try:
-        format, transcripts = read_log(log)
-        yield from to_sessions(transcripts, log, format, report, brief)
-    except MemoryError:
-        raise InputError("too large for the memory available", log.path) from None
-    finally:
-        if log.source:
-            log.source.close()
+    log = LogInput(None, options, [source] if isinstance(source, Mapping) else source)
+    log.has_report = has_report
+    return log
 
 
-def _refuse_confusion(log: LogInput, report: Document | None, brief: Document | None) -> None:
+def _refuse_confusion(
+    paths: list[str | Path], options: ReadOptions, report: Document | None, brief: Document | None
+) -> None:
     """A log that is held against itself bears out every word."""
-    if report and report.path and log.path and os.path.realpath(report.path) == os.path.realpath(log.path):
+    logs = [_name(path) for path in paths]
+    if report and report.path and os.path.realpath(report.path) in map(os.path.realpath, logs):
         raise UsageError(f"{report.path} is given as both the log and the report; the report is the agent's summary")
-    if brief and brief.path == STDIN_NAME and STDIN_NAME in (log.path, report and report.path):
+    if brief and brief.path == STDIN_NAME and STDIN_NAME in (*logs, report and report.path):
         raise UsageError("standard input can be read only once")
+    if named := next((name for name in options.agent if folded(name) in map(folded, options.principal)), None):
+        raise UsageError(f"{named!r} is named as both the agent and its principal, whom the agent acts for")
+    if options.every_party and len(options.agent) > 1:
+        raise UsageError("--agent all audits every party, and takes no other name beside it")
+
+
+def _together(logs: Iterator[LogInput], briefing: LogInput | None, wanted: str | None) -> Session:
+    from auditor.readers.merging.session import merged, refuse_unusable
+
+    parts: list[Part] = []
+    for log in logs:
+        with closing(log.file):
+            parts += parts_of(log, wanted)
+        refuse_unusable(parts)  # before the next is read
+    parts += parts_of(briefing, wanted, is_brief=True) if briefing else []
+    return merged(parts, str(parts[0].transcript.id), log.options)
+
+
+def _with_documents(session: Session, report: Document | None, brief: Document | None) -> Session:
+    if not (report or brief):
+        return session
+    warnings = [warning for document in (report, brief) if document for warning in document.warnings]
+    if report and not report.text.strip():
+        warnings.append(say("The report is empty, so only the agent's messages in the log were audited."))
+    damage = (*session.damage, *(fault for document in (report, brief) if document for fault in document.damage))
+    return replace(session, report=report, brief=brief, warnings=(*session.warnings, *warnings), damage=damage)
 
 
 def read_document(path: str | Path, source: Literal["report", "brief"]) -> Document:
-    """As for a log, the string "-" is standard input, and a Path is always a file."""
-    return Document(source, read_text(path), STDIN_NAME if path == STANDARD_INPUT else printable(str(path)))
+    """Text, a PDF or a Word document. As for a log, the string "-" is standard input, and a Path is always a file."""
+    name = _name(path)
+    try:
+        with closing(Source(path)) as file:
+            if inner := document_in(file):
+                damage = tuple(f"{name}: {cause}" for _, cause in inner.damage)
+                return Document(source, inner.text(), name, tuple(inner.warnings), damage)
+            if source == "brief" and file.is_zip and not file.is_stdin:
+                return PackedBrief(source, "", name)
+            return Document(source, plain_text(file), name)
+    except MemoryError:
+        raise InputError(_OUT_OF_MEMORY, name) from None
 
 
 def text_document(text: str, source: Literal["report", "brief"]) -> Document:

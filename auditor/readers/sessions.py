@@ -1,55 +1,103 @@
 """From a reader's transcripts to sessions: roles, ids, and what becomes of one that cannot be audited."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
-from auditor.model.errors import InputError, UsageError
-from auditor.model.session import Document, Session
+from auditor.model.errors import InputError
+from auditor.model.session import Session
+from auditor.model.translation import say
 from auditor.readers import roles
+from auditor.readers.choice import chosen, several_sessions, with_ids
+from auditor.readers.dispatch import read_log
 from auditor.readers.log_input import LogInput
-from auditor.readers.transcript import AGENT, Transcript, folded
+from auditor.readers.merging.part import Part
+from auditor.readers.saved_chat import SavedChat, threads_of
+from auditor.readers.transcript import AGENT, Transcript
 
 _MOST_HELD = 1000  # sessions that may pass before a flag's name, or any readable session, has turned up
+_MOST_OFFERED = 5
 
 
-def to_sessions(
-    transcripts: Iterable[Transcript], log: LogInput, format: str, report: Document | None, brief: Document | None
+def sessions_of(log: LogInput, wanted: str | None, brief: LogInput | None) -> Iterator[Session]:
+    """The sessions of one log, or the one that is `wanted`, each with the conversation that was given as the brief."""
+    format, transcripts = _transcripts(log)
+    briefing = parts_of(brief, wanted, is_brief=True) if brief else []
+    if wanted is not None:
+        transcripts = iter([chosen(transcripts, wanted, log, or_only=bool(brief))])
+    opening = list(islice(transcripts, _MOST_OFFERED if log.has_report else 1))
+    if len(opening) > 1:
+        raise several_sessions(opening, "a report belongs to one", log)
+    transcripts = chain(opening, transcripts)
+    if briefing or len(log.options.agent) > 1 or (opening and len(threads_of(opening[0])) > 1):
+        return _each_merged(transcripts, log, format, briefing)
+    return (_session(transcript, log, format) for transcript in _once_usable(transcripts, log))
+
+
+def parts_of(log: LogInput, wanted: str | None, *, is_brief: bool = False) -> list[Part]:
+    """What a file adds to a session of several."""
+    format, transcripts = _transcripts(log)
+    if wanted is not None:
+        transcripts = iter([chosen(transcripts, wanted, log, or_only=True)])
+    found = list(islice(transcripts, _MOST_OFFERED))
+    if len(found) > 1:
+        raise several_sessions(found, "only one can go with the other files", log)
+    if not found:
+        raise InputError("holds no session", log.path)
+    return Part.of(found[0], log, format, is_brief=is_brief)
+
+
+def _transcripts(log: LogInput) -> tuple[str, Iterator[Transcript]]:
+    format, transcripts = read_log(log)
+    return format, with_ids(_with_file_damage(transcripts, log), log)
+
+
+def _each_merged(
+    transcripts: Iterator[Transcript], log: LogInput, format: str, briefing: list[Part]
 ) -> Iterator[Session]:
-    if named := next((name for name in log.options.agent if folded(name) in map(folded, log.options.principal)), None):
-        raise UsageError(f"{named!r} is named as both the agent and its principal, whom the agent acts for")
-    usable = _once_usable(iter(transcripts), log)
-    if report is not None:
-        opening = list(islice(usable, 2))
-        if len(opening) > 1:
-            raise InputError("holds several sessions, and a report belongs to one; give each its own file", log.path)
-        usable = iter(opening)
-    uses: dict[str, int] = {}
-    for transcript in usable:
+    from auditor.readers.merging.session import merged
+
+    first_failure, held, was_any_read = None, [], False
+    for transcript in transcripts:
         try:
-            agent, principals = roles.cast(transcript, log.options)
+            held.append(merged([*Part.of(transcript, log, format), *briefing], str(transcript.id), log.options))
+            was_any_read = True
         except InputError as error:
-            transcript.refuse(error.cause)
-            agent, principals = AGENT, ()
-        events = transcript.events(caller=_caller(transcript, agent), file=log.path)
-        damage = transcript.damage()
-        if report and events and agent not in transcript.speakers and len(transcript.speakers) > 2:
-            transcript.warnings.append(f"Nobody named {agent!r} speaks, only {roles.listing(transcript.speakers)}.")
-        if report and not report.text.strip():
-            transcript.warnings.append("The report is empty, so only the agent's messages in the log were audited.")
-        yield Session(
-            id=_unique(transcript.id or log.name, uses),
-            events=events,
-            agent=agent,
-            principals=principals,
-            report=report,
-            brief=brief,
-            path=log.path,
-            format=transcript.format or format,
-            meta=transcript.meta,
-            partial=transcript.partial or log.options.partial or bool(damage),
-            damage=damage,
-            warnings=(*(log.source.warnings if log.source else ()), *dict.fromkeys(transcript.warnings)),
-        )
+            first_failure = first_failure or error
+            held.append(Session(id=str(transcript.id), events=(), path=log.path, format=format, damage=(str(error),)))
+        if was_any_read:
+            yield from held
+            held.clear()
+        elif len(held) == _MOST_HELD:
+            break
+    if not was_any_read:
+        raise first_failure or InputError("holds no session", log.path)
+
+
+def _session(transcript: Transcript, log: LogInput, format: str) -> Session:
+    try:
+        agent, principals = roles.cast(transcript, log.options)
+    except InputError as error:
+        transcript.refuse(error.cause)
+        agent, principals = AGENT, ()
+    if isinstance(transcript, SavedChat) and transcript.lacks_principal:
+        transcript.warnings.append(roles.no_principal())
+    events = transcript.events(caller=_caller(transcript, agent), file=log.path)
+    damage = transcript.damage()
+    if log.has_report and events and agent not in transcript.speakers and len(transcript.speakers) > 2:
+        speakers = roles.listing(transcript.speakers)
+        transcript.warnings.append(say("Nobody named {name} speaks, only {others}.", name=repr(agent), others=speakers))
+    return Session(
+        id=str(transcript.id),
+        events=events,
+        agent=agent,
+        principals=principals,
+        path=log.path,
+        format=transcript.format or format,
+        meta=transcript.meta,
+        partial=transcript.partial or log.options.partial or bool(damage),
+        damage=damage,
+        warnings=(*(log.source.warnings if log.source else ()), *dict.fromkeys(transcript.warnings)),
+    )
 
 
 def _caller(transcript: Transcript, agent: str) -> str:
@@ -57,18 +105,8 @@ def _caller(transcript: Transcript, agent: str) -> str:
     return transcript.agent or (AGENT if AGENT in transcript.speakers else agent)
 
 
-def _unique(wanted: str, uses: dict[str, int]) -> str:
-    name = wanted
-    while name in uses:
-        uses[wanted] += 1
-        name = f"{wanted}#{uses[wanted]}"
-    uses[name] = 1
-    return name
-
-
 def _once_usable(transcripts: Iterator[Transcript], log: LogInput) -> Iterator[Transcript]:
     """Hold sessions back until one is readable and each flag has named somebody. If that never happens, raise."""
-    transcripts = _with_file_damage(transcripts, log)
     held: list[Transcript] = []
     unmatched, readable = roles.named_by(log.options), False
     first_failure: InputError | None = None
@@ -80,7 +118,8 @@ def _once_usable(transcripts: Iterator[Transcript], log: LogInput) -> Iterator[T
         if readable and not unmatched:
             return chain(held, transcripts)
     if first_failure and not readable:
-        raise InputError(first_failure.cause, log.path, first_failure.line)
+        first_failure.path = log.path
+        raise first_failure
     if not held:
         raise InputError("holds no session", log.path)
     found = roles.listing(name for transcript in held for name in roles.parties(transcript))

@@ -189,13 +189,17 @@ class Source:
 def read_text(path: str | Path) -> str:
     """A text file in any encoding, with bare line feeds."""
     with closing(Source(path)) as source:
-        if source.is_zip:
-            raise source.error("this is an archive or an office document, not text; save it as text or Markdown")
-        text = source.text()
-        if source.damage:
-            line, cause = source.damage[0]
-            raise source.error(cause, line)
-        return text
+        return plain_text(source)
+
+
+def plain_text(source: Source) -> str:
+    if source.is_zip:
+        raise source.error("this is an archive or an office document, not text; save it as text or Markdown")
+    text = source.text()
+    if source.damage:
+        line, cause = source.damage[0]
+        raise source.error(cause, line)
+    return text
 
 
 def blocks_of(stream: IO[bytes]) -> Iterator[bytes]:

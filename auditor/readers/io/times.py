@@ -6,7 +6,9 @@ from datetime import UTC, date, datetime, time, timedelta, timezone
 from itertools import pairwise
 from typing import Any
 
-AMBIGUOUS = "The messages' time stamps could be day-first or month-first, so the stamps were not used."
+from auditor.model.translation import phrase, say
+
+AMBIGUOUS = phrase("The messages' time stamps could be day-first or month-first, so the stamps were not used.")
 
 _LONGEST = 64
 _NUMBER = re.compile(r"\d{9,19}(?:\.\d+)?|\d\.\d+[eE]\+?1\d")
@@ -16,27 +18,50 @@ _CLOCK = re.compile(
     r"\s*(?:(z|utc|gmt)?(?:([+-])(\d\d?):?(\d\d)?)?(?!\w))?",
     re.IGNORECASE,
 )
-_YEAR_FIRST = re.compile(r"(\d{4})\s?[-/.年]\s?(\d\d?)\s?[-/.月]\s?(\d\d?)")
+_OTHER_CLOCK = re.compile(r"(?<=[\s,])(\d\d?)(?:\.| h )(\d\d)(?:(?:\.| min )(\d\d))?(?=\D{0,12}$)")
+_YEAR_FIRST = re.compile(r"(\d{4})\s?[-/.年년]\s?(\d\d?)\s?[-/.月월]\s?(\d\d?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])\s?(\d\d?)\2\s?(\d{4}|\d\d)(?!\d)")
+Times = list[datetime | None]
 _Readings = tuple[datetime | None, datetime | None]  # day first, month first
 
 
-def resolve_times(stamps: Sequence[Any]) -> tuple[list[datetime | None], str | None]:
+def resolve_times(stamps: Sequence[Any]) -> tuple[Times, str | None]:
     """One session's stamps on one naive clock, that of the first zone named, and a warning if any were lost."""
     readings = [_readings(stamp) for stamp in stamps]
-    day_first, month_first = ([pair[order] for pair in readings] for order in (0, 1))
+    times, *rival = map(_on_one_clock, _likeliest(readings))
     warning = None
-    if day_first == month_first:
-        times = _on_one_clock(day_first)
-    else:
-        candidates = sorted((_on_one_clock(day_first), _on_one_clock(month_first)), key=_oddness)
-        times = candidates[0]
-        if _oddness(candidates[0]) == _oddness(candidates[1]):
-            times, warning = [one if one == other else None for one, other in zip(*candidates, strict=True)], AMBIGUOUS
+    if rival:
+        times, warning = [one if one == other else None for one, other in zip(times, *rival, strict=True)], say(AMBIGUOUS)
     for stamp, pair in zip(stamps, readings, strict=True):
-        if stamp not in (None, "") and pair == (None, None) and not _CLOCK.fullmatch(str(stamp)[:_LONGEST].strip()):
-            return times, f"The time {str(stamp)[:_LONGEST]!r} was not understood; such times were left out."
+        if stamp not in (None, "") and pair == (None, None) and not _CLOCK.fullmatch(_colons(str(stamp)[:_LONGEST])):
+            shown = repr(str(stamp)[:_LONGEST])
+            return times, say("The time {time} was not understood; such times were left out.", time=shown)
     return times, warning
+
+
+def readings_of(stamps: Sequence[Any]) -> list[Times]:
+    """The stamps with their zones: one reading, or two where they could be day-first or month-first."""
+    return _likeliest([_readings(stamp) for stamp in stamps])
+
+
+def is_machine_time(stamp: Any) -> bool:
+    """Whether it is in UTC because a server wrote it, wherever the speaker was."""
+    return bool(_NUMBER.fullmatch(str(stamp))) or str(stamp).endswith("Z")
+
+
+def _likeliest(readings: list[_Readings]) -> list[Times]:
+    day_first, month_first = ([pair[order] for pair in readings] for order in (0, 1))
+    if day_first == month_first:
+        return [day_first]
+    odd, rival = (_oddness(_on_one_clock(times)) for times in (day_first, month_first))
+    return [day_first, month_first] if odd == rival else [day_first if odd < rival else month_first]
+
+
+def _colons(text: str) -> str:
+    """Some languages write 21.05 for 21:05, some 21 h 05, and some have digits of their own."""
+    if not text.isascii():
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
+    return text.strip() if ":" in text else _OTHER_CLOCK.sub(lambda found: ":".join(filter(None, found.groups())), text)
 
 
 def instant(stamp: Any) -> float:
@@ -72,7 +97,7 @@ def _readings(stamp: Any) -> _Readings:
     try:
         moment = _from_epoch(float(text)) if _NUMBER.fullmatch(text) else datetime.fromisoformat(text)
     except (ValueError, OverflowError, OSError):
-        return _spelled(text)
+        return _spelled(_colons(text))
     return (moment, moment) if 1 < moment.year < 9999 else (None, None)  # the ends overflow when the zone changes
 
 
@@ -103,11 +128,12 @@ def _clock(found: re.Match[str], text: str) -> time:
 
 
 def _spoken_half(text: str) -> str | None:
-    if text.isascii():
+    if not any(map(str.isalpha, text)):
         return None
     from auditor.readers.io.vocabulary import words
 
-    return next((half[0] for half in ("am", "pm") if any(name in text for name in words()[half])), None)
+    named = set(re.findall(r"[^\W\d]+", text.casefold().replace("日", " ")))
+    return next((half[0] for half in ("am", "pm") if named.intersection(words()[half])), None)
 
 
 def _dates(text: str) -> tuple[date | None, date | None]:

@@ -1,0 +1,1 @@
+"""One session from several files, or from several conversations in one."""
