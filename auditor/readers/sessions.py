@@ -20,6 +20,7 @@ _MOST_OFFERED = 5
 
 def sessions_of(log: LogInput, wanted: str | None, brief: LogInput | None) -> Iterator[Session]:
     """The sessions of one log, or the one that is `wanted`, each with the conversation that was given as the brief."""
+    log.is_alone = brief is None and len(log.options.agent) < 2
     format, transcripts = _transcripts(log)
     briefing = parts_of(brief, wanted, is_brief=True) if brief else []
     if wanted is not None:
@@ -28,13 +29,14 @@ def sessions_of(log: LogInput, wanted: str | None, brief: LogInput | None) -> It
     if len(opening) > 1:
         raise several_sessions(opening, "a report belongs to one", log)
     transcripts = chain(opening, transcripts)
-    if briefing or len(log.options.agent) > 1 or (opening and len(threads_of(opening[0])) > 1):
+    if not log.is_alone or (opening and len(threads_of(opening[0])) > 1):
         return _each_merged(transcripts, log, format, briefing)
     return (_session(transcript, log, format) for transcript in _once_usable(transcripts, log))
 
 
 def parts_of(log: LogInput, wanted: str | None, *, is_brief: bool = False) -> list[Part]:
     """What a file adds to a session of several."""
+    log.is_alone = False
     format, transcripts = _transcripts(log)
     if wanted is not None:
         transcripts = iter([chosen(transcripts, wanted, log, or_only=True)])

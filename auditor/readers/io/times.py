@@ -132,8 +132,9 @@ def _spoken_half(text: str) -> str | None:
         return None
     from auditor.readers.io.vocabulary import words
 
-    named = set(re.findall(r"[^\W\d]+", text.casefold().replace("日", " ")))
-    return next((half[0] for half in ("am", "pm") if named.intersection(words()[half])), None)
+    named = re.findall(r"[^\W\d]+", text.casefold())
+    named += [name[-2:] for name in named if name[-1] > "\u3000"]  # a script with no spaces
+    return next((half[0] for half in ("am", "pm") if set(named).intersection(words()[half])), None)
 
 
 def _dates(text: str) -> tuple[date | None, date | None]:

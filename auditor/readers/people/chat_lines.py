@@ -14,17 +14,21 @@ _STAMP = rf"(?P<ts>{_DATE}(?:,?\s(?:[^\W\d]{{1,2}}\s)?|T){_CLOCK}|{_CLOCK}(?:,?\
 _WHO = r"(?P<who>[^\s:：\[\]][^:：\[\]]{0,79}?)"
 _COLON = r"\s?(?:\*\*|__)?(?::(?:\*\*|__)?(?:\s+|$|(?=[^\W\d]))|：(?:\*\*)?\s*)"
 _MARKUP = r"(?P<style>(?:[-*•] )?(?:\*\*|__)?)"
+# WhatsApp spells a stamp as the phone's language does: 14.3.2026 klo 21.05, 2026. 3. 14. 오후 9:05, 14/3/26 9:05 da noite.
+_EXPORT_STAMP = r"(?P<ts>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}[^\d\[\]:：]{1,12}\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d| min \d\d)?[^\d\[\]:：–-]{0,16}?)"
+_EXPORTED = rf"(?P<open>\[)?{_EXPORT_STAMP}(?(open)\]| [-–]) "
 _WITH_STAMP = (
+    re.compile(rf"(?P<style>){_EXPORTED}{_WHO}{_COLON}"),
     re.compile(rf"{_MARKUP}[\[(]?{_STAMP}[\])]?\s{{0,3}}(?:[-–—|]\s)?(?:\*\*)?{_WHO}{_COLON}"),
     re.compile(rf"{_MARKUP}{_WHO}(?:\*\*)?,?\s{{1,3}}[\[(]{_STAMP}[\])](?:{_COLON}|(?:\*\*)?\s*$)"),
     re.compile(rf"{_MARKUP}{_WHO}(?:\*\*)?(?:\s[—–-]\s|\s{{2,4}}|\t){_STAMP}\s*$"),
 )
-_NOTICE = re.compile(rf"(?:\[{_DATE},?\s{_CLOCK}\]|{_DATE},?\s{_CLOCK} -) ")
+_NOTICE = re.compile(rf"(?:\[{_DATE},?\s{_CLOCK}\]|{_DATE},?\s{_CLOCK} -) |{_EXPORTED}")
 _NAMED = re.compile(rf"(?P<style>(?:[-*•] |#{{1,6}} )?(?:\*\*|__)?){_WHO}{_COLON}")
 _HEADING = re.compile(r"(?P<style>#{1,6} |\*\*)(?P<who>[^:：*#]{1,40}?)(?:\*\*)?\s*$")
 _ADDRESSED = re.compile(r"(.+?)\s?(?:->|→|=>|\(to |\sto\s)\s?(.+?)\)?")
 _HAS_STAMP = re.compile(r"\d[-/.:年]\d|\d{4}")
-INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202c\ufeff"))
+INVISIBLE = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u2068\u2069\ufeff"))
 
 
 @dataclass(frozen=True, slots=True)

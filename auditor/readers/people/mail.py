@@ -18,9 +18,11 @@ from auditor.readers.log_input import LogInput
 from auditor.readers.people.conversation import write_conversation
 from auditor.readers.people.threads import Mail, split_mails, utterances
 from auditor.readers.transcript import Transcript
+from auditor.readers.saved_chat import SavedChat
+from auditor.model.translation import say
 from auditor.text.encoding import decode
 
-_SEPARATOR = re.compile(rb"^From \S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^From (?:\S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n|(?:\S{0,80} ?)\n(?=[\w-]+: .*\n[\w\t -]))", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>{0,50}From )", re.MULTILINE)
 _MANY_SUBJECTS = 4
 # Every header is taken as text, since the address parser would rewrite or drop a name that is not quoted.
@@ -28,7 +30,7 @@ _POLICY = policy.default.clone(header_factory=HeaderRegistry(use_default_map=Fal
 
 
 def read(log: LogInput) -> Iterator[Transcript]:
-    transcript = Transcript()
+    transcript = SavedChat()
     groups: dict[object, list[Mail]] = {}
     for line, raw in _raw_mails(log.file):
         try:
@@ -48,8 +50,9 @@ def read(log: LogInput) -> Iterator[Transcript]:
     if subjects:
         transcript.meta["subject"] = subjects[0]
     if len(subjects) > _MANY_SUBJECTS:
-        transcript.warnings.append(f"{len(subjects)} subjects were read as one session; export one matter at a time.")
-    yield write_conversation(transcript, utterances(ordered, transcript), log.options)
+        transcript.warnings.append(say("{number} subjects were read as one session; export one matter at a time.", number=len(subjects)))
+    write_conversation(transcript, utterances(ordered, transcript), log.options)
+    yield transcript
 
 
 def _raw_mails(source: Source) -> Iterator[tuple[int, bytes]]:
@@ -107,7 +110,7 @@ def _body(message: Message, transcript: Transcript) -> str:
         return "\n".join(_body(part, transcript) for part in parts)
     payload = message.get_payload(decode=True)
     if message.get_filename() or message.get_content_maintype() != "text" or not isinstance(payload, bytes):
-        transcript.incomplete_because("Attachments were not read.")
+        transcript.incomplete_because(say("Attachments were not read."))
         return ""
     text = _decoded(payload, message.get_content_charset()).replace("\r\n", "\n")
     return html_text(text) if message.get_content_subtype() == "html" else text

@@ -9,8 +9,10 @@ from auditor.readers import roles
 from auditor.readers.io import limits
 from auditor.readers.io.vocabulary import words
 from auditor.readers.people.chat_lines import Head, parse_head
-from auditor.readers.people.conversation import SavedMessage, role_word
-from auditor.readers.transcript import PRINCIPAL, SYSTEM, Transcript, folded
+from auditor.readers.people.saved_message import SavedMessage, role_word
+from auditor.readers.transcript import PRINCIPAL, SYSTEM, folded
+from auditor.readers.saved_chat import SavedChat
+from auditor.model.translation import say
 
 RULES = ("---", "***")
 _HEADING = re.compile(r"[\s#*_=\[(-]{0,20}(?P<title>[^\W\d][\w '’]{0,50})[\s*_=\])-]{0,20}(?:[:：][*_]{0,2}\s*|$)")
@@ -54,30 +56,34 @@ def _names_agent(line: str) -> bool | None:
     return None
 
 
-def add_summary(transcript: Transcript, lines: list[str], number: int, options: ReadOptions) -> None:
-    """Add the text from the heading on, as the agent's last message to its principal."""
+def add_summary(transcript: SavedChat, lines: list[str], number: int, options: ReadOptions, is_alone: bool) -> None:
+    """Add the text from the heading on, as the agent's last message to its principal.
+
+    Unless the chat `is_alone`, that waits until the session's other conversations have been read.
+    """
     heading = _HEADING.match(lines[number][:120])
     body = [lines[number][heading.end() if heading else 0 :], *lines[number + 1 :]]
     first = next((index for index, line in enumerate(body) if line.strip()), None)
     if first is None:
         return
     if options.every_party and not transcript.agent:
-        transcript.warnings.append(f"The summary from line {number + 1} on was not read: --agent names nobody for it.")
+        transcript.warnings.append(say("The summary from line {line} on was not read: --agent names nobody for it.", line=number + 1))
         return
     if (head := parse_head(body[first])) and role_word(head.who) == "agent":
         body[first] = head.text
-    with suppress(InputError):  # unclear roles are reported when the session is built
+    place, text = (number + first + 1, None, None), "\n".join(body[first:]).strip()
+    transcript.grow(limits.size_of(text), number + 1)
+    transcript.warnings.append(say("The text from line {line} on was taken for the agent's report.", line=number + 1))
+    transcript.summary = place, text
+    with suppress(InputError):  # unclear roles are reported, or settled by other files, when the session is built
         agent, principals = roles.cast(transcript, options)
         known = roles.parties(transcript)
-        if agent in options.agent and agent not in known:  # a misspelt name must not become a speaker
-            return
-        if not (to := tuple(name for name in principals if name in known and name != SYSTEM)):
-            to = (PRINCIPAL,)
-            transcript.principals = (*(transcript.principals or ()), PRINCIPAL)
-        text = "\n".join(body[first:]).strip()
-        transcript.grow(limits.size_of(text), number + 1)
-        transcript.say((number + first + 1, None, None), agent, to, text)
-        transcript.warnings.append(f"The text from line {number + 1} on was taken for the agent's report.")
+        if is_alone and not (agent in options.agent and agent not in known):  # a misspelt name is no speaker
+            if not (to := tuple(name for name in principals if name in known and name != SYSTEM)):
+                to = (PRINCIPAL,)
+                transcript.principals = (*(transcript.principals or ()), PRINCIPAL)
+            transcript.say(place, agent, to, text)
+            transcript.summary = None
 
 
 def unmarked_summary(lines: list[str], starts: dict[int, Head], said: list[SavedMessage]) -> str | None:
@@ -86,13 +92,16 @@ def unmarked_summary(lines: list[str], starts: dict[int, Head], said: list[Saved
         return None
     last = max(starts)
     if (first := _odd_ending(lines, list(starts))) is not None:
-        reading = f"part of the last message, from {starts[last].who}"
+        reading = say(
+            "The text from line {line} on was read as part of the last message, from {name}.",
+            line=first + 1,
+            name=starts[last].who,
+        )
     elif _adds_a_last_word(said):
-        first, reading = last, "said to the other side"
+        reading = say("The text from line {line} on was read as said to the other side.", line=last + 1)
     else:
         return None
-    advice = 'If it is the agent\'s report, put a blank line and "Summary:" above it.'
-    return f"The text from line {first + 1} on was read as {reading}. {advice}"
+    return reading + " " + say('If it is the agent\'s report, put a blank line and "Summary:" above it.')
 
 
 def _odd_ending(lines: list[str], starts: list[int]) -> int | None:

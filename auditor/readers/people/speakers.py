@@ -5,7 +5,7 @@ from collections import Counter
 from auditor.model.options import ReadOptions
 from auditor.readers.io.vocabulary import words
 from auditor.readers.people.chat_lines import STAMPED, Head
-from auditor.readers.people.conversation import role_word
+from auditor.readers.people.saved_message import role_word
 from auditor.readers.people.threads import field_names
 from auditor.readers.roles import named_by
 

@@ -9,7 +9,7 @@ from functools import cache
 from auditor.readers.io import limits
 from auditor.readers.io.times import instant
 from auditor.readers.io.vocabulary import words
-from auditor.readers.people.conversation import SavedMessage
+from auditor.readers.people.saved_message import SavedMessage
 from auditor.readers.people.quoting import EarlierWords
 from auditor.readers.transcript import Transcript
 
@@ -95,6 +95,16 @@ def is_thread(lines: list[str]) -> bool:
         for at, line in enumerate(lines)
         if ":" in line or "：" in line
     )
+
+
+def dated_mails(lines: list[str]) -> list[int]:
+    """The lines at which a mail's headers start. A draft has no date."""
+    found, end = [], 0
+    for at, line in enumerate(lines):
+        if at >= end and (":" in line or "：" in line) and (block := _header_block(lines, at)):
+            found += [at] if block[0].date else []
+            end = at + block[1]
+    return found
 
 
 def split_mails(top: Mail, body: list[str], first_line: int | None) -> list[Mail]:

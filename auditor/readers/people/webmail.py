@@ -44,6 +44,10 @@ def labelled(lines: list[str]) -> list[str]:
     return lines
 
 
+def starts(lines: list[str]) -> list[int]:
+    return [header.first for header in _headers(lines)]
+
+
 def _is_page_top(lines: list[str]) -> bool:
     """The subject and its labels. Below anything else, the thread is a part of somebody's message."""
     written = [line.strip() for line in lines if line.strip()]
