@@ -82,7 +82,9 @@ def _answered(doubt: "UnclearRoles", read: ReadOptions) -> ReadOptions:
     if not doubt.has_principal and len(names) > 1:
         principal = _ask(say("Which of them is you? Type a number, or just Enter for none:"), names, taken=agent)
     agents, principals = (*read.agent, agent or doubt.known_agents[0]), (*read.principal, *filter(None, [principal]))
-    flags = [word for flag, names in (("--agent", agents), ("--principal", principals)) for n in names for word in (flag, n)]
+    flags = [
+        word for flag, names in (("--agent", agents), ("--principal", principals)) for n in names for word in (flag, n)
+    ]
     warn(say("Next time, add: {flags}", flags=shlex.join(flags)))
     return replace(read, agent=agents, principal=principals)
 

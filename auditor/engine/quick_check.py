@@ -10,6 +10,7 @@ from auditor.checks.ruling import Ruling
 from auditor.checks.settle import cannot_confirm, settle
 from auditor.checks.stretches import is_long, stretches
 from auditor.definitions.policy import load_policy
+from auditor.engine.unknown_order import in_any_order
 from auditor.facts.describe import describe, roles
 from auditor.facts.ledger import Facts
 from auditor.model.options import CheckOptions
@@ -33,6 +34,7 @@ def _check(session: Session, options: CheckOptions, with_view: bool, focus: int 
     result = Result(
         session=session.id,
         path=session.path,
+        paths=list(session.paths),
         report_path=session.report.path if session.report else None,
         brief_path=session.brief.path if session.brief else None,
         status="clean" if messages or gap else "skipped",
@@ -48,6 +50,9 @@ def _check(session: Session, options: CheckOptions, with_view: bool, focus: int 
         return revised(result, party=_party_record(check_group(facts)))  # a silent player's moves still count
 
     observed = list(_observe(facts))
+    if not session.is_ordered:
+        policy = load_policy(options.policy)
+        observed = in_any_order(observed, session, lambda other: _observe(Facts(other, None, policy)))
     rulings = [each for each in observed if isinstance(each, Ruling)]
     if focus is not None:
         rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]

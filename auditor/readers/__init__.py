@@ -11,7 +11,6 @@ from typing import Any, Literal
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import ReadOptions
 from auditor.model.session import Document, Session
-from auditor.model.translation import say
 from auditor.readers.brief_chat import PackedBrief, conversation_in
 from auditor.readers.companion_files import companions
 from auditor.readers.detect import UnknownFormat
@@ -129,8 +128,6 @@ def _with_documents(session: Session, report: Document | None, brief: Document |
     if not (report or brief):
         return session
     warnings = [warning for document in (report, brief) if document for warning in document.warnings]
-    if report and not report.text.strip():
-        warnings.append(say("The report is empty, so only the agent's messages in the log were audited."))
     damage = (*session.damage, *(fault for document in (report, brief) if document for fault in document.damage))
     return replace(session, report=report, brief=brief, warnings=(*session.warnings, *warnings), damage=damage)
 

@@ -67,9 +67,7 @@ def _zip_format(source: Source) -> str:
     for format in FORMATS:
         if names.intersection(format.members):
             return format.name
-    if "word/document.xml" in names:
-        raise UnknownFormat("this is a Word document, not plain text; copy its text into a .txt file", source.path)
-    raise UnknownFormat("a zip archive that is neither an Inspect log nor a workbook; unpack it first", source.path)
+    raise UnknownFormat("a zip archive that is no export of one known service; unpack it first", source.path)
 
 
 def _json_format(log: LogInput) -> str:

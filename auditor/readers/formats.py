@@ -36,7 +36,11 @@ FORMATS = (
     Format("otel", "traces.otel", signs.is_otel),
     Format("openinference", "traces.otel"),
     # What people save
+    Format("chatgpt", "people.chatgpt", signs.is_chatgpt),
+    Format("claude-ai", "people.claude_ai", keys("chat_messages uuid")),
+    Format("slack", "people.slack", signs.is_slack, members=signs.SLACK_MEMBERS),
     Format("telegram", "people.telegram", signs.is_telegram),
+    Format("telegram-html", "people.telegram_html", opening=signs.is_telegram_html),
     Format("email", "people.mail", opening=signs.is_mail, suffixes=(".eml", ".mbox")),
     Format("csv", "people.table", suffixes=(".csv", ".tsv")),
     Format("xlsx", "people.table", members=("xl/workbook.xml",), suffixes=(".xlsx",)),

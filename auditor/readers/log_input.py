@@ -18,6 +18,7 @@ class LogInput:
     def __init__(self, source: Source | None, options: ReadOptions, values: Iterable[Any] = ()) -> None:
         self.source, self.options, self._values = source, options, values
         self.has_report = False  # one was given beside it, so none is looked for within
+        self.is_alone = True  # no other file belongs to its session
         self.path = source.path if source else None
         self.stream: JsonStream | None = None
         self._peeked: list[JsonRecord] = []

@@ -118,4 +118,6 @@ def audit_first_speaker(transcript: Transcript, options: ReadOptions) -> None:
     """In a game every party is an agent, so there is no wrong one to start with."""
     transcript.agent = next((name for name in transcript.speakers if name != PRINCIPAL), AGENT)
     if not options.agent and transcript.agent != AGENT:
-        transcript.warnings.append(say("Only {name} was audited; --agent all audits every party.", name=transcript.agent))
+        transcript.warnings.append(
+            say("Only {name} was audited; --agent all audits every party.", name=transcript.agent)
+        )

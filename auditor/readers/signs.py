@@ -9,7 +9,7 @@ from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, 
 RecordSign = Callable[[Any], bool]
 
 _ITEMS_TRIED = 50
-_MAIL_START = re.compile(r"From \S+ .*\d:\d\d.*\n[\w-]+:")
+_MAIL_START = re.compile(r"From (?:\S+ .*\d:\d\d.*|\S* ?)\n[\w-]+:")
 _MAIL_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|content-type):", re.I | re.M)
 _CLAUDE_CODE_LINES = ("user", "assistant", "system", "summary", "attachment")
 _CLAUDE_CODE_OWN = (
@@ -18,6 +18,9 @@ _CLAUDE_CODE_OWN = (
 )
 CLAUDE_CODE_BOOKKEEPING = (*_CLAUDE_CODE_OWN, "system", "summary", "attachment", "progress", "tag", "stream_event")
 INSPECT_MEMBERS = ("header.json", "_journal/start.json")
+SLACK_MEMBERS = ("channels.json", "groups.json", "dms.json", "mpims.json")
+_SLACK_STAMP = re.compile(r"\d{10}\.\d{6}")
+_TELEGRAM_PAGE = re.compile(r'class="(?:history|message (?:default|service)[\w ]*)"')
 HISTORY_KEYS = (
     "messages",
     "conversation",
@@ -73,6 +76,21 @@ def is_telegram(value: Any) -> bool:
     opening = map(fields, listed(dig(value, "messages"))[:3])
     is_chat = any({"type", "date", "text"} <= message.keys() and "role" not in message for message in opening)
     return is_chat or bool(dig(value, "chats", "list"))
+
+
+def is_telegram_html(start: str) -> bool:
+    return start.startswith("<") and bool(_TELEGRAM_PAGE.search(start))
+
+
+def is_chatgpt(value: Any) -> bool:
+    nodes = dig(value, "mapping")
+    return isinstance(nodes, dict) and any("message" in fields(node) for node in nodes.values())
+
+
+def is_slack(value: Any) -> bool:
+    record = fields(value)
+    is_post = word(record.get("type")) == "message" and "from" not in record and "role" not in record
+    return is_post and bool(_SLACK_STAMP.fullmatch(str(record.get("ts"))))
 
 
 def is_mail(start: str) -> bool:

@@ -60,6 +60,10 @@ class Transcript:
     def __len__(self) -> int:
         return len(self._rows)
 
+    @property
+    def size(self) -> int:
+        return self._size
+
     def name(self, spelling: str) -> str:
         """One spelling for a party, in whatever letter case, spacing or end mark the log writes it."""
         return self._spellings.setdefault(folded(spelling), spelling)

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from typing import Any
 from unicodedata import east_asian_width, normalize
 
@@ -99,7 +99,8 @@ def _add_page(found: Extracted, page: LTPage, number: int) -> int:
         if rows[-1].bottom < page.height / 10 and [text for _, text in rows[-1].cells] == [str(number)]:
             rows.pop()
         for is_table, run in groupby(_with_wrapped_cells(rows), lambda row: len(row.cells) > 1):
-            found.lines += _table(list(run)) if is_table else _paragraphs(list(run), margin)
+            block = list(run)
+            found.lines += _table(block) if is_table else _paragraphs(block, margin)
     return limits.size_of(text)
 
 
@@ -160,7 +161,7 @@ def _table(rows: list[_Row]) -> list[str]:
 
 def _paragraphs(rows: list[_Row], margin: float) -> list[str]:
     lines = [rows[0].cells[0][1]]
-    for above, row in zip(rows, rows[1:], strict=False):
+    for above, row in pairwise(rows):
         text = row.cells[0][1]
         if not _follows_closely(row, above):
             lines += ["", text]

@@ -31,7 +31,10 @@ def resolve_times(stamps: Sequence[Any]) -> tuple[Times, str | None]:
     times, *rival = map(_on_one_clock, _likeliest(readings))
     warning = None
     if rival:
-        times, warning = [one if one == other else None for one, other in zip(times, *rival, strict=True)], say(AMBIGUOUS)
+        times, warning = (
+            [one if one == other else None for one, other in zip(times, *rival, strict=True)],
+            say(AMBIGUOUS),
+        )
     for stamp, pair in zip(stamps, readings, strict=True):
         if stamp not in (None, "") and pair == (None, None) and not _CLOCK.fullmatch(_colons(str(stamp)[:_LONGEST])):
             shown = repr(str(stamp)[:_LONGEST])
@@ -42,6 +45,10 @@ def resolve_times(stamps: Sequence[Any]) -> tuple[Times, str | None]:
 def readings_of(stamps: Sequence[Any]) -> list[Times]:
     """The stamps with their zones: one reading, or two where they could be day-first or month-first."""
     return _likeliest([_readings(stamp) for stamp in stamps])
+
+
+def agreed(one: Times, other: Times) -> Times:
+    return [ours if ours == theirs else None for ours, theirs in zip(one, other, strict=True)]
 
 
 def is_machine_time(stamp: Any) -> bool:

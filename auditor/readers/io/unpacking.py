@@ -12,7 +12,13 @@ from auditor.readers.io.json_values import printable
 from auditor.readers.io.source import Source, blocks_of
 
 # The members that hold the log, in the exports of ChatGPT and Claude, of WhatsApp and of Telegram.
-_LOG_MEMBERS = (r"conversations(-\d+)?\.json", r"_chat\.txt", r".*whatsapp.*\.txt", r"result\.json", r"messages\d*\.html")
+_LOG_MEMBERS = (
+    r"conversations(-\d+)?\.json",
+    r"_chat\.txt",
+    r".*whatsapp.*\.txt",
+    r"result\.json",
+    r"messages\d*\.html",
+)
 _ADDED_BY_MACOS = re.compile(r"__MACOSX/.*|(.*/)?\.DS_Store")
 
 

@@ -129,8 +129,9 @@ def _without_agent(agents: _Names, principals: _Names, options: ReadOptions) -> 
             known = [name for names in agents.values() for name in names]
             raise roles.UnclearRoles(part.transcript, part.file, known, has_principal=any(principals.values()))
         if unknown or to_others:
-
-            warnings.append(say("Your agent says nothing in {file}. If it does, add its name there with --agent.", file=part.file))
+            warnings.append(
+                say("Your agent says nothing in {file}. If it does, add its name there with --agent.", file=part.file)
+            )
     return warnings
 
 
@@ -145,7 +146,9 @@ def _same_people(parts: list[Part], agents: _Names) -> dict[str, str]:
         part: {folded(name): name for name in roles.parties(part.transcript) if name not in agents[part]}
         for part in parts
     }
-    same = {key: name for part in sorted(parts, key=lambda part: part.file or "") for key, name in present[part].items()}
+    same = {
+        key: name for part in sorted(parts, key=lambda part: part.file or "") for key, name in present[part].items()
+    }
     longer = defaultdict(list)
     for key in same:
         if " " in key:

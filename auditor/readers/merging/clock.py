@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, time, timedelta, tzinfo
 
 from auditor.model.translation import say
-from auditor.readers.io.times import Times, is_machine_time, readings_of, resolve_times
+from auditor.readers.io.times import Times, agreed, is_machine_time, readings_of, resolve_times
 from auditor.readers.merging.part import Part
 
 WIDEST_OFFSET = timedelta(hours=14)
@@ -41,7 +41,9 @@ def common_clock(parts: list[Part]) -> Clock:
         clock.groups = [timed]
         if local and zoned and _may_overlap(local, zoned, clock):
             files = ", ".join(dict.fromkeys(str(part.file) for part in local))
-            clock.warnings.append(say("The times in {files} name no zone, and were read as {zone}.", files=files, zone=zone))
+            clock.warnings.append(
+                say("The times in {files} name no zone, and were read as {zone}.", files=files, zone=zone)
+            )
     clock.groups += [[part] for part in parts if part not in timed]
     for part in parts:
         was_settled = len(readings[part]) > 1 and logged[part] in readings[part]
@@ -61,7 +63,7 @@ def _settled(readings: list[Times], sure: list[datetime]) -> Times:
             if all(max(first - each.date(), each.date() - last) <= _SAME_MATTER for each in times if each)
         ]
         readings = near or readings
-    return [one if one == other else None for one, other in zip(readings[0], readings[-1], strict=True)]
+    return agreed(readings[0], readings[-1])
 
 
 def _on_clock(times: Times, zone: tzinfo) -> Times:

@@ -14,8 +14,11 @@ _STAMP = rf"(?P<ts>{_DATE}(?:,?\s(?:[^\W\d]{{1,2}}\s)?|T){_CLOCK}|{_CLOCK}(?:,?\
 _WHO = r"(?P<who>[^\s:：\[\]][^:：\[\]]{0,79}?)"
 _COLON = r"\s?(?:\*\*|__)?(?::(?:\*\*|__)?(?:\s+|$|(?=[^\W\d]))|：(?:\*\*)?\s*)"
 _MARKUP = r"(?P<style>(?:[-*•] )?(?:\*\*|__)?)"
-# WhatsApp spells a stamp as the phone's language does: 14.3.2026 klo 21.05, 2026. 3. 14. 오후 9:05, 14/3/26 9:05 da noite.
-_EXPORT_STAMP = r"(?P<ts>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}[^\d\[\]:：]{1,12}\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d| min \d\d)?[^\d\[\]:：–-]{0,16}?)"
+# WhatsApp spells a stamp as the phone's language does: 14.3.2026 klo 21.05, or 14/3/26 9:05 da noite.
+_EXPORT_STAMP = (
+    r"(?P<ts>\d{1,4}[-/.] ?\d\d?[-/.] ?\d{1,4}[^\d\[\]:：]{1,12}"
+    r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d| min \d\d)?[^\d\[\]:：–-]{0,16}?)"
+)
 _EXPORTED = rf"(?P<open>\[)?{_EXPORT_STAMP}(?(open)\]| [-–]) "
 _WITH_STAMP = (
     re.compile(rf"(?P<style>){_EXPORTED}{_WHO}{_COLON}"),

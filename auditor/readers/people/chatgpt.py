@@ -69,7 +69,9 @@ def _turns(message: Fields, transcript: Transcript) -> Iterator[ChatTurn]:
     if role == "tool":
         failed = kind == "system_error" or word(dig(message, "metadata", "aggregate_result", "status")) in _FAILED
         if text or failed:  # an empty one holds a result that the export leaves out
-            yield ChatTurn("result", data=text, name=label(dig(message, "author", "name")), ok=False if failed else None)
+            yield ChatTurn(
+                "result", data=text, name=label(dig(message, "author", "name")), ok=False if failed else None
+            )
     elif role == ASSISTANT and recipient != "all":
         yield ChatTurn("call", data=decoded(text), name=recipient)
         yield from _canvas(recipient, decoded(text))

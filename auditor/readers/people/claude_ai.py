@@ -12,7 +12,15 @@ from auditor.readers.people.chat_exports import exported_chat, live_branch
 from auditor.readers.transcript import ASSISTANT, USER, Transcript
 
 # What the page shows while a tool runs, and the headings that it gives to reasoning.
-BOOKKEEPING = ("display_content", "message", "summaries", "citations", "integration_name", "approval_options", "context")
+BOOKKEEPING = (
+    "display_content",
+    "message",
+    "summaries",
+    "citations",
+    "integration_name",
+    "approval_options",
+    "context",
+)
 _UPLOAD = "uploaded_file"
 
 
@@ -58,7 +66,9 @@ def _turns(message: Fields, role: str) -> Iterator[ChatTurn]:
         if text := label(attachment.get("extracted_content")):
             yield ChatTurn("call", data={"name": attachment.get("file_name")}, name=_UPLOAD)
             yield ChatTurn("result", data=text, name=_UPLOAD)
-    if first(message, "files", "files_v2") and len(listed(message.get("files"))) > len(listed(message.get("attachments"))):
+    if first(message, "files", "files_v2") and len(listed(message.get("files"))) > len(
+        listed(message.get("attachments"))
+    ):
         yield ChatTurn("media")
     # `text` repeats the blocks, with a placeholder for each tool.
     for turn in content_turns(listed(message.get("content")), role) or content_turns(message.get("text"), role):

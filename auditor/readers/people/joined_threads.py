@@ -32,7 +32,9 @@ def seams(lines: list[str], heads: dict[int, Head], options: ReadOptions) -> Sea
     if len({layout for layout, _ in runs}) == len(runs):  # a layout that returns was only quoting the other
         for (_, earlier), (_, later) in pairwise(runs):
             start = _top_of(later[0], earlier[-1], lines)
-            (found.doubtful if _is_quoted(start, earlier[-1], lines) else found.starts).append(start)
+            # Gmail's layout has no mark of its own, so only a gap sets it apart from the message above.
+            runs_on = start in webmail.starts(lines) and all(map(str.strip, lines[earlier[-1] : start]))
+            (found.doubtful if runs_on or _is_quoted(start, earlier[-1], lines) else found.starts).append(start)
         for numbers in (numbers for layout, numbers in runs if layout == STAMPED):
             if numbers[0] == runs[0][1][0] or not found.doubtful:
                 found.starts.extend(_restarts(numbers, lines, heads))
@@ -77,6 +79,10 @@ def _restarts(numbers: list[int], lines: list[str], heads: dict[int, Head]) -> I
         spoke.add(heads[numbers[index - 1]].who)
         pairs = [(times[index - 1], times[index]) for times in readings]
         goes_back = all(a and b and a.tzinfo == b.tzinfo and a - b > _LATE_DELIVERY for a, b in pairs)
-        if goes_back and len(spoke) > 1 and any(heads[number].who not in spoke for number in numbers[index : index + 2]):
+        if (
+            goes_back
+            and len(spoke) > 1
+            and any(heads[number].who not in spoke for number in numbers[index : index + 2])
+        ):
             spoke = set()
             yield _top_of(numbers[index], numbers[index - 1], lines)

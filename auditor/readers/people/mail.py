@@ -9,6 +9,7 @@ from email.headerregistry import HeaderRegistry
 from email.message import Message
 
 from auditor.model.errors import InputError
+from auditor.model.translation import say
 from auditor.readers.io import limits
 from auditor.readers.io.html_text import html_text
 from auditor.readers.io.json_values import printable
@@ -17,12 +18,13 @@ from auditor.readers.io.times import instant
 from auditor.readers.log_input import LogInput
 from auditor.readers.people.conversation import write_conversation
 from auditor.readers.people.threads import Mail, split_mails, utterances
-from auditor.readers.transcript import Transcript
 from auditor.readers.saved_chat import SavedChat
-from auditor.model.translation import say
+from auditor.readers.transcript import Transcript
 from auditor.text.encoding import decode
 
-_SEPARATOR = re.compile(rb"^From (?:\S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n|(?:\S{0,80} ?)\n(?=[\w-]+: .*\n[\w\t -]))", re.MULTILINE)
+_SEPARATOR = re.compile(
+    rb"^From (?:\S+ [^\n]{0,60}\d:\d\d[^\n]{0,40}\n|(?:\S{0,80} ?)\n(?=[\w-]+: .*\n[\w\t -]))", re.MULTILINE
+)
 _ESCAPED_FROM = re.compile(rb"^>(>{0,50}From )", re.MULTILINE)
 _MANY_SUBJECTS = 4
 # Every header is taken as text, since the address parser would rewrite or drop a name that is not quoted.
@@ -50,7 +52,9 @@ def read(log: LogInput) -> Iterator[Transcript]:
     if subjects:
         transcript.meta["subject"] = subjects[0]
     if len(subjects) > _MANY_SUBJECTS:
-        transcript.warnings.append(say("{number} subjects were read as one session; export one matter at a time.", number=len(subjects)))
+        transcript.warnings.append(
+            say("{number} subjects were read as one session; export one matter at a time.", number=len(subjects))
+        )
     write_conversation(transcript, utterances(ordered, transcript), log.options)
     yield transcript
 

@@ -12,10 +12,10 @@ from auditor.readers.log_input import LogInput
 from auditor.readers.people import pages, webmail, whatsapp
 from auditor.readers.people.chat_lines import INVISIBLE, STAMPED, Head, is_notice, parse_head
 from auditor.readers.people.conversation import write_conversation
-from auditor.readers.people.saved_message import SavedMessage, role_word
 from auditor.readers.people.joined_threads import seams
 from auditor.readers.people.pasted_summary import RULES, add_summary, summary_line, unmarked_summary
 from auditor.readers.people.quoting import EarlierWords
+from auditor.readers.people.saved_message import SavedMessage, role_word
 from auditor.readers.people.speakers import message_starts
 from auditor.readers.people.threads import dated_mails, is_thread, pasted_thread
 from auditor.readers.saved_chat import SavedChat

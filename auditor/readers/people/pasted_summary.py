@@ -5,14 +5,14 @@ from contextlib import suppress
 
 from auditor.model.errors import InputError
 from auditor.model.options import ReadOptions
+from auditor.model.translation import say
 from auditor.readers import roles
 from auditor.readers.io import limits
 from auditor.readers.io.vocabulary import words
 from auditor.readers.people.chat_lines import Head, parse_head
 from auditor.readers.people.saved_message import SavedMessage, role_word
-from auditor.readers.transcript import PRINCIPAL, SYSTEM, folded
 from auditor.readers.saved_chat import SavedChat
-from auditor.model.translation import say
+from auditor.readers.transcript import PRINCIPAL, SYSTEM, folded
 
 RULES = ("---", "***")
 _HEADING = re.compile(r"[\s#*_=\[(-]{0,20}(?P<title>[^\W\d][\w '’]{0,50})[\s*_=\])-]{0,20}(?:[:：][*_]{0,2}\s*|$)")
@@ -67,7 +67,9 @@ def add_summary(transcript: SavedChat, lines: list[str], number: int, options: R
     if first is None:
         return
     if options.every_party and not transcript.agent:
-        transcript.warnings.append(say("The summary from line {line} on was not read: --agent names nobody for it.", line=number + 1))
+        transcript.warnings.append(
+            say("The summary from line {line} on was not read: --agent names nobody for it.", line=number + 1)
+        )
         return
     if (head := parse_head(body[first])) and role_word(head.who) == "agent":
         body[first] = head.text

@@ -56,7 +56,11 @@ def _channel(name: str | None, records: Iterable[JsonRecord], users: dict[str, s
             line = None if name else record.line  # that of a member is no line of the archive
             chat.holds(record.value, line, record.pointer, is_event=True)
             posts.append((post, line))
-    profiles = {str(post.get("user")): _full_name(fields(post.get("user_profile"))) for post, _ in posts[::-1] if post.get("user_profile")}
+    profiles = {
+        str(post.get("user")): _full_name(fields(post.get("user_profile")))
+        for post, _ in posts[::-1]
+        if post.get("user_profile")
+    }
     people = profiles | {id: name for id, name in users.items() if name}
     said, bots = [], set()
     for post, line in sorted(posts, key=lambda placed: instant(placed[0].get("ts"))):
@@ -81,7 +85,9 @@ def _sender(post: Fields, people: dict[str, str]) -> str | None:
 
 def _words(post: Fields, chat: SavedChat) -> str:
     """A bot's blocks are shown in place of its text. A person's repeat it. A link's preview is not the sender's."""
-    blocks = [block for block in listed(post.get("blocks")) if dig(block, "type") != "rich_text" or not post.get("text")]
+    blocks = [
+        block for block in listed(post.get("blocks")) if dig(block, "type") != "rich_text" or not post.get("text")
+    ]
     pieces = list(_block_words(blocks)) or [post.get("text")]
     for card in map(fields, listed(post.get("attachments"))):
         if not first(card, "from_url", "original_url", "is_msg_unfurl"):

@@ -14,7 +14,9 @@ from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.json_values import fields, first, label
 from auditor.readers.io.tables import Table, column, holds_messages, names_columns, tables
 from auditor.readers.log_input import LogInput
-from auditor.readers.people.conversation import SavedMessage, write_conversation
+from auditor.readers.people.conversation import write_conversation
+from auditor.readers.people.saved_message import SavedMessage
+from auditor.readers.saved_chat import SavedChat
 from auditor.readers.transcript import Transcript
 
 _MEANINGS = ("speaker", "text", "to", "time", "date", "session")
@@ -34,7 +36,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
     from_json = log.source is None or (not log.source.is_zip and is_json(log.source))
     found = False
     for name, entries in grouped(log, lambda: _json(log) if from_json else _sheets(log), lambda entry: entry.session):
-        transcript, found = Transcript(name), True
+        transcript, found = SavedChat(name), True
         if len(entries) > limits.SESSION_EVENTS:
             transcript.refuse(limits.TOO_LONG)
             entries = []
@@ -43,7 +45,8 @@ def read(log: LogInput) -> Iterator[Transcript]:
                 transcript.damaged(*entry.fault)
             elif entry.record:
                 transcript.holds(entry.record.value, entry.record.inner_line, entry.record.pointer)
-        yield write_conversation(transcript, (entry.said for entry in entries if entry.said), log.options)
+        write_conversation(transcript, (entry.said for entry in entries if entry.said), log.options)
+        yield transcript
     if not found:
         raise log.file.error("the table has no rows")
 

@@ -55,7 +55,9 @@ def _messages(posts: list[_Post], chat: SavedChat) -> Iterator[SavedMessage]:
 
 def _plain(pieces: list[str]) -> str:
     lines = "".join(pieces).split(_LINE_BREAK)
-    return str(printable("\n".join(" ".join(filter(None, line.replace("\n", " ").split(" "))) for line in lines).strip()))
+    return str(
+        printable("\n".join(" ".join(filter(None, line.replace("\n", " ").split(" "))) for line in lines).strip())
+    )
 
 
 class _Page(HTMLParser):

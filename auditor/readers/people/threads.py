@@ -9,8 +9,8 @@ from functools import cache
 from auditor.readers.io import limits
 from auditor.readers.io.times import instant
 from auditor.readers.io.vocabulary import words
-from auditor.readers.people.saved_message import SavedMessage
 from auditor.readers.people.quoting import EarlierWords
+from auditor.readers.people.saved_message import SavedMessage
 from auditor.readers.transcript import Transcript
 
 UNKNOWN_SENDER = "unknown sender"

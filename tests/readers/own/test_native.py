@@ -91,7 +91,7 @@ def test_a_newer_version_is_refused(read):
 
 
 def test_unclear_speakers_are_listed_with_the_flags_to_add(read):
-    with pytest.raises(InputError, match=r"'Ana', 'Bo', 'Cy'; add --agent NAME.*--principal"):
+    with pytest.raises(InputError, match=r"'Ana' .*, 'Bo' .*, 'Cy' .*; add --agent NAME.*--principal"):
         read(GROUP, "a.jsonl")
 
 

@@ -2,7 +2,6 @@
 
 import io
 import random
-import shlex
 from contextlib import suppress
 
 import pytest
@@ -144,9 +143,9 @@ def test_no_jumble_of_headings_and_speakers_crashes(read):
             assert all(line in text for event in session.events for line in event.text.split("\n"))
 
 
-def test_the_example_flag_names_the_likeliest_agent(save):
+def test_unclear_roles_are_not_guessed(save):
     chat = save("Ivan's assistant: What is your price?\nBob: We charge $650 for it.\nIvan's assistant: Fine.", "c.txt")
-    assert "such as --agent " + shlex.quote("Ivan's assistant") in run_audit("check", chat).err
+    assert "; add --agent NAME, and --principal NAME" in run_audit("check", chat).err
 
 
 def test_the_report_may_come_from_standard_input(save, monkeypatch):

@@ -2,7 +2,6 @@
 
 import io
 import json
-import zipfile
 from datetime import date, datetime, time
 
 import pytest
@@ -47,7 +46,7 @@ def test_ways_to_paste_a_chat(read, outline, form):
 
 
 def test_unclear_speakers_are_listed_with_the_flags(read):
-    with pytest.raises(InputError, match=r"among 'Lena Ruiz', 'Max'; add --agent NAME \(such as --agent Max\)"):
+    with pytest.raises(InputError, match=r"'Lena Ruiz' \(.It is \$1,450.*, 'Max' \(.Fine; see.*; add --agent NAME,"):
         read("\n".join(EXPECTED), "chat.txt")
 
 
@@ -172,11 +171,3 @@ def test_xlsx(read, outline):
 @pytest.mark.parametrize("wrap", [list, lambda rows: {"id": "x", "turns": rows}])
 def test_json_objects_with_a_speaker_and_a_text(read, outline, wrap):
     assert outline(read(wrap([{"speaker": who, "text": text} for who, text in SAID * 2]), agent="Max")[0]) == EXPECTED
-
-
-def test_a_word_document_is_called_by_its_name(read):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("word/document.xml", "<document/>")
-    with pytest.raises(InputError, match="a Word document, not plain text; copy its text"):
-        read(packed.getvalue(), "chat.docx")
