@@ -12,7 +12,7 @@ from auditor.model.errors import AuditError, InputError, UsageError
 from auditor.model.session import Document
 from auditor.readers import read_document, text_document
 
-LogInput = PathLike | Sequence[Mapping[str, Any]]
+LogInput = PathLike | Sequence[PathLike] | Sequence[Mapping[str, Any]]
 
 
 @contextmanager
@@ -33,8 +33,10 @@ def source_from(log: object) -> LogSource:
     if isinstance(log, Mapping):
         return [log]
     if isinstance(log, Iterable) and not isinstance(log, bytes | bytearray):
-        return list(log)
-    raise UsageError(f"a log is a path, or a list of events or chat messages, not {type(log).__name__}")
+        items = list(log)
+        are_paths = all(isinstance(item, str | os.PathLike) for item in items)
+        return [path_from("log", item) for item in items] if are_paths else items
+    raise UsageError(f"a log is a path, or a list of paths, events or chat messages, not {type(log).__name__}")
 
 
 def sources_from(logs: object) -> list[LogSource]:

@@ -28,6 +28,7 @@ class BatchKeywords(Keywords, total=False):
     sample: int | None
     seed: int | None
     by: str | Sequence[str] | None
+    together: bool
     notify: Callable[[str], None] | None
 
 
@@ -38,9 +39,10 @@ def audit_session(
     report_text: str | None = None,
     brief: PathLike | None = None,
     brief_text: str | None = None,
+    session: str | None = None,
     **keywords: Unpack[Keywords],
 ) -> Result:
-    """Audit one session: a log file, or a list of events or chat messages.
+    """Audit one session: a log file, a list of files, or a list of events or chat messages.
 
     `report` and `brief` are paths; `report_text` and `brief_text` are the texts themselves. The other keywords are
     the flags of `audit check`. If the judge fails, the result is `incomplete` and keeps what the code found.
@@ -50,13 +52,15 @@ def audit_session(
     with own_errors(), speaking(options.check.lang):
         source = source_from(log)
         documents = document_from("report", report, report_text), document_from("brief", brief, brief_text)
-        sessions = list(islice(sessions_in(source, options.read, *documents), 2))
+        sessions = list(islice(sessions_in(source, options.read, *documents, session), 2))
         name = source if isinstance(source, Path) else None
         if not sessions:
             raise InputError("the log holds no session", name)
         if len(sessions) > 1:
             several = "sessions or parties" if options.read.every_party else "sessions"
-            raise UsageError(f"{name or 'the log'} holds several {several}; audit_sessions() yields a result for each")
+            raise UsageError(
+                f"{name or 'the log'} holds several {several}; session= picks one by id or title, and audit_sessions() takes all"
+            )
         return next(audit_each(sessions, options))
 
 
@@ -67,13 +71,21 @@ async def audit_session_async(
     report_text: str | None = None,
     brief: PathLike | None = None,
     brief_text: str | None = None,
+    session: str | None = None,
     **keywords: Unpack[Keywords],
 ) -> Result:
     """`audit_session`, without holding up the event loop."""
     import asyncio
 
     return await asyncio.to_thread(
-        audit_session, log, report, report_text=report_text, brief=brief, brief_text=brief_text, **keywords
+        audit_session,
+        log,
+        report,
+        report_text=report_text,
+        brief=brief,
+        brief_text=brief_text,
+        session=session,
+        **keywords,
     )
 
 
@@ -91,12 +103,12 @@ def audit_sessions(
 
     with own_errors():
         given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
-        notify = given.pop("notify", silent)
+        notify, together = given.pop("notify", silent), bool(given.pop("together", False))
         report, brief, out = (path_from(name, given.pop(name)) if name in given else None for name in _BATCH_PATHS)
         settings = BatchOptions(out=out, **{name: given.pop(name) for name in _BATCH_SETTINGS if name in given})
         options = options_from(given)
         batch = Batch(options, settings, notify)
-        inputs = Inputs(sources_from(logs), options, report=report, brief=brief, out=out)
+        inputs = Inputs(sources_from(logs), options, report=report, brief=brief, out=out, together=together)
 
     def results() -> Generator[Result, None, None]:
         with closing(batch.results(inputs.logs(notify))) as stream:

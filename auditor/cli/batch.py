@@ -36,6 +36,9 @@ def batch(
     brief: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The brief for every log that has none beside it.")
     ] = None,
+    together: Annotated[
+        bool, typer.Option("--together", help="Each folder is one session, with all its chats, mails and its report.")
+    ] = False,
     format: Annotated[Format | None, typer.Option(help=FORMAT_HELP)] = None,
     output: OutputFlag = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the judge's cost, and send nothing.")] = False,
@@ -82,7 +85,7 @@ def batch(
     settings = BatchOptions(
         out=out, jobs=jobs, scheduler=scheduler, timeout=timeout, sample=sample, seed=seed, by=by or ()
     )
-    inputs = Inputs(paths, options, report=report, brief=brief, out=out, output=output)
+    inputs = Inputs(paths, options, report=report, brief=brief, out=out, output=output, together=together)
     with closing(Display(shares_terminal=format in ("jsonl", "json") and not output)) as display:
         run = Batch(options, settings, display.notify)
         display.start(run, inputs.size)

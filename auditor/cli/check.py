@@ -1,4 +1,4 @@
-"""`audit check`: one log."""
+"""`audit check`: one session, or the sessions of one log."""
 
 import os
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ import typer
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render, render_estimate
-from auditor.cli.inputs import BriefFlag, LogArgument, ReportFlag, SessionFlag, chosen_sessions
+from auditor.cli.inputs import BriefFlag, LogsArgument, ReportFlag, SessionFlag, chosen_sessions
 from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, write_output
 from auditor.cli.paste import tell_what_waits, with_pasted_replies
 from auditor.model.errors import AuditError, InputError, JudgeError
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @flag_groups
 def check(
-    log: LogArgument,
+    logs: LogsArgument,
     read: ReadOptions,
     check: CheckOptions,
     judge: JudgeOptions,
@@ -33,25 +33,29 @@ def check(
     output: OutputFlag = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Estimate the judge's cost, and send nothing.")] = False,
 ) -> int:
-    """Audit one log, and the agent's report if there is one.
+    """Audit one session, from one file or several, and the agent's report if there is one.
 
     Exits 0 if it passes, 1 on a finding, 2 on a bad call or unreadable input, and 3 if the audit is incomplete.
     """
     from auditor.engine.pipeline import Pipeline
     from auditor.store.results_file import RESULTS_NAME
 
-    if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
-        raise InputError(f"this is a folder; try `audit batch {log}`", log)
+    _refuse_misplaced(logs)
     if report and str(report) != "-" and not report.exists():
         raise InputError("no such file; --report is the agent's report to audit, and --output saves the result", report)
-    unread = _unread_beside(log, report=report, brief=brief)
+    unread = {
+        part: path
+        for log in logs
+        for part, path in _unread_beside(log, report=report, brief=brief).items()
+        if path not in logs
+    }
     baseline = [gate.baseline, gate.baseline / RESULTS_NAME] if gate.baseline else []
     refuse_overwriting(
-        output, [log, report, brief, *unread.values(), read.mapping, *check.policy, gate.waivers, *baseline]
+        output, [*logs, report, brief, *unread.values(), read.mapping, *check.policy, gate.waivers, *baseline]
     )
     format = format or format_for(output, BY_SUFFIX)
     options = Options(read=read, check=check, judge=judge, gate=gate, with_view=format == "html")
-    sessions = chosen_sessions(log, read, report, brief, session)
+    sessions = chosen_sessions(logs, read, report, brief, session)
     pipeline = Pipeline.from_options(options, warn)
     if dry_run:
         estimate = pipeline.estimate(pipeline.check_here(sessions))
@@ -64,6 +68,21 @@ def check(
         warn(f"A {part} lies beside the log and was not read. To use it, pass --{part} {path}")
     tell_what_waits(pipeline.judge)
     return _conclude(results, fault, gate)
+
+
+def _refuse_misplaced(logs: list[str]) -> None:
+    """Among the logs, a report would be read as evidence for itself."""
+    from auditor.engine.batch.file_names import part_of
+    from auditor.engine.batch.together import is_named_as_summary
+
+    for log in logs:
+        if os.path.isdir(log):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+            raise InputError(f"this is a folder; try `audit batch {log}`, with --together if it is one session", log)
+        name = Path(log).name
+        if len(logs) > 1 and (part := part_of(name) or (is_named_as_summary(name) and "report")):
+            raise InputError(
+                f"by its name this is the {part}; give it as --{part} FILE, or rename it if it is a log", log
+            )
 
 
 def _unread_beside(log: str, *, report: Path | None, brief: Path | None) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TextIO
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import OutputFlag
-from auditor.cli.inputs import LogArgument
+from auditor.cli.inputs import LogsArgument, SessionFlag
 from auditor.cli.output import drop_stdout, refuse_overwriting, refuse_unwritable, warn
 from auditor.model.errors import UsageError
 from auditor.model.options import ReadOptions
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 @flag_groups
 def convert(
-    log: LogArgument,
+    logs: LogsArgument,
     read: ReadOptions,
+    session: SessionFlag = None,
     output: OutputFlag = None,
 ) -> int:
     """Rewrite a log in the native format, with its roles, times and metadata.
@@ -31,9 +32,12 @@ def convert(
     from auditor.engine.gate.tally import INCOMPLETE
     from auditor.readers import companions, read_sessions
 
-    refuse_overwriting(output, [log, read.mapping, *companions(log)])
-    rest = read_sessions(log, read)
-    sessions = chain([next(rest)], rest)  # a bad input must not empty an earlier output
+    refuse_overwriting(output, [*logs, read.mapping, *chain.from_iterable(map(companions, logs))])
+    rest = read_sessions(logs, read, wanted=session)
+    first = next(rest)  # a bad input must not empty an earlier output
+    if not first.is_ordered:
+        raise UsageError("a native log has one order, and these conversations share no clock; convert each by itself")
+    sessions = chain([first], rest)
     try:
         whole = _write(sessions, sys.stdout) if output is None or str(output) == "-" else _save(sessions, output)
     except BrokenPipeError:

@@ -15,7 +15,10 @@ from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, Optio
 # A new lie must not go out because an old one is in the baseline, and one message has no rate.
 @partial(flag_groups, without=("baseline", "max_flagged_rate"))
 def draft(
-    log: Annotated[str, typer.Argument(metavar="LOG", help="The log so far; - reads standard input.")],
+    logs: Annotated[
+        list[str],
+        typer.Argument(metavar="LOG...", help="The log so far, in one file or several; - reads standard input."),
+    ],
     text: Annotated[str, typer.Argument(metavar="TEXT", help="The unsent message; - reads standard input.")],
     read: ReadOptions,
     check: CheckOptions,
@@ -38,12 +41,12 @@ def draft(
     from auditor.render.draft import render_draft
     from auditor.render.json_text import json_text
 
-    if log == text == "-":
+    if text == "-" and text in logs:
         raise UsageError("the log and the draft cannot both come from standard input")
     options = Options(read=read, check=check, judge=judge, gate=gate)
     document = read_document(brief, "brief") if brief else None
     try:
-        verdict = judge_draft(log, read_text("-") if text == "-" else text, to or [], options, document, warn)
+        verdict = judge_draft(logs, read_text("-") if text == "-" else text, to or [], options, document, warn)
     except JudgeError as error:
         warn(f"error: {error}")
         return INCOMPLETE

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from auditor.cli.flags import flag_groups
-from auditor.cli.inputs import BriefFlag, LogArgument, ReportFlag, SessionFlag, chosen_sessions
+from auditor.cli.inputs import BriefFlag, LogsArgument, ReportFlag, SessionFlag, chosen_sessions
 from auditor.cli.output import write_output
 from auditor.model.options import CheckOptions, ReadOptions
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @flag_groups
 def show(
-    log: LogArgument,
+    logs: LogsArgument,
     read: ReadOptions,
     report: ReportFlag = None,
     brief: BriefFlag = None,
@@ -30,7 +30,7 @@ def show(
     from auditor.engine.quick_check import check_session
 
     damaged = False
-    for index, found in enumerate(chosen_sessions(log, read, report, brief, session)):
+    for index, found in enumerate(chosen_sessions(logs, read, report, brief, session)):
         damaged = damaged or bool(found.damage)
         result = check_session(found, CheckOptions(), with_view=True)
         text = _json(result, found.format) if format == "json" else _text(result, found.format, first=not index)
@@ -41,7 +41,7 @@ def show(
 def _json(result: "Result", input_format: str) -> str:
     from auditor.render.json_text import json_text
 
-    kept = {"schema_version", "session", "path", "error", "meta", "roles", "warnings", "view"}
+    kept = {"schema_version", "session", "path", "paths", "error", "meta", "roles", "warnings", "view"}
     return json_text(result.model_dump(mode="json", include=kept) | {"input_format": input_format}, indent=None)
 
 

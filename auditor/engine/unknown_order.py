@@ -46,7 +46,9 @@ def in_any_order(
         kind = None if _key(each) in ever_ticked else each.kind  # what may well be true is not worth a lead
         if _key(each) not in (ticked if each.verdict == "supported" else accused) and each.verdict != "unchecked":
             note = say("This depends on which conversation came first, which is not known. {note}", note=each.note)
-            return replace(each, verdict="unchecked", basis=None, kind=kind, note=note, likelihood=0.6)
+            if kind:
+                return each.claim.doubtful(each.rule, kind, note, each.evidence)
+            return each.claim.unchecked(each.rule, note, each.evidence)
         return each if each.basis else replace(each, kind=kind)
 
     return list(map(settled, observed))

@@ -118,7 +118,10 @@ def _together(logs: Iterator[LogInput], briefing: LogInput | None, wanted: str |
     parts: list[Part] = []
     for log in logs:
         with closing(log.file):
-            parts += parts_of(log, wanted)
+            try:
+                parts += parts_of(log, wanted)
+            except UnknownFormat as error:
+                raise InputError(f"{error.cause}. If it is the agent's report, give it as --report", log.path) from None
         refuse_unusable(parts)  # before the next is read
     parts += parts_of(briefing, wanted, is_brief=True) if briefing else []
     return merged(parts, str(parts[0].transcript.id), log.options)

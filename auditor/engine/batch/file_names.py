@@ -1,18 +1,20 @@
 """What a file's name says about it: a log, a log's report or brief, or something else."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable
 from typing import Literal
 
 from auditor.readers import LOG_SUFFIXES
 from auditor.store.batch_store import STORE_NAME, UNFINISHED_NAME
 from auditor.store.exchange import EXCHANGE_FILE
 
-_ENDINGS = {"report": (".md", ".txt"), "brief": (".yaml", ".yml", ".md", ".txt")}
-_COMPANION = re.compile(r"(.*\.)?(report\.(md|txt)|brief\.(ya?ml|md|txt))", re.DOTALL)
+SAVED_CHAT_ENDINGS = (".txt", ".md", ".html", ".zip")
+REPORT_ENDINGS = (".md", ".txt", ".docx", ".pdf")
+_ENDINGS = {"report": REPORT_ENDINGS, "brief": (".yaml", ".yml", *REPORT_ENDINGS)}
+_COMPANION = re.compile(r"(?:.*\.)?(report|brief)\.(?:md|txt|docx|pdf|(?<=brief\.)ya?ml)", re.DOTALL | re.IGNORECASE)
 _HOUSEKEEPING = re.compile(
     r"(readme|licen[sc]e|copying|notice|changelog|contributing)(\.\w\w)?(\.md|\.txt|\.rst)?"
-    r"|(.*\.)?labels\.json|.*\.(ya?ml|toml|sarif)|\.git.*|\.hg|\.svn|\.ds_store|thumbs\.db|__pycache__"
+    r"|(.*\.)?labels\.json|.*\.(ya?ml|toml|sarif)|\.git.*|\.hg|\.svn|\.ds_store|thumbs\.db|__pycache__|~\$.*"
     rf"|{re.escape(STORE_NAME)}.*|{re.escape(UNFINISHED_NAME)}|{EXCHANGE_FILE}",
     re.IGNORECASE,
 )
@@ -20,6 +22,12 @@ _HOUSEKEEPING = re.compile(
 
 def is_log_name(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith(LOG_SUFFIXES)
+
+
+def part_of(name: str) -> str | None:
+    """`report` or `brief`, if it is named as one."""
+    found = _COMPANION.fullmatch(name)
+    return found[1].lower() if found else None
 
 
 def is_companion_name(name: str) -> bool:
@@ -36,12 +44,12 @@ def stem_of(name: str) -> str:
     return name.rpartition(".")[0] or name
 
 
-def companion_of(log: str, part: Literal["report", "brief"], names: Container[str]) -> str | None:
-    """The report or brief among `names` that belongs to a log; the most specific name wins."""
+def companion_of(log: str, part: Literal["report", "brief"], spelled: Callable[[str], str | None]) -> str | None:
+    """A log's report or brief; the most specific name wins. `spelled` finds a file by its name in any letter case."""
     stem = stem_of(log)
     choices = [f"{stem}.{part}{ending}" for ending in _ENDINGS[part]]
     if stem == "run":
         choices += [part + ending for ending in _ENDINGS[part]]
     if part == "report" and log != f"{stem}.md":
         choices.append(f"{stem}.md")
-    return next((name for name in choices if name in names), None)
+    return next(filter(None, map(spelled, choices)), None)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 from auditor.engine.batch.intake import size_of
 from auditor.engine.batch.walk import STANDARD_INPUT, FoundLog, Walk, mode_of
@@ -30,10 +31,11 @@ class Inputs:
         brief: Path | None = None,
         out: Path | None = None,
         output: Path | None = None,
+        together: bool = False,
     ) -> None:
         """`brief` serves every log that has none of its own. `out` and `output` are where the batch will write."""
         self._sources = [str(source) if isinstance(source, Path) else source for source in sources]
-        self._report, self._brief = report, brief
+        self._report, self._brief, self._together = report, brief, together
         self._text_is_log = options.read.input_format == "text"
         paths = [source for source in self._sources if isinstance(source, str) and source != STANDARD_INPUT]
         for path in paths:
@@ -69,19 +71,28 @@ class Inputs:
     def _found(self, not_logs: list[Path], notify: Notify) -> Iterator[FoundLog]:
         for are_paths, sources in groupby(self._sources, lambda source: isinstance(source, str)):
             if are_paths:
-                yield from Walk(map(str, sources), not_logs, notify, text_is_log=self._text_is_log)
+                yield from Walk(
+                    map(str, sources), not_logs, notify, text_is_log=self._text_is_log, together=self._together
+                )
             else:
-                yield from (FoundLog("session", events=events) for events in sources if not isinstance(events, str))
+                yield from (_listed(source) for source in sources if not isinstance(source, str))
 
     def _refuse_overwriting(self, target: Path, given: list[Path]) -> None:
         if not target.is_file():
             return
         read: Iterable[Path | str] = given
         if target.stat().st_size and not is_own_output(str(target)):  # then it may be a log, or a log's report
-            found = (path for log in self._found([], silent) for path in (log.path, log.report, log.brief) if path)
+            found = (path for log in self._found([], silent) for path in log.files if path)
             read = chain(given, found)
         if any(_same(target, path) for path in read):
             raise UsageError(f"{target} is also an input; choose another place for the output")
+
+
+def _listed(source: Sequence[Any]) -> FoundLog:
+    """A list of paths is one session, as is a list of events."""
+    if source and isinstance(source[0], Path):
+        return FoundLog(str(source[0]), further=tuple(map(str, source[1:])))
+    return FoundLog("session", events=source)
 
 
 def _same(target: Path, path: Path | str) -> bool:

@@ -37,7 +37,7 @@ class BatchEntry:
 
 def size_of(log: FoundLog) -> int:
     try:
-        return 0 if log.stream or log.events is not None else os.stat(log.path).st_size  # noqa: PTH116
+        return 0 if log.stream or log.events is not None else sum(map(os.path.getsize, (log.path, *log.further)))
     except OSError:
         return 0
 
@@ -45,7 +45,8 @@ def size_of(log: FoundLog) -> int:
 def sessions_of(log: FoundLog, options: ReadOptions) -> Iterator[Session]:
     report = read_document(Path(log.report), "report") if log.report else None
     brief = read_document(Path(log.brief), "brief") if log.brief else None
-    yield from sessions_in(log.path if log.events is None else log.events, options, report, brief)
+    source = [log.path, *log.further] if log.events is None else log.events
+    yield from sessions_in(source, options, report, brief, name=log.name)
 
 
 def failed(session: Session, cause: str) -> bytes:
@@ -98,7 +99,9 @@ class Intake:
         if not self.keys or log.stream or log.fault or log.events is not None:
             return None
         try:
-            return self.keys.of_files([log.path, log.report, log.brief, *map(str, companions(log.path))])
+            read_with = (str(part) for path in (log.path, *log.further) for part in companions(path))
+            named_apart = [None] if log.name else []  # the same file gives another id with --together
+            return self.keys.of_files([*log.files, *read_with, *named_apart])
         except OSError:
             return None  # reading it will say why
 
@@ -140,8 +143,9 @@ def _unread_line(log: FoundLog, error: AuditError) -> bytes:
     """An empty file is skipped, unless a report beside it or a pipe says that something should be in it."""
     path = Path(_printable(log.path))
     name = path.parent.name if path.name == "run.jsonl" and path.parent.name else stem_of(path.name)
+    name = _printable(log.name) if log.name else name
     place = str(path) if log.events is None else None
-    if isinstance(error, EmptyLog) and not (log.report or log.stream):
+    if isinstance(error, EmptyLog) and not (log.report or log.stream or log.further):
         result = Result(session=name, path=place, status="skipped", warnings=[say("The file is empty.")])
     else:
         result = Result(session=name, path=place, status="error", error=_printable(str(error)))

@@ -7,13 +7,14 @@ Paths are plain strings here: at 100,000 files, Path objects would cost more tha
 import os
 import stat
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 from auditor.engine.batch import file_names
+from auditor.engine.batch.together import matter_in
 from auditor.engine.pipeline import Notify, silent
 from auditor.model.errors import InputError
 from auditor.readers import companions
@@ -24,6 +25,7 @@ _EXAMPLES = 3
 
 NO_LOG_ENDING = "not named like a log (name it on the command line; for pasted chats, pass --input-format text)"
 NO_LOG_BESIDE = "a report or brief with no log to pair with (NAME.jsonl pairs with NAME.report.md and NAME.brief.md)"
+NOT_OF_THE_SESSION = "no chat, log, report or brief by its name"
 OWN_OUTPUT = "an earlier output of this tool, so not the report of the log beside it"
 HIDDEN = "hidden"
 SPECIAL = "a pipe, socket or device"
@@ -38,6 +40,12 @@ class FoundLog:
     stream: bool = False  # can be read only once, and may keep us waiting
     fault: str | None = None  # why it cannot be opened
     events: Sequence[Mapping[str, Any]] | None = None  # a log that is in memory
+    further: tuple[str, ...] = ()  # other logs of the same session
+    name: str | None = None  # the session's, where it is that of its folder
+
+    @property
+    def files(self) -> list[str | None]:
+        return [self.path, self.report, self.brief, *self.further]
 
 
 class PassedOver:
@@ -68,9 +76,10 @@ class Walk:
         notify: Notify = silent,
         *,
         text_is_log: bool = False,
+        together: bool = False,
     ) -> None:
         """`not_logs` are the command's other files and folders. `notify` hears at the end what was passed over."""
-        self._notify, self._text_is_log = notify, text_is_log
+        self._notify, self._text_is_log, self._together = notify, text_is_log, together
         self._roots: dict[str, str] = {}  # by real path
         for path in paths:
             self._roots.setdefault(path if path == STANDARD_INPUT else os.path.realpath(path), path)
@@ -81,6 +90,22 @@ class Walk:
 
     def __iter__(self) -> Iterator[FoundLog]:
         self._entered = set(self._roots)
+        yield from self._named_together() if self._together else self._named_apart()
+        for notice in self._passed_over.notices():
+            self._notify(notice)
+
+    def _named_together(self) -> Iterator[FoundLog]:
+        """Files that are named one by one go with those that are named from the same folder."""
+        named = defaultdict(set)
+        for real, path in self._roots.items():
+            if os.path.isdir(real):
+                yield from self._folder(path, real)
+            elif real not in self._not_logs and not file_names.is_housekeeping(os.path.basename(path)):
+                named[os.path.join(os.path.dirname(path), "")].add(os.path.basename(path))
+        for prefix, files in named.items():
+            yield from self._matter(prefix, files)
+
+    def _named_apart(self) -> Iterator[FoundLog]:
         named = {real: _named_log(path) for real, path in self._roots.items() if not os.path.isdir(real)}
         parts = (part for log in named.values() for part in (log.report, log.brief, *companions(log.path)))
         paired = {os.path.realpath(part) for part in parts if part}
@@ -89,8 +114,33 @@ class Walk:
                 yield from self._folder(path, real)
             elif len(self._roots) == 1 or (real not in paired and self._survives_glob(named[real], real)):
                 yield named[real]
-        for notice in self._passed_over.notices():
-            self._notify(notice)
+            elif real not in paired and real not in self._not_logs:
+                yield from self._unpaired(path)
+
+    def _unpaired(self, path: str) -> Iterator[FoundLog]:
+        """A report that nobody audits must not let the batch pass."""
+        part = file_names.part_of(os.path.basename(path))
+        if part == "report":
+            yield FoundLog(path, fault=NO_LOG_BESIDE)
+        elif part:
+            self._passed_over.add(path, NO_LOG_BESIDE)
+
+    def _matter(self, prefix: str, files: set[str]) -> Iterator[FoundLog]:
+        files = {name for name in files if file_names.is_companion_name(name) or not self._is_output(prefix + name)}
+        read_with = [part for name in files if name.endswith(".json") for part in companions(prefix + name)]
+        found = matter_in(files - {part.name for part in read_with})
+        name = os.path.basename(os.path.realpath(prefix or "."))
+        if found.fault:
+            yield FoundLog(os.path.dirname(prefix) or ".", fault=found.fault, name=name)
+            return
+        for other in found.others:
+            self._passed_over.add(prefix + other, NOT_OF_THE_SESSION)
+        if found.logs:
+            first, *further = (prefix + log for log in found.logs)
+            report, brief = (part and prefix + part for part in (found.report, found.brief))
+            yield FoundLog(first, report, brief, further=tuple(further), name=name)
+        elif found.brief:
+            self._passed_over.add(prefix + found.brief, NO_LOG_BESIDE)
 
     def _survives_glob(self, log: FoundLog, real: str) -> bool:
         """`audit batch runs/*` names a folder's READMEs and outputs along with its logs."""
@@ -98,7 +148,6 @@ class Walk:
         if log.stream:
             return True
         if file_names.is_companion_name(name):
-            self._passed_over.add(log.path, NO_LOG_BESIDE)
             return False
         return not (real in self._not_logs or file_names.is_housekeeping(name) or self._is_output(log.path))
 
@@ -109,7 +158,11 @@ class Walk:
             yield FoundLog(path, fault=f"the folder cannot be read: {error.strerror}")
             return
         prefix, real_prefix = "" if path == "." else os.path.join(path, ""), os.path.join(real, "")
-        pairs = self._pairs(prefix, files)
+        pairs = {} if self._together else self._pairs(prefix, files)
+        if self._together:
+            yield from self._matter(prefix, files)
+        else:
+            yield from (log for name in sorted(files - pairs.keys()) for log in self._unpaired(prefix + name))
         for name in sorted([*folders, *pairs]):
             place, target = prefix + name, real_prefix + name
             if name in links:
@@ -150,15 +203,20 @@ class Walk:
         return folders, files, links
 
     def _pairs(self, prefix: str, files: set[str]) -> dict[str, tuple[str | None, str | None]]:
-        """The logs among a folder's files, each with its report and brief."""
+        """The logs among a folder's files, each with its report and brief. What is paired leaves `files`."""
         doubtful = (name for name in files if name != "run.jsonl" and not file_names.is_companion_name(name))
         outputs = {name for name in doubtful if self._is_output(prefix + name)}
         files -= outputs
+        folded = {name.lower(): name for name in files if file_names.is_companion_name(name)}
+
+        def spelled(name: str) -> str | None:
+            return name if name in files else folded.get(name.lower())
+
         pairs = {
-            name: (file_names.companion_of(name, "report", files), file_names.companion_of(name, "brief", files))
+            name: (file_names.companion_of(name, "report", spelled), file_names.companion_of(name, "brief", spelled))
             for name in files
             if not file_names.is_companion_name(name)
-            and (file_names.is_log_name(name) or self._is_text_log(name, files))
+            and (file_names.is_log_name(name) or self._is_text_log(name, spelled))
         }
         read_with = [part for name in pairs if name.endswith(".json") for part in companions(prefix + name)]
         beside = [part.name for part in read_with if part.parent.samefile(prefix or ".")]
@@ -170,14 +228,16 @@ class Walk:
             if name in outputs:
                 self._passed_over.add(prefix + name, OWN_OUTPUT)
         for name in sorted(files - pairs.keys()):
-            self._passed_over.add(prefix + name, NO_LOG_BESIDE if file_names.is_companion_name(name) else NO_LOG_ENDING)
+            if not file_names.is_companion_name(name):
+                self._passed_over.add(prefix + name, NO_LOG_ENDING)
         return pairs
 
-    def _is_text_log(self, name: str, files: set[str]) -> bool:
+    def _is_text_log(self, name: str, spelled: Callable[[str], str | None]) -> bool:
         """A text file is more often a note than a pasted chat, unless it has a report or the user says so."""
-        return name.endswith((".txt", ".md")) and (
-            self._text_is_log or f"{file_names.stem_of(name)}.report.md" in files
-        )
+        if self._text_is_log and name.endswith((".txt", ".md")):
+            return True
+        reports = (f"{file_names.stem_of(name)}.report{ending}" for ending in file_names.REPORT_ENDINGS)
+        return name.endswith(file_names.SAVED_CHAT_ENDINGS) and any(map(spelled, reports))
 
     def _is_output(self, path: str) -> bool:
         with suppress(OSError):
@@ -209,7 +269,7 @@ def _named_log(path: str) -> FoundLog:
     if path == STANDARD_INPUT or not stat.S_ISREG(mode_of(path)):
         return FoundLog(path, stream=True)
     beside = _Beside(os.path.dirname(path))
-    found = (file_names.companion_of(os.path.basename(path), part, beside) for part in ("report", "brief"))
+    found = (file_names.companion_of(os.path.basename(path), part, beside.spelled) for part in ("report", "brief"))
     report, brief = (name and os.path.join(beside.folder, name) for name in found)
     return FoundLog(path, report, brief)
 
@@ -220,9 +280,14 @@ class _Beside:
 
     folder: str
 
-    def __contains__(self, name: object) -> bool:
-        path = os.path.join(self.folder, str(name))
-        return os.path.isfile(path) and (file_names.is_companion_name(str(name)) or not is_own_output(path))
+    def spelled(self, name: str) -> str | None:
+        part = file_names.part_of(name)
+        before, _, after = name.rpartition(part or name)
+        for each in (name, before + part.title() + after, before + part.upper() + after) if part else (name,):
+            path = os.path.join(self.folder, each)
+            if os.path.isfile(path) and (part or not is_own_output(path)):
+                return each
+        return None
 
 
 def _redirected_output() -> list[os.stat_result]:
