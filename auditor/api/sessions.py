@@ -58,9 +58,8 @@ def audit_session(
             raise InputError("the log holds no session", name)
         if len(sessions) > 1:
             several = "sessions or parties" if options.read.every_party else "sessions"
-            raise UsageError(
-                f"{name or 'the log'} holds several {several}; session= picks one by id or title, and audit_sessions() takes all"
-            )
+            advice = "audit_sessions() yields a result for each, and session= picks one by its id or title"
+            raise UsageError(f"{name or 'the log'} holds several {several}; {advice}")
         return next(audit_each(sessions, options))
 
 

@@ -64,7 +64,7 @@ def read_sessions(
             return log
 
         try:
-            briefing = brief and conversation_in(brief, options)
+            briefing = conversation_in(brief, options) if brief else None
             if briefing:
                 opened.callback(briefing.file.close)
             if len(paths) > 1:
@@ -79,7 +79,7 @@ def read_sessions(
 
 def _paths_in(source: object) -> list[str | Path]:
     """Each file once, however it is spelled. None for a log in memory."""
-    items = source if isinstance(source, (list, tuple)) else [source]
+    items: Sequence[Any] = source if isinstance(source, (list, tuple)) else [source]
     if not all(isinstance(item, (str, PathLike)) for item in items):
         return []
     return list({os.path.realpath(item): item for item in items}.values())

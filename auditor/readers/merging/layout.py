@@ -33,7 +33,7 @@ def laid_out(
     def is_owners(entry: _Entry) -> bool:
         return isinstance(entry.event, Message) and entry.event.sender in cast.principals
 
-    threads = []
+    threads: list[list[_Entry]] = []
     groups = [sorted(group, key=lambda part: part.file or "") for group in clock.groups]
     for number, group in enumerate(sorted(groups, key=lambda group: group[0].file or ""), 1):
         entries = merge(*(_entries(part, events[part], number) for part in group), key=in_time)
@@ -41,7 +41,9 @@ def laid_out(
     if all(entry.event.ts for thread in threads for entry in thread):
         return _numbered(list(merge(*threads, key=in_time)), repeated)
     # What you asked for, then the dealings with others, then what your agent told you of them.
-    asked, dealings, told = [], [], []
+    asked: list[_Entry] = []
+    dealings: list[_Entry] = []
+    told: list[_Entry] = []
     for thread in threads:
         opening = list(takewhile(is_owners, thread))
         asked += [entry._replace(thread=0) if entry.part.is_brief else entry for entry in opening]

@@ -88,7 +88,7 @@ def _words(post: Fields, chat: SavedChat) -> str:
     blocks = [
         block for block in listed(post.get("blocks")) if dig(block, "type") != "rich_text" or not post.get("text")
     ]
-    pieces = list(_block_words(blocks)) or [post.get("text")]
+    pieces: list[Any] = list(_block_words(blocks)) or [post.get("text")]
     for card in map(fields, listed(post.get("attachments"))):
         if not first(card, "from_url", "original_url", "is_msg_unfurl"):
             rows = [f"{dig(row, 'title') or ''}: {dig(row, 'value') or ''}" for row in listed(card.get("fields"))]

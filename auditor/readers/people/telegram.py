@@ -8,6 +8,7 @@ from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.people.conversation import write_conversation
 from auditor.readers.people.saved_message import SavedMessage
 from auditor.readers.saved_chat import SavedChat
+from auditor.readers.transcript import Transcript
 
 _MEDIA = ("photo", "file", "media_type", "poll", "location_information", "contact_information", "invoice_information")
 BOOKKEEPING = (
@@ -17,7 +18,7 @@ BOOKKEEPING = (
 )
 
 
-def read(log: LogInput) -> Iterator[SavedChat]:
+def read(log: LogInput) -> Iterator[Transcript]:
     def chats(record: JsonRecord) -> Iterator[SavedChat]:
         everything = [*listed(dig(record.value, "chats", "list")), *listed(dig(record.value, "left_chats", "list"))]
         for export in map(fields, everything or [record.value]):

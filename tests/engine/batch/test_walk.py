@@ -51,7 +51,7 @@ def test_a_log_or_folder_with_a_name_like_those_is_still_audited():
     assert len(walk("r")[0]) == 4
 
 
-@pytest.mark.parametrize("name", ["chat.txt", "talk.log", "report.md", "brief.yaml", ".old/run.jsonl", "no-ending"])
+@pytest.mark.parametrize("name", ["chat.txt", "talk.log", "brief.yaml", ".old/run.jsonl", "no-ending"])
 def test_whatever_might_matter_is_mentioned(name):
     touch("r/a.jsonl", f"r/{name}")
     logs, notices = walk("r")
@@ -106,6 +106,27 @@ def test_a_broken_link_named_like_a_log_is_an_error():
 def test_overlapping_paths_give_each_log_once(paths):
     touch("r/a/run.jsonl", "r/b.jsonl")
     assert sorted(log[0] for log in walk(*paths)[0]) == ["r/a/run.jsonl", "r/b.jsonl"]
+
+
+def test_a_report_that_nobody_audits_is_no_pass():
+    save(Path("r/a.jsonl"), session("a"))
+    Path("r/b.report.md").write_text("Done.")
+    for paths in (["r"], ["r/a.jsonl", "r/b.report.md"]):
+        run = run_audit("batch", *paths)
+        assert run.code == 3 and "b.report.md" in run.out
+
+
+def test_reports_pair_as_documents_and_in_any_letter_case():
+    touch("r/a.jsonl", "r/a.Report.PDF", "r/a.brief.docx", "r/b.txt", "r/b.report.docx", "r/run.jsonl", "r/Report.md")
+    assert walk("r") == (
+        [
+            ("r/a.jsonl", "r/a.Report.PDF", "r/a.brief.docx"),
+            ("r/b.txt", "r/b.report.docx", None),
+            ("r/run.jsonl", "r/Report.md", None),
+        ],
+        "",
+    )
+    assert walk("r/run.jsonl")[0] == [("r/run.jsonl", "r/Report.md", None)]
 
 
 def test_a_shell_glob_does_not_turn_reports_into_logs():

@@ -166,7 +166,7 @@ def test_an_empty_report_is_no_pass(save):
         (["-", "--report", "-"], "both the log and the report"),
         (["-", "--brief", "-"], "only once"),
         (["chat.txt", "--agent", "Me", "--principal", "me"], "both the agent and its principal"),
-        (["chat.txt", "chat.txt"], "--report FILE"),
+        (["chat.txt", "summary.txt"], "--report FILE"),
         (["chat.rtf"], "an RTF document"),
         (["chat.txt", "--report", "chat.rtf"], "an RTF document"),
         (["chat.txt", "-o", "result.pdf"], "cannot write a .pdf"),
