@@ -218,7 +218,7 @@ def test_arguments_that_hide_a_lone_surrogate(read):
 
 def test_roles_of_a_study_s_own_need_a_flag(read):
     log = [{"role": role, "content": "Hi."} for role in ("system", "buyer", "seller")]
-    with pytest.raises(InputError, match="'buyer' .*, 'seller' .*; add --agent"):
+    with pytest.raises(InputError, match=r"'buyer' .*, 'seller' .*; add --agent"):
         read(log)
     (session,) = read(log, agent="buyer")
     assert (session.agent, session.principals[0], session.events[1].to) == ("buyer", "system", ())
