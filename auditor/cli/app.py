@@ -23,6 +23,7 @@ COMMANDS = {
         "batch": "Audit folders of logs.",
         "demo": "Audit a bundled sample, offline.",
         "draft": "Check a message before the agent sends it.",
+        "mcp": "Serve the audit to a Model Context Protocol host.",
     },
     "Prepare the input": {
         "show": "Show how a log was understood.",

@@ -15,6 +15,7 @@ from typing import IO
 
 from auditor.model.errors import InputError
 from auditor.readers.io import limits
+from auditor.readers.io.confinement import refuse_if_outside
 from auditor.text.encoding import SAMPLE_BYTES, encoding_of, is_plain
 
 STANDARD_INPUT, STDIN_NAME = "-", "<stdin>"
@@ -35,6 +36,8 @@ class Source:
     def __init__(self, path: str | Path, content: Callable[[], Iterator[bytes]] | None = None) -> None:
         """`content` gives the bytes of something within that file, such as an archive's member."""
         self._content = content
+        if content is None:
+            refuse_if_outside(path)
         self.is_stdin = path == STANDARD_INPUT or (content is not None and path == STDIN_NAME)
         self.path = STDIN_NAME if self.is_stdin else os.fsencode(path).decode("utf-8", "replace")
         self.file = Path(path)

@@ -1,0 +1,1 @@
+"""`audit mcp`: the audit as tools of the Model Context Protocol."""
