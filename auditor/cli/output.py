@@ -1,10 +1,13 @@
 """Where a command's words go: results to standard output or a file, everything else to standard error."""
 
 import contextlib
+import io
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from auditor.model.errors import UsageError
 
@@ -29,27 +32,81 @@ def refuse_unwritable(output: Path | None) -> None:
         output.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {output}: {error.strerror}") from None
-    if not os.access(output if output.exists() else output.parent, os.W_OK):
+    places = [output] if _is_stream(output) else [output, output.resolve().parent]
+    if any(place.exists() and not os.access(place, os.W_OK) for place in places):
         raise UsageError(f"cannot write {output}: permission denied")
 
 
 def write_output(text: str, path: Path | None) -> None:
-    """Write whole lines to a file, or to standard output. A reader that has left does not change the exit code."""
-    if text and not text.endswith("\n"):
-        text += "\n"
+    """Write whole lines to a file, or to standard output."""
+    write_pieces([text + "\n" if text and not text.endswith("\n") else text], path)
+
+
+def write_pieces(pieces: Iterable[str], path: Path | None, *, flush: bool = False) -> None:
+    """An earlier file is replaced only by a whole one. A reader that leaves stops no work, and is no error."""
+    rest = iter(pieces)
+    ready = chain([next(rest, "")], rest)  # nothing is opened until there is something to put in it
     if path is None or str(path) == "-":
-        try:
-            sys.stdout.write(text)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            drop_stdout()
-        except OSError as error:
-            drop_stdout()
-            raise UsageError(f"cannot write to standard output: {error.strerror}") from None
-        return
+        _buffer_stdout()
+        return _pour(ready, sys.stdout, "to standard output", flush=flush)
     refuse_unwritable(path)
+    with _replacing(path) as file:
+        return _pour(ready, file, str(path), flush=flush)
+
+
+def _buffer_stdout() -> None:
+    """Under `python -u`, the rest of a short write is dropped in silence. A buffer tries again, and meets the error."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+        buffered = io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(buffered, sys.stdout.encoding, sys.stdout.errors, line_buffering=True)
+
+
+def _pour(pieces: Iterable[str], stream: TextIO, name: str, *, flush: bool) -> None:
+    for piece in chain(pieces, [None]):
+        try:
+            stream.write(piece or "")
+            if flush or piece is None:
+                stream.flush()
+        except OSError as error:
+            if stream is sys.stdout:
+                drop_stdout()
+            if not isinstance(error, BrokenPipeError):
+                raise UsageError(f"cannot write {name}: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def _replacing(path: Path) -> Iterator[TextIO]:
+    """A hidden file beside the target, which takes its place once it is whole. A device or a pipe is written to."""
+    target = path if _is_stream(path) else path.resolve()
+    draft = target if _is_stream(path) else target.with_name(f".{target.name[:50]}.{os.getpid()}.partial")
+    with _named_on_failure(path):
+        file = draft.open("a" if _is_stream(path) else "w", encoding="utf-8", errors="backslashreplace", newline="")
     try:
-        path.write_text(text, "utf-8", errors="backslashreplace", newline="")
+        if draft != target:
+            with contextlib.suppress(OSError):  # there is no earlier file, or its file system has no modes
+                draft.chmod(target.stat().st_mode)
+        yield file
+        if draft != target:
+            with _named_on_failure(path):
+                os.fsync(file.fileno())
+                file.close()
+                draft.replace(target)
+    finally:
+        with contextlib.suppress(OSError):  # the fault that ended the writing
+            file.close()
+        if draft != target:
+            draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """`/dev/stdout` may lead to a plain file, which the shell holds open."""
+    return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
+
+
+@contextlib.contextmanager
+def _named_on_failure(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
 
