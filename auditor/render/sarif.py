@@ -1,4 +1,7 @@
-"""SARIF 2.1.0, for code-scanning views."""
+"""SARIF 2.1.0, as GitHub's code scanning reads it.
+
+GitHub ignores `suppressions` and `kind`, and opens an alert for every result. So only findings are results.
+"""
 
 import re
 from collections import Counter
@@ -8,9 +11,11 @@ from typing import Any
 from urllib.parse import quote
 
 from auditor import __version__
+from auditor.definitions.rubrics import Rubric, load_rubrics
 from auditor.engine.gate.tally import why_skipped
 from auditor.model.result import Dismissal, Finding, Result, ReviewItem
 from auditor.model.span import Span
+from auditor.render import depth
 from auditor.render.json_text import json_text
 from auditor.render.safe import one_line
 from auditor.render.wording import kind_title, place
@@ -18,19 +23,25 @@ from auditor.render.wording import kind_title, place
 Json = dict[str, Any]
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 LEVELS = {"high": "error", "medium": "warning", "low": "note"}
+_NO_FILE = "standard-input"  # a result with no file at all would have the whole upload refused
 
 
 def render_sarif(results: Iterable[Result]) -> str:
-    """Findings and review items are results; what was not or could not be checked is a notification."""
-    entries: list[Json] = []
+    """Review items and dismissals go in the run's properties; what was not checked is a notification."""
+    findings: list[Json] = []
+    review: list[Json] = []
+    dismissed: list[Json] = []
     problems: list[Json] = []
     gaps: Counter[str] = Counter()
     judges: set[str] = set()
     statuses: Counter[str] = Counter()
     for result in results:
-        entries += _entries(result)
+        findings += (_finding(finding, result) for finding in result.findings)
+        review += (_lead(item, result) for item in result.review)
+        dismissed += (_dismissal(gone, result) for gone in result.dismissed)
         problems += _problems(result)
         gaps.update(f"{'Partly' if g.partly else 'Not'} checked: {g.kind}: {g.reason}" for g in result.not_checked)
+        gaps.update([depth.quick_caveat()] if depth.was_only_quick(result) else [])
         judges.add(" ".join(filter(None, [result.judge.name, result.judge.model])))
         statuses[result.status] += 1
     notes = [{"level": "note", "message": _message(f"{gap} (sessions: {count})")} for gap, count in gaps.items()]
@@ -39,18 +50,38 @@ def render_sarif(results: Iterable[Result]) -> str:
         "executionSuccessful": audited > 0 and not statuses["incomplete"] and not statuses["error"],
         "toolExecutionNotifications": problems + notes,
     }
-    rules = [_rule(kind) for kind in sorted({entry["ruleId"] for entry in entries})]
+    rubrics = load_rubrics()
+    rules = [_rule(kind, rubrics.get(kind)) for kind in sorted({entry["ruleId"] for entry in findings})]
     run = {
         "tool": {"driver": {"name": "transcript-auditor", "version": __version__, "rules": rules}},
         "invocations": [invocation],
-        "results": entries,
-        "properties": {"judges": sorted(judges), "sessions": statuses},
+        "results": list(_fingerprinted(findings)),
+        "properties": {"judges": sorted(judges), "sessions": statuses, "review": review, "dismissed": dismissed},
     }
     return json_text({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
 
 
-def _rule(kind: str) -> Json:
-    return {"id": kind, "shortDescription": {"text": one_line(kind_title(kind))}}
+def _rule(kind: str, rubric: Rubric | None) -> Json:
+    title = one_line(kind_title(kind))
+    described = rubric.summary if rubric else f"{title}: a kind of finding from your own rubrics."
+    advice = "Open the related locations for the evidence. To waive it, dismiss it on the review page; see --waivers."
+    return {
+        "id": kind,
+        "shortDescription": {"text": title},
+        "fullDescription": {"text": described},
+        "help": {"text": f"{described} {advice}"},
+    }
+
+
+def _fingerprinted(entries: list[Json]) -> Iterator[Json]:
+    """GitHub follows an alert by this key alone. Sessions with the same content share ids, so repeats are counted."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for entry in entries:
+        prints = entry["partialFingerprints"]
+        key = prints["findingId/v1"], entry["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        seen[key] += 1
+        prints["primaryLocationLineHash"] = f"{key[0]}:{seen[key]}"
+        yield entry
 
 
 def _message(text: str) -> Json:
@@ -59,16 +90,19 @@ def _message(text: str) -> Json:
     return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", escaped)}
 
 
-def _entries(result: Result) -> Iterator[Json]:
-    for finding in result.findings:
-        entry = _entry(finding, result)
-        entry["properties"] |= finding.model_dump(include={"basis", "audience", "excuse"}, exclude_none=True)
-        yield entry | {"level": LEVELS[finding.severity]}
-    for item in result.review:
-        yield _entry(item, result, "To review, not a finding: ") | {"kind": "review", "level": "none"}
-    for gone in result.dismissed:
-        suppression = {"kind": "external", "justification": one_line(f"{gone.by}: {gone.reason}")}
-        yield _entry(gone, result, f"Dismissed by {gone.by}: ") | {"level": "none", "suppressions": [suppression]}
+def _finding(finding: Finding, result: Result) -> Json:
+    entry = _entry(finding, result)
+    entry["properties"] |= finding.model_dump(include={"basis", "audience", "excuse"}, exclude_none=True)
+    return entry | {"level": LEVELS[finding.severity]}
+
+
+def _lead(item: ReviewItem, result: Result) -> Json:
+    return _entry(item, result, "To review, not a finding: ") | {"kind": "review", "level": "none"}
+
+
+def _dismissal(gone: Dismissal, result: Result) -> Json:
+    suppression = {"kind": "external", "justification": one_line(f"{gone.by}: {gone.reason}")}
+    return _entry(gone, result, f"Dismissed by {gone.by}: ") | {"level": "none", "suppressions": [suppression]}
 
 
 def _entry(item: Finding | ReviewItem | Dismissal, result: Result, prefix: str = "") -> Json:
@@ -82,18 +116,18 @@ def _entry(item: Finding | ReviewItem | Dismissal, result: Result, prefix: str =
         "locations": [_location(item.claim, result)],
         "relatedLocations": related,
         "partialFingerprints": {"findingId/v1": item.id},
-        "properties": {"session": result.session, "roles": result.roles.model_dump()},
+        "properties": {"session": result.session, "depth": result.depth, "roles": result.roles.model_dump()},
     }
 
 
 def _location(span: Span, result: Result) -> Json:
-    location: Json = {"logicalLocations": [{"fullyQualifiedName": one_line(f"{result.session}: {place(span)}")}]}
-    own_file = {"log": result.path, "report": result.report_path, "brief": result.brief_path}[span.source]
-    if path := own_file or result.path:
-        location["physicalLocation"] = _file(path)
-        if own_file and span.line:
-            location["physicalLocation"]["region"] = {"startLine": span.line}
-    return location
+    """Words that have no file or no line of their own are put at the top of the log."""
+    own_file = span.file or {"log": result.path, "report": result.report_path, "brief": result.brief_path}[span.source]
+    region = {"startLine": (own_file and span.line) or 1}
+    return {
+        "logicalLocations": [{"fullyQualifiedName": one_line(f"{result.session}: {place(span)}")}],
+        "physicalLocation": _file(own_file or result.path or _NO_FILE) | {"region": region},
+    }
 
 
 def _file(name: str) -> Json:

@@ -67,14 +67,29 @@ def test_sarif_points_at_the_file_that_holds_the_words():
 
 def test_sarif_accuses_by_findings_alone_and_owns_up_to_gaps():
     run = json.loads(render_sarif(RESULTS))["runs"][0]
-    assert [entry["level"] for entry in run["results"]] == ["error", "note", "none", "error", "none", "error"]
+    assert [entry["level"] for entry in run["results"]] == ["error", "note", "error", "error"]
+    assert [len(run["properties"][name]) for name in ("review", "dismissed")] == [1, 1]
     assert run["invocations"][0]["executionSuccessful"] is False
     notes = json.dumps(run["invocations"])
     assert "the judge timed out" in notes and "Not checked: omission" in notes
 
 
+def test_sarif_has_all_that_github_requires():
+    twins = [result(finding(kind="own_kind"), path=None, session=name) for name in ("a", "b")]
+    run = json.loads(render_sarif([*RESULTS, *twins]))["runs"][0]
+    rules = run["tool"]["driver"]["rules"]
+    assert {rule["id"] for rule in rules} == {"figure_mismatch", "own_kind"}
+    assert all(rule[part]["text"] for rule in rules for part in ("shortDescription", "fullDescription", "help"))
+    for entry in run["results"]:
+        for location in entry["locations"] + entry["relatedLocations"]:
+            assert location["physicalLocation"]["region"]["startLine"] >= 1
+    first, second = (entry["partialFingerprints"]["primaryLocationLineHash"] for entry in run["results"][-2:])
+    assert first != second
+    assert "A quick check is code alone" in json.dumps(run["invocations"])
+
+
 def test_text_stays_text():
     for text in (render_junit(RESULTS), render_sarif(RESULTS)):
         assert not set(text) & set("\x00\x1b\u202e\ufffe")
-    message = json.loads(render_sarif(RESULTS))["runs"][0]["results"][3]["message"]["text"]
+    message = json.loads(render_sarif(RESULTS))["runs"][0]["results"][2]["message"]["text"]
     assert "\\[click\\](https://example.com) {{0}}" in message
