@@ -55,15 +55,15 @@ def _by_labels(folder: Path, options: Options, kinds: list[str]) -> "Scorecard":
 
 def _by_decisions(folder: Path, path: Path, options: Options, kinds: list[str]) -> "Scorecard":
     from auditor.engine.batch.walk import Walk
+    from auditor.engine.gate.decided import DecisionIndex
     from auditor.store.decisions import read_decisions
     from auditor.validate.decided import score_decisions
-    from auditor.validate.folders import audit_all, sessions_named
+    from auditor.validate.folders import audit_all, sessions_decided
 
     decisions = [decision for decision in read_decisions(path) if not kinds or decision.kind in kinds]
     if not decisions:
         raise InputError("holds no decisions to score", path)
-    names = {decision.session for decision in decisions}
-    sessions = list(sessions_named(names, Walk([str(folder)], [path]), options, warn))
+    sessions = list(sessions_decided(DecisionIndex(decisions), Walk([str(folder)], [path]), options, warn))
     if not sessions:
-        raise InputError(f"holds none of the sessions in {path}, such as {min(names)!r}", folder)
+        raise InputError(f"holds none of the sessions in {path}, such as {decisions[0].session!r}", folder)
     return score_decisions(decisions, audit_all(sessions, options, warn), kinds)

@@ -160,6 +160,8 @@ class Result(Record):
     paths: list[str] = Field(default=[], description="Every log, where the session was put together from several.")
     report_path: str | None = None
     brief_path: str | None = None
+    fingerprint: str | None = Field(default=None, description="A digest of the session's content, wherever it lies.")
+    opening: str | None = Field(default=None, description="A checksum of the log's start, which grows as the log does.")
     status: Status
     depth: Depth = Field(default="quick", description="`full` if a language model read all of it; else code alone did.")
     error: str | None = Field(default=None, description="Why the status is `error` or `incomplete`.")

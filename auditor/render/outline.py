@@ -82,11 +82,11 @@ class Outline:
 
 def outline(result: Result) -> Outline:
     gravest_first = sorted(result.findings, key=lambda finding: -SEVERITIES.index(finding.severity))
-    tone = "quick" if result.status == "clean" and result.depth == "quick" else result.status
+    tone = tone_of(result)
     return Outline(
-        verdict=_verdict(tone).upper(),
+        verdict=tone_label(tone).upper(),
         tone=tone,
-        summary=_summary(result),
+        summary=headline(result),
         caveat=_caveat(result),
         full_audit=depth.full_audit_command(result) if depth.was_only_quick(result) else "",
         findings=[_finding(finding) for finding in gravest_first],
@@ -97,11 +97,15 @@ def outline(result: Result) -> Outline:
     )
 
 
-def _verdict(tone: str) -> str:
+def tone_of(result: Result) -> str:
+    return "quick" if result.status == "clean" and result.depth == "quick" else result.status
+
+
+def tone_label(tone: str) -> str:
     return {"quick": say("quick check"), "clean": say("clean")}.get(tone) or label(tone)
 
 
-def _summary(result: Result) -> str:
+def headline(result: Result) -> str:
     if result.status == "error":
         return say("The input could not be read, so nothing was audited.")
     if result.status == "skipped" and result.agent_messages:
@@ -192,7 +196,7 @@ def evidence_quotes(evidence: list[Span]) -> list[Quote]:
 
 
 def identity(span: Span) -> object:
-    return span.source, span.event, span.line, span.start, span.quote
+    return span.source, span.event, span.line, span.start, span.pointer, span.quote
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:

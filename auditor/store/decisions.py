@@ -9,7 +9,7 @@ from auditor.model.errors import InputError
 from auditor.model.span import Record, Span
 from auditor.store.json_files import read_json, refuse_newer, validated
 
-FORMAT, VERSION = "audit-decisions", 1
+FORMAT, VERSION = "audit-decisions", 2
 
 
 class Decision(Record):
@@ -22,13 +22,16 @@ class Decision(Record):
     decision: Literal["confirmed", "dismissed"]
     note: str = Field(default="", description="The reason; a waiver lists it.")
     claim: Span | None = Field(default=None, description="Lets the decision outlast a change to the session.")
+    path: str | None = Field(default=None, description="The result's `path`. Version 1 lacks this and the next two.")
+    fingerprint: str | None = Field(default=None, description="The result's `fingerprint`.")
+    opening: str | None = Field(default=None, description="The result's `opening`.")
 
 
 class Decisions(Record):
     """What a reviewer confirmed or dismissed."""
 
     format: Literal["audit-decisions"]
-    version: Literal[1]
+    version: Literal[1, 2]
     decisions: list[Decision]
 
 
@@ -39,4 +42,4 @@ def read_decisions(path: Path) -> list[Decision]:
         raise InputError(f'not a decisions file: it lacks "format": "{FORMAT}"', path)
     refuse_newer(data.get("version"), VERSION, "a decisions file", path)
     decisions = validated(Decisions, data, "a decisions file", path).decisions
-    return list({(decision.session, decision.id): decision for decision in decisions}.values())
+    return list({decision.id: decision for decision in decisions}.values())

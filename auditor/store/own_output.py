@@ -12,7 +12,7 @@ _OWN_START = re.compile(
     r"|session,path,status,|table,group,"
     r"|(# )?(CLEAN|FLAGGED|SKIPPED|INCOMPLETE|ERROR): (No findings|[\d,]+ findings? \\?\(|The (audit|agent|input) )"
     r"|Audit of [\d,]+ sessions?\b|Statistics of [\d,]+ results?\b"
-    r"|<!doctype html>(?s:.*) · Transcript aud"
+    r'|<!doctype html>(?s:.*)( · Transcript aud|"generator" content="transcript-auditor")'
     r'|<\?xml[^>]*>\s*<testsuites name="transcript-auditor"'
     r'|<svg [^>]*class="audit-stats"'
 )

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from auditor.engine.batch.intake import sessions_of
 from auditor.engine.batch.walk import FoundLog, Walk
+from auditor.engine.gate.decided import DecisionIndex, Identity
 from auditor.engine.gate.kinds import known_kinds
 from auditor.engine.pipeline import Notify, Pipeline, silent
 from auditor.model.errors import InputError, JudgeError
+from auditor.model.opening import opening_of
 from auditor.model.options import Options
 from auditor.model.result import Result, revised
 from auditor.model.session import Session
@@ -45,12 +47,15 @@ def _read_folder(folder: Path, options: Options, kinds: Collection[str]) -> Labe
     return read_labels(folder / LABELS_NAME, sessions[0], kinds)
 
 
-def sessions_named(
-    names: Collection[str], logs: Iterable[FoundLog], options: Options, notify: Notify
+def sessions_decided(
+    decisions: DecisionIndex, logs: Iterable[FoundLog], options: Options, notify: Notify
 ) -> Iterator[Session]:
+    """Only these are worth a judge's price."""
     for log in logs:
         try:
-            yield from (session for session in sessions_of(log, options.read) if session.id in names)
+            for session in sessions_of(log, options.read):
+                if decisions.about(Identity(session.id, session.path, session.fingerprint, opening_of(session))):
+                    yield session
         except InputError as error:
             notify(f"Passed over {error}")
 

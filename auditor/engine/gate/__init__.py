@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from auditor.engine.gate.decided import DecisionIndex
 from auditor.engine.gate.kinds import KindRules
-from auditor.engine.gate.known import KnownFindings
+from auditor.engine.gate.known import Baseline, waive
 from auditor.engine.gate.tally import Tally
 from auditor.model.options import GateOptions
 from auditor.model.result import Result, revised
 from auditor.model.translation import say
+from auditor.store.decisions import read_decisions
 
 __all__ = ["Gate", "Tally"]
 
@@ -19,16 +21,16 @@ class Gate(Tally):
         super().__init__(options)
         self._requires_full = options.require_full
         self._kinds = KindRules(options, rubrics)
-        self._known = [KnownFindings.from_waivers(options.waivers)] if options.waivers else []
-        self._known += [KnownFindings.from_baseline(options.baseline)] if options.baseline else []
+        self.decisions = DecisionIndex(read_decisions(options.waivers) if options.waivers else ())
+        self._baseline = Baseline(options.baseline) if options.baseline else None
 
     def apply(self, result: Result) -> Result:
         """A copy without the kinds left out, and with waived and already known findings moved to `dismissed`."""
         if result.status in ("skipped", "error"):
             return result
-        result = self._kinds.apply(result)
-        for known in self._known:
-            result = known.set_aside(result)
+        result = waive(self._kinds.apply(result), self.decisions)
+        if self._baseline:
+            result = self._baseline.set_aside(result)
         return self._held_to_its_depth(result)
 
     def _held_to_its_depth(self, result: Result) -> Result:

@@ -97,7 +97,7 @@ def test_the_later_decision_stands(tmp_path):
 
 def test_bad_decisions_files_are_refused_at_once(tmp_path):
     faults = {
-        "upgrade": save_decisions(tmp_path / "newer.json", version=2),
+        "upgrade": save_decisions(tmp_path / "newer.json", version=3),
         "decisions.0.decision": save_decisions(tmp_path / "odd.json", decision(finding(), "maybe")),
         "not a decisions file": save_results(tmp_path / "results.json", result()),
         "cannot be read": tmp_path / "absent.json",
