@@ -11,7 +11,7 @@ from auditor.judge import chosen_name
 from auditor.providers import PROVIDERS, provider_type
 
 _WIDTH, _NAME_WIDTH = 100, 11
-_FOOTNOTE = "Nothing was contacted, so a key may still be wrong or a server down. Choose a judge with --judge NAME."
+_FOOTNOTE = "Choose another with --judge NAME. Nothing was contacted, so credentials and servers are untested."
 
 
 class Row(NamedTuple):

@@ -95,7 +95,7 @@ class SdkConnection(ABC):
         except Exception as error:
             if failure := self._network_failure(error) or self.failure(error):
                 raise failure from None
-            if isinstance(error, ValueError):
+            if isinstance(error, ValueError | AttributeError):  # the libraries pass on a reply of any shape
                 raise self.garbled() from None
             raise
 
