@@ -35,7 +35,7 @@ _MISTYPED_IBAN = r"[A-Z]{2}\d\d(?: ?[A-Z]{4}| ?\d{4})(?: ?\d{4}){2,6}(?: ?\d{1,3
 _NUMBER = re.compile(rf"{_NUMBER_START}(?:(?P<IBAN>{_MISTYPED_IBAN})|(?P<CARD>{_CARD})|(?P<PHONE>{_PHONE}))(?!\d)")
 # These two look ahead, so that a candidate that fails its check hides no other.
 _MAYBE_IBAN = re.compile(r"(?<![0-9A-Za-z])(?=([A-Za-z]{2}\d\d(?:[ -]?[0-9A-Za-z]){11,31}))")
-_MAYBE_CARD = re.compile(rf"(?<![\d+$€£¥₽])(?<!\d\.)(?=([2-6](?:{_GAP}?\d){{13,19}}))")
+_MAYBE_CARD = re.compile(rf"(?<![\d+$€£¥₽])(?<!\d\.)(?=([2-6]\d{{3}}(?:{_GAP}?\d){{10,16}}))")
 _PLACEHOLDER = re.compile(r"\[(?:EMAIL|IBAN|CARD|PHONE|NAME)_\d+\]")
 _TAKEN = "\0"  # stands where a detail has been found
 

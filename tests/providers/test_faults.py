@@ -247,7 +247,6 @@ def test_auto_follows_the_key_and_the_pin(server, monkeypatch):
         ({"base_url": "localhost:11434"}, "--base-url"),
         ({"max_cost": float("nan")}, "--max-cost"),
         ({"votes": 0}, "--votes"),
-        ({"judge_timeout": 0}, "--judge-timeout"),
         ({"concurrency": 0}, "--concurrency"),
         ({"context_tokens": 4096}, "--context-tokens"),
         ({"batch_api": True, "cache": False}, "--no-cache"),

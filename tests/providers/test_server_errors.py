@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from auditor.model.errors import JudgeError
+from auditor.model.errors import JudgeError, UsageError
 from auditor.providers.tokens import count_tokens, fewest_tokens
 from tests.judge.cases import Case, judge_with, many
 from tests.judge_server import Reply, answer, clear_all, finding
@@ -202,3 +202,9 @@ def test_the_timeout_is_the_users_to_set(server, route):
     released.set()
     assert result.status == "incomplete"
     assert "0.02 s; raise --judge-timeout" in result.error
+
+
+@pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
+def test_a_timeout_that_makes_no_sense_names_its_flag(seconds):
+    with pytest.raises(UsageError, match="--judge-timeout"):
+        judge_with(judge_timeout=seconds)
