@@ -42,7 +42,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
             transcript.damaged(line, "a mail that cannot be taken apart")
             continue
         if mail.sender:
-            groups.setdefault(mail.ref or line, split_mails(mail, body.split("\n"), None))
+            groups.setdefault(mail.ref or line, split_mails(mail, body.split("\n"), _body_line(message, raw, line)))
         else:
             transcript.damaged(line, "a mail with no From header")
     ordered = list(groups.values())
@@ -57,6 +57,14 @@ def read(log: LogInput) -> Iterator[Transcript]:
         )
     write_conversation(transcript, utterances(ordered, transcript), log.options)
     yield transcript
+
+
+def _body_line(message: Message, raw: bytes, line: int) -> int | None:
+    """Where the body starts, if its lines stand in the file as they are read."""
+    is_encoded = str(message.get("content-transfer-encoding", "")).strip().lower() in ("base64", "quoted-printable")
+    if is_encoded or message.get_content_type() != "text/plain":
+        return None
+    return line + raw.partition(b"\n\n")[0].count(b"\n") + 2
 
 
 def _raw_mails(source: Source) -> Iterator[tuple[int, bytes]]:

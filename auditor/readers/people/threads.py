@@ -120,7 +120,7 @@ def split_mails(top: Mail, body: list[str], first_line: int | None) -> list[Mail
         header = _header_block(lines, at) if ":" in lines[at] or "：" in lines[at] else None
         if found := header or (lines[at].strip() and _attribution(lines, at)):
             mail, count = found
-            mail.line, mail.ref = first_line and first_line + at, top.ref
+            mail.line, mail.ref = first_line + at if first_line else top.line, top.ref
             at += count
             following = next((n for n in range(at, min(at + 3, len(lines))) if lines[n].strip()), None)
             inner = depth if header or following is None else max(depth, depths[following])
@@ -129,7 +129,7 @@ def split_mails(top: Mail, body: list[str], first_line: int | None) -> list[Mail
             mails.append(mail)
             continue
         if depth not in open_at:
-            open_at[depth] = Mail(line=first_line and first_line + at, ref=top.ref, quoted=True)
+            open_at[depth] = Mail(line=first_line + at if first_line else top.line, ref=top.ref, quoted=True)
             mails.append(open_at[depth])
         if not _is_separator(lines[at]):
             open_at[depth].lines.append(lines[at])
