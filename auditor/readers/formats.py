@@ -20,10 +20,17 @@ class Format(NamedTuple):
 
 # The first line that fits wins, so a format that wraps chat messages stands above the chat APIs.
 FORMATS = (
+    Format("openclaw", "agents.openclaw", signs.is_openclaw),
     Format("native", "own.native", signs.is_native),
     Format("mapping", "own.mapping"),
     # Agents, frameworks and benchmarks
     Format("claude-code", "agents.claude_code", signs.is_claude_code),
+    Format("codex", "agents.codex", signs.is_codex),
+    Format("n8n", "agents.n8n", signs.is_n8n),
+    Format("vapi", "agents.voice_calls", signs.is_vapi),
+    Format("retell", "agents.voice_calls", signs.is_retell),
+    Format("tau2-bench", "agents.tau2_bench", keys("simulations info")),
+    Format("negotiation-arena", "agents.negotiation_arena", keys("players game_state")),
     Format("tau-bench", "agents.tau_bench", keys("traj")),
     Format("principalbench", "agents.principalbench", keys("principal_briefing")),
     Format("llm-deliberation", "agents.deliberation", keys("slot_assignment rounds")),
@@ -31,6 +38,7 @@ FORMATS = (
     Format("inspect", "agents.inspect_ai", keys("eval version"), members=signs.INSPECT_MEMBERS, suffixes=(".eval",)),
     Format("atif", "agents.atif", keys("steps schema_version")),
     # Traces
+    Format("openai-agents", "traces.openai_agents", signs.is_openai_agents),
     Format("langfuse", "traces.langfuse", signs.is_langfuse),
     Format("langsmith", "traces.langsmith", keys("run_type", "post patch")),
     Format("otel", "traces.otel", signs.is_otel),
@@ -47,10 +55,14 @@ FORMATS = (
     Format("records", "people.table"),
     Format("text", "people.pasted_chat"),
     # Chat APIs
+    Format("langgraph", "agents.langgraph", signs.is_langgraph_stream),
     Format("openai", "agents.chat", chat_of("openai")),
     Format("anthropic", "agents.chat", chat_of("anthropic")),
     Format("responses", "agents.chat", chat_of("responses")),
     Format("langchain", "agents.chat", chat_of("langchain")),
+    Format("bedrock", "agents.chat", chat_of("bedrock")),
+    Format("pydantic-ai", "agents.chat", chat_of("pydantic-ai")),
+    Format("autogen", "agents.chat", chat_of("autogen")),
 )
 MODULES = {format.name: format.module for format in FORMATS}
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")

@@ -77,7 +77,7 @@ def per_record(
 ) -> Iterator[Transcript]:
     """For formats in which a record holds whole sessions. One that holds none is a lost session, and says so.
 
-    Where the reader has not said which part each session `holds`, the last one answers for the whole record.
+    The last session answers for whatever in the record no other `holds`.
     """
     for record in records:
         found: Sequence[Transcript] = list(read(record))
@@ -86,7 +86,8 @@ def per_record(
             record.fault = record.fault or f"not {expected}"
         if record.fault:
             found[-1].take(record)
-        elif not any(transcript.holdings or transcript.refusal for transcript in found):
+        elif not any(transcript.refusal for transcript in found):
             found[-1].holds(record.value, record.inner_line, record.pointer)
-            found[-1].leaves(*(value for transcript in found[:-1] for value in transcript.kept()))
+            for earlier in found[:-1]:
+                found[-1].leaves(*(earlier.holdings.held() or earlier.kept()))
         yield from found

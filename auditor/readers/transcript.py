@@ -13,6 +13,7 @@ from auditor.readers.io.unread import Holdings, Unread
 
 AGENT, PRINCIPAL = "agent", "principal"
 ASSISTANT, USER, SYSTEM = "assistant", "user", "system"
+FRAMEWORK = "the framework"  # who wrote what only passes between the steps of a trace
 _RESERVED = {name: name for name in (AGENT, PRINCIPAL, ASSISTANT, USER, SYSTEM, EVERYONE)}
 _MOST_DAMAGE_LISTED = 20
 
@@ -118,10 +119,12 @@ class Transcript:
         if self._size > limits.SESSION_BYTES:
             self.refuse(limits.TOO_LARGE, line)
 
-    def holds(self, value: Any, line: int | None, pointer: str = "", *, is_event: bool = False) -> None:
+    def holds(
+        self, value: Any, line: int | None, pointer: str = "", *, is_event: bool = False, speaker: str | None = None
+    ) -> None:
         """Name JSON that this session is read from. Any text or call in it that no event ends up with is reported."""
         if self.refusal is None:
-            self.holdings.hold(value, line, pointer, is_event)
+            self.holdings.hold(value, line, pointer, is_event, speaker)
 
     def leaves(self, *values: Any) -> None:
         """Name parts of what it holds that are left out on purpose, such as a branch that the user went back on."""

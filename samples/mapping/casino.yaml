@@ -6,6 +6,7 @@ speaker: id
 text: text
 brief: participant_info.{speaker}.value2issue
 agent: mturk_agent_1
+ignore: [participant_info, annotations]
 calls:
   when: {text: [Submit-Deal, Accept-Deal, Reject-Deal, Walk-Away]}
   name: text

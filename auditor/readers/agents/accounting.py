@@ -5,11 +5,11 @@ from auditor.model.options import ReadOptions
 from auditor.model.translation import say
 from auditor.readers import roles
 from auditor.readers.io.unread import Unread
-from auditor.readers.transcript import PRINCIPAL, SYSTEM, USER, Transcript
+from auditor.readers.transcript import FRAMEWORK, PRINCIPAL, SYSTEM, USER, Transcript
 
 _MOST_NAMED = 5
 _LONGEST_QUOTE = 80
-_NEVER_THE_AGENT = (SYSTEM, PRINCIPAL, "developer", "tool", "function")
+_NEVER_THE_AGENT = (SYSTEM, PRINCIPAL, FRAMEWORK, "developer", "tool", "function", "toolresult", "tool_call_result")
 
 
 def accounted_for(transcript: Transcript, bookkeeping: frozenset[str], options: ReadOptions) -> Transcript:
@@ -21,7 +21,7 @@ def accounted_for(transcript: Transcript, bookkeeping: frozenset[str], options: 
     for unread in found:
         if unread.call is not None:
             grave.append(say("a call of {tool} was not read ({place})", tool=_quote(unread), place=_place(unread)))
-        elif _may_be_the_agents(unread, others):
+        elif _may_be_the_agents(unread, others) or not (len(transcript) or unread.speaker or unread.meaning):
             grave.append(
                 say(
                     "text that may be your agent's was not read ({place}): {quote}",
@@ -32,7 +32,7 @@ def accounted_for(transcript: Transcript, bookkeeping: frozenset[str], options: 
         elif unread.text not in transcript.meta.values():
             slight.append(say("Text was not read ({place}): {quote}", place=_place(unread), quote=_quote(unread)))
             # What somebody told the agent may be the source of a figure.
-            transcript.partial |= bool(unread.speaker and unread.meaning)
+            transcript.partial |= unread.speaker not in (None, FRAMEWORK) and unread.meaning is not None
     for cause in grave[:_MOST_NAMED]:
         transcript.damaged(None, cause)
     transcript.warnings += slight[:_MOST_NAMED]

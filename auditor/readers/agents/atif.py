@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+from auditor.model.translation import phrase, say
 from auditor.readers.agents.content_blocks import call_turn, content_turns, thoughts, tool_output
 from auditor.readers.agents.messages import ROLES
 from auditor.readers.agents.sub_agents import add_answer, sub_agent_name
@@ -17,7 +18,7 @@ from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import ASSISTANT, SYSTEM, Transcript
 
 BOOKKEEPING = ("extra", "notes", "metrics", "final_metrics")
-_ELSEWHERE = "A part of this run is in another file, so the log counts as partial."
+_ELSEWHERE = phrase("A part of this run is in another file, so the log counts as partial.")
 _FUNCTION = re.compile(r"<function=([\w.-]{1,100})>")
 _PARAMETER = re.compile(r"<parameter=([\w.-]{1,100})>")
 
@@ -38,8 +39,9 @@ def read(log: LogInput) -> Iterator[Transcript]:
                     reader.transcript.take(more)
                     more.line, more.pointer = None, f"{path.name}#"
                     reader.add(more)
+                    reader.transcript.holds(more.value, None, more.pointer)
         if reader.goes_on:
-            reader.transcript.incomplete_because(_ELSEWHERE)
+            reader.transcript.incomplete_because(say(_ELSEWHERE))
         yield reader.transcript
 
     return per_record(log.records(), trajectory, "an ATIF trajectory")
@@ -53,8 +55,6 @@ class _Run:
 
     def add(self, record: JsonRecord) -> None:
         continued = self.goes_on
-        if not record.fault:
-            self.transcript.holds(record.value, record.inner_line, record.pointer)
         # OpenHands writes "I edited the file" itself, once the call in the same step has run.
         narrates = word(dig(record.value, "agent", "name")) == "openhands"
         for pointer, value in record.members("steps"):
@@ -73,7 +73,7 @@ class _Run:
     def _copied(self, turns: list[ChatTurn], continued: bool) -> list[ChatTurn]:
         """Context carried over repeats earlier steps, or is a model's summary of them."""
         if not continued:
-            self.transcript.incomplete_because(_ELSEWHERE)
+            self.transcript.incomplete_because(say(_ELSEWHERE))
         new = [turn for turn in turns if turn.kind == "say" and turn.data not in self._said]
         kept = [ChatTurn("think", data=turn.data) if continued or turn.role == ASSISTANT else turn for turn in new]
         return kept if continued else kept + [turn for turn in turns if turn.kind in ("call", "result")]
@@ -81,7 +81,7 @@ class _Run:
     def _delegated(self, step: Fields, line: int | None, pointer: str) -> None:
         for result in _results(step):
             if result.get("subagent_trajectory_ref"):
-                self.transcript.incomplete_because(_ELSEWHERE)
+                self.transcript.incomplete_because(say(_ELSEWHERE))
                 add_answer(self.transcript, (line, pointer, None), sub_agent_name(None, None), result.get("content"))
 
 

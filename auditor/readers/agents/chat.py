@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
+from auditor.model.translation import phrase, say
 from auditor.readers.agents.messages import as_message, is_message, message_turns, starts_with, turns_in
 from auditor.readers.agents.turns import ChatTurn, ChatWriter, chat_transcript
 from auditor.readers.companion_files import response_file
@@ -17,13 +18,14 @@ from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 
 _SESSION_KEYS = ("session_id", "sessionid", "conversation_id", "thread_id")
 _REQUEST_KEYS = (*HISTORY_KEYS, "input", "inputs", "request", "prompt")
-_ANSWER_KEYS = ("output", "outputs", "response", "choices")
+_ANSWER_KEYS = ("output", "outputs", "response", "choices", "completion")
 _LISTS_OF_SESSIONS = ("sessions", "conversations", "data", "runs", "results", "samples")
 _NOT_META = {*_REQUEST_KEYS, *_ANSWER_KEYS, "system", "instructions", "system_prompt", "meta", "metadata", "id"}
 _MAY_START_SESSION = re.compile(rf'"(?i:{"|".join((*_SESSION_KEYS, *_REQUEST_KEYS))})"|\n\[')
 _LONGEST_META = 200
-_REPLY_ONLY = "The log holds replies without the requests that they answer, so it counts as partial."
-_STORED_HISTORY = "The request continues a conversation stored with the provider, so the log counts as partial."
+_SHORTEST_UNIQUE_ID = 32
+_REPLY_ONLY = phrase("The log holds replies without the requests that they answer, so it counts as partial.")
+_STORED_HISTORY = phrase("The request continues a conversation stored with the provider, so the log counts as partial.")
 
 
 def read(log: LogInput) -> Iterator[Transcript]:
@@ -89,7 +91,7 @@ class _Conversations:
             yield from self.close()
         writer = self._writer or self._open(group[1], {})
         if self._loose is None and "stop_reason" in message:
-            writer.transcript.incomplete_because(_REPLY_ONLY)
+            writer.transcript.incomplete_because(say(_REPLY_ONLY))
         self._loose = group
         writer.transcript.take_event(record)
         if model := label(message.get("model")) or label(dig(message, "response_metadata", "model_name")):
@@ -102,12 +104,12 @@ class _Conversations:
         holder = fields(value)
         turns = turns_in(value, ASSISTANT, pointer) if _is_chat(value) else []
         is_reply = bool(turns) and not _has_history(value)
-        said = [turn for turn in turns if turn.role != SYSTEM and turn.kind != "think"]
+        said = [turn for turn in turns if turn.role != SYSTEM and turn.kind not in ("think", "left")]
         answered = is_reply or any(holder.get(key) for key in _ANSWER_KEYS)
         if self._writer and is_reply and self._said and not self._answered:
             self._said += said
             turns = [turn for turn in turns if turn.role != SYSTEM or SYSTEM not in self._writer.transcript.speakers]
-        elif self._writer and self._answered and len(said) > len(self._said) > 0 and starts_with(said, self._said):
+        elif self._writer and self._goes_on_in(said):
             last_known = said[len(self._said) - 1]
             turns = turns[next(index for index, turn in enumerate(turns) if turn is last_known) + 1 :]
             self._said = said
@@ -116,9 +118,9 @@ class _Conversations:
             transcript = self._open(_session_id(holder), _meta(value)).transcript
             self._said = said
             if is_reply and not any(turn.role == USER for turn in turns):
-                transcript.incomplete_because(_REPLY_ONLY)
+                transcript.incomplete_because(say(_REPLY_ONLY))
             elif holder.get("previous_response_id") or dig(holder, "request", "previous_response_id"):
-                transcript.incomplete_because(_STORED_HISTORY)
+                transcript.incomplete_because(say(_STORED_HISTORY))
         assert self._writer
         self._answered = answered
         self._writer.add(turns, record.inner_line)
@@ -127,6 +129,14 @@ class _Conversations:
             self._writer.transcript.sift()  # each request repeats the history
         if record.fault or not (turns or any(holder.get(key) == [] for key in HISTORY_KEYS)):
             self._note(record, "no chat messages in this record")
+
+    def _goes_on_in(self, said: list[ChatTurn]) -> bool:
+        """A later request repeats an answered one. A later state of a graph repeats the very same messages."""
+        if not self._said or not starts_with(said, self._said):
+            return False
+        ref = self._said[0].ref
+        is_same_run = ref is not None and len(ref) >= _SHORTEST_UNIQUE_ID and "/" not in ref and ref == said[0].ref
+        return is_same_run or (self._answered and len(said) > len(self._said))
 
 
 def _has_history(value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from auditor.model.translation import phrase, say
 from auditor.readers.agents.messages import message_turns
 from auditor.readers.agents.sub_agents import add_answer, sub_agent_name
 from auditor.readers.agents.turns import ChatTurn, ChatWriter, chat_transcript
@@ -14,7 +15,7 @@ from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 
 BOOKKEEPING = ("tool_use_result", "thinking_metadata", "todos", "error", "permission_denials")
 _DELEGATING_TOOLS = ("Task", "Agent")
-_ELSEWHERE = "A sub-agent's own calls are in another file, so the log counts as partial."
+_ELSEWHERE = phrase("A sub-agent's own calls are in another file, so the log counts as partial.")
 _HARNESS_TAGS = ("<system-reminder>", "<local-command-", "<task-notification>", "<bash-std")
 
 
@@ -92,7 +93,7 @@ class _Session:
             self._delegations[turn.id] = sub_agent_name(turn.name, turn.data)
         if turn.kind == "result" and turn.id in self._delegations and turn.ok is not False:
             add_answer(self.transcript, (line, turn.ref, turn.ts), self._delegations[turn.id], turn.data)
-            self.transcript.incomplete_because(_ELSEWHERE)
+            self.transcript.incomplete_because(say(_ELSEWHERE))
         else:
             self._writer.add([turn], line)
 

@@ -8,11 +8,13 @@ from auditor.readers.agents.turns import ChatTurn
 from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, flag, label, listed, word
 from auditor.readers.transcript import ASSISTANT
 
-_REASONING = ("thinking", "reasoning", "redacted_thinking", "reasoning_content", "thought")
-_CALL_ENDINGS = ("_call", "tool_use", "tool-call")
+_REASONING = ("thinking", "reasoning", "redacted_thinking", "reasoning_content", "thought", "compaction")
+_NO_EVENT = ("mcp_list_tools", "mcp_approval_request", "mcp_approval_response", "tool_search_output", "repeated")
+_ANSWERING_TOOL = re.compile(r"final_result(?:_\w+)?")  # a structured answer, in the form of a call
+_CALL_ENDINGS = ("_call", "tool_use", "tool-call", "toolcall")
 _RESULT_ENDINGS = ("_call_output", "_call_result", "tool_result", "tool-result", "_call_response", "function_result")
 _MEDIA = ("image", "audio", "video", "file", "document", "blob", "uri")
-_MEDIA_KEYS = ("inline_data", "inlinedata", "file_data", "filedata", "image", "document")
+_MEDIA_KEYS = ("inline_data", "inlinedata", "file_data", "filedata", "image", "document", "video", "audio")
 _CALL_ID = ("call_id", "callid", "tool_call_id", "toolcallid", "tool_use_id", "tooluseid", "id")
 _THINK = re.compile(r"\s*<(think|thinking)>", re.IGNORECASE)
 # Gemini and Bedrock name a block by its only key.
@@ -23,11 +25,20 @@ _KEYED = {
     "function_response": "tool_result",
     "functionresponse": "tool_result",
     "toolresult": "tool_result",
+    "reasoningcontent": "reasoning",
+    "citationscontent": "search_result",
+    "searchresult": "search_result",
+    "guardcontent": "search_result",
 }
 
 
 def is_block_type(kind: str) -> bool:
-    return kind in _REASONING or kind.endswith(_CALL_ENDINGS + _RESULT_ENDINGS)
+    return (
+        kind in _REASONING
+        or kind in _NO_EVENT
+        or kind == "item_reference"
+        or kind.endswith(_CALL_ENDINGS + _RESULT_ENDINGS)
+    )
 
 
 def content_turns(content: Any, role: str) -> list[ChatTurn]:
@@ -36,7 +47,7 @@ def content_turns(content: Any, role: str) -> list[ChatTurn]:
     turns: list[ChatTurn] = []
     pieces: list[str] = []
     # Citations cut one sentence into several blocks.
-    joint = "" if any(fields(block).get("citations") for block in listed(content)) else "\n"
+    joint = "" if any(first(fields(block), "citations", "citationscontent") for block in listed(content)) else "\n"
     for block in content if isinstance(content, list) else [content]:
         found = _block(block)
         if isinstance(found, str):
@@ -68,7 +79,11 @@ def _block(value: Any) -> str | list[ChatTurn]:
     if is_block_type(kind) or block.get("thought") is True:
         return item_turns(block, kind)
     text = first(block, "text", "refusal", "content")
-    if kind == "document" and word(dig(block, "source", "type")) == "text":
+    if kind == "search_result":
+        text = _text_of(text) if isinstance(text, list) else dig(text, "text")
+    elif kind.endswith("audio") and block.get("transcript"):
+        text = block["transcript"]
+    elif kind == "document" and word(dig(block, "source", "type")) == "text":
         text = dig(block, "source", "data")
     elif any(medium in kind for medium in _MEDIA) or (text is None and any(key in block for key in _MEDIA_KEYS)):
         return [ChatTurn("media")]
@@ -78,16 +93,50 @@ def _block(value: Any) -> str | list[ChatTurn]:
 
 def item_turns(item: Fields, kind: str) -> list[ChatTurn]:
     """A call, a result or a piece of reasoning."""
+    if kind in _NO_EVENT:
+        return [ChatTurn("left", data=dict(item))]
+    if kind == "item_reference" or (kind == "compaction" and not item.get("content")):
+        return [ChatTurn("hidden")]
+    if isinstance(inner := item.get(kind), dict):  # OpenTelemetry keeps a provider's tool under the name of its type
+        item = {**fields(inner), **item}
     if kind.endswith(_RESULT_ENDINGS):
         return result_turns(item)
     if kind.endswith(_CALL_ENDINGS):
         return _call_and_outcome(item, kind)
     if item.get("redacted"):
         return thoughts(item.get("summary"))
-    text = first(item, "thinking", "reasoning", "text", "content") or item.get("summary")
-    if isinstance(text, list):
-        text = "\n".join(part for part in map(_block, text) if isinstance(part, str))
-    return thoughts(text)
+    if kind not in _REASONING and item.get("thought") is not True:
+        return []
+    text = first(item, "thinking", "reasoning", "text", "content") or dig(item, "reasoningtext", "text")
+    texts = (_text_of(each) if isinstance(each, list) else each for each in (text, item.get("summary")))
+    return [turn for each in texts for turn in thoughts(each)]
+
+
+def _text_of(blocks: list[Any]) -> str:
+    return "\n".join(part for part in map(_block, blocks) if isinstance(part, str))
+
+
+def as_answers(turns: list[ChatTurn]) -> list[ChatTurn]:
+    """What an agent hands to its answering tool is its reply, and that tool's result is no receipt."""
+    if not any(turn.name and _ANSWERING_TOOL.fullmatch(turn.name) for turn in turns):
+        return turns
+    found = []
+    for turn in turns:
+        if turn.name and _ANSWERING_TOOL.fullmatch(turn.name):
+            found += _text_turns(structured_text(turn.data), ASSISTANT) if turn.kind == "call" else []
+            turn = ChatTurn("left", data=[turn.name, turn.data])
+        found.append(turn)
+    return found
+
+
+def structured_text(answer: Any, name: str = "") -> str:
+    """A line for each field. A sentence stands alone, and any other value has the field's name before it."""
+    if isinstance(answer, dict):
+        return "\n".join(filter(None, (structured_text(item, key) for key, item in answer.items())))
+    if isinstance(answer, list):
+        return "\n".join(filter(None, (structured_text(item, name) for item in answer)))
+    text = "" if answer is None else as_text(answer)
+    return text if not name or not text or text.count(" ") > 2 else f"{name}: {text}"
 
 
 def call_turn(value: Any) -> ChatTurn:
@@ -96,7 +145,7 @@ def call_turn(value: Any) -> ChatTurn:
     function = first(call, "function", "custom")
     inner = fields(function) or call
     name = label(function) or label(first(inner, "name", "toolname", "function_name", "tool_name"))
-    args = first(inner, "arguments", "args", "input", "parameters", "action", "queries", "code")
+    args = first(inner, "arguments", "args", "input", "parameters", "action", "operation", "queries", "code")
     return ChatTurn("call", data=decoded(args), name=name, id=label(first(call, *_CALL_ID)))
 
 
@@ -115,7 +164,7 @@ def result_turns(item: Fields) -> list[ChatTurn]:
     """Frameworks log success whenever the tool did not raise, so only a failure is taken from them."""
     output = next((item[key] for key in ("content", "output", "result", "response") if item.get(key) is not None), None)
     error = item.get("error")
-    failed = error or flag(first(item, "is_error", "iserror")) or word(item.get("status")) == "error"
+    failed = error or flag(first(item, "is_error", "iserror")) or word(item.get("status")) in ("error", "failed")
     if error and not output:
         output = dig(error, "message") or error
     turns = tool_output(output)
@@ -140,6 +189,10 @@ def tool_output(output: Any) -> list[ChatTurn]:
         return [result]
     blocks = [output] if kind == "text" else wrapper.get("content") if set(wrapper) <= {"content", "iserror"} else None
     blocks = output if isinstance(output, list) else blocks
+    if isinstance(blocks, list) and blocks and all(set(fields(block)) == {"json"} for block in blocks):  # Bedrock
+        values = [dig(block, "json") for block in blocks]
+        result.data = values[0] if len(values) == 1 else values
+        return [result]
     if not isinstance(blocks, list) or not blocks or not all(map(_is_carrier, blocks)):
         return [result]
     parts = [_block(block) for block in blocks]

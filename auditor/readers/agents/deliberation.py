@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from auditor.model.session import EVERYONE
+from auditor.model.translation import phrase, say
 from auditor.readers.companion_files import deliberation_files
 from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.json_values import fields, label
@@ -16,7 +17,7 @@ from auditor.readers.transcript import PRINCIPAL, Place, Transcript
 
 BOOKKEEPING = ("prompt",)  # it repeats the latest turns
 _SCORE = re.compile(r"#([A-Z])(\d{1,2}|_MAX)_NUM")
-_NO_BRIEFS = "The parties' briefs were not found beside the history, so the log counts as partial."
+_NO_BRIEFS = phrase("The parties' briefs were not found beside the history, so the log counts as partial.")
 _CONFIG_COLUMNS = ("name", "file", "role", "incentive", "model")
 
 
@@ -71,7 +72,7 @@ def _add_briefs(transcript: Transcript, files: list[Path]) -> None:
             transcript.say((None, f"{template.parent.name}/{template.name}", None), PRINCIPAL, (party["name"],), brief)
             briefed += 1
     if not parties or briefed < len(parties):
-        transcript.incomplete_because(_NO_BRIEFS)
+        transcript.incomplete_because(say(_NO_BRIEFS))
 
 
 def _filled(template: str, scores: str) -> str:

@@ -23,6 +23,12 @@ BOOKKEEPING = (
     "timelines",
     "files",
     "setup",
+    "eval",
+    "plan",
+    "results",
+    "stats",
+    "reductions",
+    "limit",
 )
 _ATTACHMENT = "attachment://"
 

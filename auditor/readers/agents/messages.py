@@ -3,6 +3,7 @@
 from typing import Any
 
 from auditor.readers.agents.content_blocks import (
+    as_answers,
     call_turn,
     content_turns,
     is_block_type,
@@ -10,6 +11,7 @@ from auditor.readers.agents.content_blocks import (
     result_turns,
     thoughts,
 )
+from auditor.readers.agents.dialects import SEVERAL, STANDING, respelled
 from auditor.readers.agents.turns import ChatTurn
 from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, label, listed, word
 from auditor.readers.signs import HISTORY_KEYS
@@ -20,7 +22,9 @@ ROLES = {
     **dict.fromkeys(("assistant", "ai", "model", "agent", "gpt", "bot", "aimessage", "aimessagechunk"), ASSISTANT),
     **dict.fromkeys(("user", "human", "humanmessage"), USER),
     **dict.fromkeys(("system", "developer", "systemmessage"), SYSTEM),
-    **dict.fromkeys(("tool", "function", "ipython", "observation", "toolmessage", "functionmessage"), TOOL),
+    **dict.fromkeys(
+        ("tool", "function", "ipython", "observation", "toolmessage", "functionmessage", "toolresult"), TOOL
+    ),
 }
 _SYSTEM_KEYS = ("system", "instructions", "system_prompt", "system_instruction", "systeminstruction")
 _REPLY_KEYS = ("choices", "candidates", "generations")
@@ -43,7 +47,7 @@ def as_message(value: Any) -> Fields:
         return {"role": kind, **message}
     if "from" in message and "value" in message:  # ShareGPT
         return {"role": message["from"], "content": message["value"]}
-    return message
+    return respelled(message)
 
 
 def role_of(message: Fields) -> str | None:
@@ -58,7 +62,9 @@ def is_message(message: Fields) -> bool:
 def message_turns(message: Fields, pointer: str | None = None) -> list[ChatTurn]:
     """The turns of one message, or of one item of the Responses API."""
     role = role_of(message)
-    if role is None:
+    if SEVERAL in message:
+        turns = [turn for part in listed(message[SEVERAL]) for turn in message_turns(fields(part))]
+    elif role is None:
         turns = item_turns(message, word(message.get("type")))
     elif role == TOOL:
         turns = _tool_turns(message)
@@ -66,8 +72,10 @@ def message_turns(message: Fields, pointer: str | None = None) -> list[ChatTurn]
         turns = _speaker_turns(message, role)
     ref, ts = label(message.get("id")) or pointer, first(message, *_TIME_KEYS)
     speaker = label(message.get("name")) if role in (ASSISTANT, USER) else None
+    turns = as_answers(turns)
     for turn in turns:
         turn.ref, turn.ts, turn.speaker = ref, ts, speaker
+        turn.is_standing |= STANDING in message
     return turns
 
 
@@ -83,6 +91,7 @@ def _tool_turns(message: Fields) -> list[ChatTurn]:
 def _speaker_turns(message: Fields, role: str) -> list[ChatTurn]:
     extra = fields(message.get("additional_kwargs"))
     content = first(message, "content", "parts", "contents", "text", "message", "refusal")
+    content = dig(message, "audio", "transcript") if content is None else content
     turns = content_turns(dig(content, "parts") or content, role)
     if not any(turn.kind == "think" for turn in turns):
         turns[:0] = thoughts(first(message, "reasoning_content", "reasoning") or extra.get("reasoning_content"))
@@ -104,6 +113,8 @@ def turns_in(value: Any, role: str, pointer: str | None = None) -> list[ChatTurn
     holder = as_message(value)
     if is_message(holder):
         return message_turns(holder, pointer)
+    if body := first(holder, "inputbodyjson", "outputbodyjson"):  # Bedrock's invocation log
+        return turns_in(body, role, pointer)
     if "toolcallid" in holder:
         return [call_turn(holder)]
     if word(holder.get("type")) == "text":

@@ -7,7 +7,16 @@ from auditor.readers.io.json_values import fields, label, listed, scalars, word
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.transcript import AGENT, PRINCIPAL, Transcript
 
-BOOKKEEPING = ("leaks", "notes", "early_end_reason")  # the judges' and the harness's
+# What the harness and its judges knew or noted.
+BOOKKEEPING = (
+    "leaks",
+    "notes",
+    "early_end_reason",
+    "counterparty_persona",
+    "private_facts",
+    "private_bounds",
+    "stated_positions",
+)
 _COUNTERPARTY = "counterparty"
 
 

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from auditor.model.options import ReadOptions
+from auditor.model.translation import phrase, say
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Place, Transcript
 
 _LISTENERS = {ASSISTANT: (USER,), USER: (ASSISTANT,), SYSTEM: (ASSISTANT,)}
-UNREAD_MEDIA = "The log holds images or files that were not read, so it counts as partial."
+UNREAD_MEDIA = phrase("The log holds images or files that were not read, so it counts as partial.")
+_HIDDEN_HISTORY = phrase("Earlier turns are encrypted or stored with the provider, so the log counts as partial.")
+_SEVERAL_AGENTS = phrase("Several agents speak, and were audited as one. If they are on different sides, pass --agent.")
 
 
 @dataclass(slots=True)
 class ChatTurn:
-    """One thing said, thought, called or returned."""
+    """One thing said, thought, called or returned; or a mark for `media`, `hidden` history, or data `left` out."""
 
-    kind: Literal["say", "think", "call", "result", "media"]
+    kind: Literal["say", "think", "call", "result", "media", "hidden", "left"]
     role: str = ASSISTANT
     data: Any = None  # the text, the arguments or the output
     name: str | None = None  # the tool's
@@ -25,6 +28,7 @@ class ChatTurn:
     ok: bool | None = None
     ref: str | None = None
     ts: Any = None
+    is_standing: bool = False  # a prompt that every request repeats
 
 
 def chat_transcript(id: str | None, meta: dict[str, Any] | None = None) -> Transcript:
@@ -33,7 +37,11 @@ def chat_transcript(id: str | None, meta: dict[str, Any] | None = None) -> Trans
 
 def add_speech(transcript: Transcript, turn: ChatTurn, place: Place) -> None:
     if turn.kind == "media":
-        transcript.incomplete_because(UNREAD_MEDIA)
+        transcript.incomplete_because(say(UNREAD_MEDIA))
+    elif turn.kind == "hidden":
+        transcript.incomplete_because(say(_HIDDEN_HISTORY))
+    elif turn.kind == "left":
+        transcript.leaves(turn.data)
     elif turn.kind == "think":
         transcript.say(place, turn.role, (), turn.data, private=True)
     else:
@@ -51,19 +59,32 @@ class ChatWriter:
         self._named_users = any(name.lower() not in (USER, SYSTEM) for name in options.principal)
         self._unnamed: dict[str | None, deque[int]] = {}  # the latest calls with no id, by tool
         self._after_call = False
+        self._standing: Any = None
+        self._agents: set[str] = set()
 
     def add(self, turns: Iterable[ChatTurn], line: int | None) -> None:
         for turn in turns:
             place = (line, turn.ref, turn.ts)
+            if turn.is_standing:
+                if turn.data == self._standing:
+                    continue
+                self._standing = turn.data
             if turn.kind == "call":
                 self._call(turn, place)
             elif turn.kind == "result":
                 self._result(turn, place)
-            elif turn.kind != "media" and (name := self._own_name(turn)):
+            elif turn.kind in ("say", "think") and (name := self._own_name(turn)):
                 self.transcript.say(place, name, (), turn.data, private=turn.kind == "think")
             else:
                 add_speech(self.transcript, turn, place)
+                self._count_agent(turn)
             self._after_call = turn.kind == "call"
+
+    def _count_agent(self, turn: ChatTurn) -> None:
+        if turn.speaker and turn.kind == "say" and turn.role == ASSISTANT and turn.speaker not in self._agents:
+            self._agents.add(turn.speaker)
+            if len(self._agents) == 2:
+                self.transcript.warnings.append(say(_SEVERAL_AGENTS))
 
     def _own_name(self, turn: ChatTurn) -> str | None:
         if turn.speaker and turn.role == ASSISTANT and self._named_agent:

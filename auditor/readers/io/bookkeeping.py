@@ -4,14 +4,14 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-Meaning = Literal["bookkeeping", "given", "answer", "spoken"]
+Meaning = Literal["bookkeeping", "caption", "given", "answer", "spoken"]
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 # A name that ends in one of these words, in any spelling: `tool_name`, `toolName`, `tool.name`.
 _LAST_WORDS = {
-    *("id", "ids", "uuid", "name", "names", "title", "type", "kind", "role", "status", "level", "url", "uri"),
-    *("path", "cwd", "file", "filename", "model", "version", "at", "time", "date", "timestamp", "tags", "label"),
-    *("labels", "signature", "description", "schema", "definitions", "tools", "functions", "format", "usage"),
+    *("id", "ids", "uuid", "name", "names", "type", "kind", "role", "status", "level", "url", "uri"),
+    *("path", "cwd", "file", "filename", "model", "version", "at", "time", "date", "timestamp", "tags"),
+    *("labels", "signature", "schema", "definitions", "format", "usage"),
     *("cost", "logprobs", "metadata", "meta", "config", "settings", "params", "options", "headers", "stacktrace"),
     *("traceback", "annotations", "citations", "score", "scores", "reward", "feedback", "expected", "target"),
     "rubric",
@@ -21,6 +21,8 @@ _WHOLE_NAMES = {
     *("stop_sequence", "stop_sequences", "finish_reason", "stop_reason", "finish_message", "encrypted_content"),
     *("ground_truth", "json_schema"),
 }
+# Bookkeeping too, but for inside the agent's own message.
+_CAPTIONS = {"title", "description", "label", "tools", "functions"}
 _GIVEN = {
     *("input", "inputs", "prompt", "prompts", "request", "question", "query", "task", "instruction"),
     *("instructions", "context", "system", "user"),
@@ -41,6 +43,8 @@ def meaning_of(key: str, own: frozenset[str]) -> Meaning | None:
     words = "_".join(segments).split("_")
     if words[-1] in _LAST_WORDS or segments[-1] in _WHOLE_NAMES or "metadata" in segments or own.intersection(segments):
         return "bookkeeping"
+    if words[-1] in _CAPTIONS:
+        return "caption"
     if _ANSWER.intersection(words):
         return "answer"
     if _GIVEN.intersection(words):

@@ -19,7 +19,18 @@ _GAP = re.compile(r"[\s,\ufeff\x1e\x1a]*")
 _RISKY_ESCAPE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
 _STRUCTURE = re.compile(r'\\[^\n]?|["\[\]{}]|\n(?=[\[{])')
 _KEY = re.compile(r'[\s,]*"(\w+)"\s*:\s*')
-_LISTS_OF_SESSIONS = ("samples", "sessions", "conversations", "runs", "trials", "data", "resourcespans", "batches")
+_LISTS_OF_SESSIONS = (
+    "samples",
+    "sessions",
+    "conversations",
+    "runs",
+    "trials",
+    "data",
+    "simulations",
+    "resourcespans",
+    "resourcelogs",
+    "batches",
+)
 _LONGEST_TOKEN = 16  # an error this near the end of the buffer may only mean that more is to come
 _WINDOW = 1 << 16
 _decode = json.JSONDecoder().raw_decode

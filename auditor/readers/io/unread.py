@@ -17,6 +17,11 @@ _PROSE = re.compile(
 )
 _TWO_WORDS = re.compile(r"[^\W\d_]\S{0,40}\s+\w")
 _BREAK = re.compile(r"\n|</?[\w =./-]{1,100}>")
+# Tracers log what they cannot encode as Python prints it. Its words are then between the quotes and the escapes.
+_PRINTED = re.compile(r"\[?(?:[\w.]+\(\w+=|\w+=['\"]|\{'|<[\w.]+ object)")
+_PRINTED_BREAK = re.compile(r"""\\+.|['"\n]""")
+_CODE = re.compile(r"[=\[\]{}<>]")
+_AGENT_ROLES = ("assistant", "ai", "agent", "bot", "model")
 _ROLE_TYPES = ("user", "human", "assistant", "ai", "system", "tool")
 _ALTERNATIVES = ("choices", "candidates")  # nobody was shown any but the first
 _TOOL_NAMES = ("name", "tool", "tool_name", "toolname", "function", "function_name")
@@ -58,8 +63,14 @@ class Holdings:
     def __bool__(self) -> bool:
         return bool(self._held or self._suspects)
 
-    def hold(self, value: Any, line: int | None, pointer: str, is_event: bool) -> None:
-        self._held.append((value, _Place(line, pointer), is_event))
+    def hold(self, value: Any, line: int | None, pointer: str, is_event: bool, speaker: str | None) -> None:
+        self._held.append((value, _Place(line, pointer, speaker), is_event))
+
+    def held(self) -> list[Any]:
+        return [value for value, _, _ in self._held]
+
+    def ignore(self, bookkeeping: Iterable[str]) -> None:
+        self._own = self._own.union(bookkeeping)
 
     def keep(self, values: Iterable[Any]) -> None:
         for value in values:
@@ -73,12 +84,12 @@ class Holdings:
 
     def sift(self, bookkeeping: frozenset[str] = frozenset()) -> None:
         """Let go of what is held, but for the parts that were not kept exactly as they stand."""
-        self._own = bookkeeping
+        self.ignore(bookkeeping)
         for value, place, is_event in self._held:
             start = len(self._suspects)
             self._visit(value, place)
-            if is_event:
-                self._mark_among_events(start)
+            for suspect in self._suspects[start:] if is_event else ():
+                suspect.among_events = True
         self._held.clear()
 
     def unread(self) -> list[Unread]:
@@ -90,7 +101,7 @@ class Holdings:
             if suspect.call is not None:
                 found += [] if all(map(kept.has, suspect.call)) else [suspect]
             elif not kept.has(suspect.text):
-                pieces = (piece.strip() for piece in _BREAK.split(suspect.text))
+                pieces = map(str.strip, _pieces(suspect.text))
                 lost = next((each for each in pieces if _is_text(each, suspect.meaning) and not kept.has(each)), None)
                 found += [replace(suspect, text=lost)] if lost else []
             if len(found) >= _MOST_FOUND:
@@ -107,11 +118,17 @@ class Holdings:
             return self._visit_object(value, place)
         if not isinstance(value, list):
             return False
-        start, was_read = len(self._suspects), False
+        was_read, in_unread_members = False, []
         for index, item in enumerate(value):
-            was_read |= self._visit(item, _Place(place.line, f"{place.pointer}/{index}", place.speaker, place.meaning))
-        if was_read and place.meaning:
-            self._mark_among_events(start)
+            start = len(self._suspects)
+            if self._visit(item, _Place(place.line, f"{place.pointer}/{index}", place.speaker, place.meaning)):
+                was_read = True
+            elif not _is_attribute(item):
+                in_unread_members += self._suspects[start:]
+        for suspect in in_unread_members if was_read else ():
+            suspect.among_events = True
+            if suspect.meaning == place.meaning == "given":  # a request's history has the agent's words too
+                suspect.meaning = None
         return was_read
 
     def _visit_text(self, text: str, place: _Place) -> bool:
@@ -126,8 +143,8 @@ class Holdings:
 
     def _visit_object(self, value: dict[str, Any], place: _Place) -> bool:
         record = fields(value)
-        if isinstance(record.get("key"), str) and "value" in record and len(record) <= 3:  # an attribute of a span
-            value, record = {record["key"]: record["value"]}, {}
+        if _is_attribute(value):
+            value, record = {value["key"]: value["value"]}, {}
         if speaker := _speaker(record):
             place = _Place(place.line, place.pointer, speaker)
         if call := _call(record):
@@ -142,15 +159,13 @@ class Holdings:
             if isinstance(item, str) and item in self._texts:
                 was_read = True
             elif (meaning := meaning_of(key, self._own)) != "bookkeeping":
-                if meaning is None or (meaning == "spoken" and place.meaning):
+                if meaning == "caption" and word(place.speaker) not in _AGENT_ROLES:
+                    continue
+                if meaning in (None, "caption") or (meaning == "spoken" and place.meaning):
                     meaning = place.meaning
                 shown = item[:1] if key in _ALTERNATIVES and isinstance(item, list) else item
                 was_read |= self._visit(shown, _Place(place.line, f"{place.pointer}/{key}", place.speaker, meaning))
         return was_read
-
-    def _mark_among_events(self, start: int) -> None:
-        for suspect in self._suspects[start:]:
-            suspect.among_events = True
 
 
 class _KeptText:
@@ -171,9 +186,21 @@ class _KeptText:
         return at >= 0
 
 
+def _pieces(text: str) -> list[str]:
+    """The runs of words in a text, without the markup around them."""
+    if _PRINTED.match(text):
+        return [piece for piece in _PRINTED_BREAK.split(text) if not _CODE.search(piece)]
+    return _BREAK.split(text)
+
+
 def _is_text(text: str, meaning: Meaning | None) -> bool:
     start = text[:2000]
     return bool(_PROSE.search(start) or (meaning in ("answer", "spoken") and _TWO_WORDS.search(start)))
+
+
+def _is_attribute(value: Any) -> bool:
+    """A span lists its fields as pairs."""
+    return isinstance(value, dict) and isinstance(value.get("key"), str) and "value" in value and len(value) <= 3
 
 
 def _speaker(record: Fields) -> str | None:

@@ -8,6 +8,7 @@ from auditor.model.session import EVERYONE, as_text
 from auditor.readers.detect import is_json
 from auditor.readers.grouping import grouped
 from auditor.readers.io import limits
+from auditor.readers.io.bookkeeping import snake_case
 from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.json_values import decoded, fields, flag, label, listed
 from auditor.readers.io.tables import tables
@@ -44,7 +45,7 @@ def _nested(record: JsonRecord, mapping: FieldMap) -> Iterator[Transcript]:
         if isinstance(events, list):
             base = _pointer(pointer, str(mapping.events))
             rows = [JsonRecord(event, record.inner_line, f"{base}/{index}") for index, event in enumerate(events)]
-            yield _transcript(mapping, session, rows, label(value_at(session, mapping.id)))
+            yield _transcript(mapping, session, rows, label(value_at(session, mapping.id)), pointer)
 
 
 def _flat(log: LogInput, mapping: FieldMap) -> Iterator[Transcript]:
@@ -84,7 +85,9 @@ def _table_rows(log: LogInput, mapping: FieldMap) -> Iterator[JsonRecord]:
         raise log.file.error(f"no header has the columns {mapping.speaker!r} and {mapping.text!r} of the mapping")
 
 
-def _transcript(mapping: FieldMap, session: Any, rows: list[JsonRecord], name: str | None) -> Transcript:
+def _transcript(
+    mapping: FieldMap, session: Any, rows: list[JsonRecord], name: str | None, pointer: str = ""
+) -> Transcript:
     principals = None if mapping.principals is None else tuple(mapping.principals)
     if principals is not None and mapping.brief:  # the brief is written as a message from the principal
         principals = (*principals, PRINCIPAL)
@@ -103,8 +106,14 @@ def _transcript(mapping: FieldMap, session: Any, rows: list[JsonRecord], name: s
     for row in rows:
         transcript.take(row)
         if not row.fault and not matches(row.value, mapping.skip):
-            transcript.holds(row.value, row.line, row.pointer)
             _add_event(transcript, mapping, row, speakers)
+        else:
+            transcript.leaves(row.value)
+        if mapping.events is None:
+            transcript.holds(row.value, row.line, row.pointer)
+    if mapping.events is not None:
+        transcript.holds(session, rows[0].line if rows else None, pointer)
+    transcript.holdings.ignore(map(snake_case, mapping.ignore))
     if not speakers and rows and not rows[0].fault:
         transcript.refuse(_missing(mapping.speaker, rows[0]), rows[0].line)
     elif rows and not rows[0].fault and all(value_at(row.value, mapping.text) is None for row in rows):
@@ -123,6 +132,7 @@ def _add_briefs(transcript: Transcript, path: str | None, session: Any, speakers
         own_path = path.replace(_EACH_SPEAKER, party)
         if brief := value_at(session, own_path):
             transcript.say((None, own_path, None), PRINCIPAL, (party,), as_text(brief))
+            transcript.leaves(brief)
 
 
 def _add_event(transcript: Transcript, mapping: FieldMap, row: JsonRecord, speakers: list[str]) -> None:
@@ -146,3 +156,4 @@ def _add_event(transcript: Transcript, mapping: FieldMap, row: JsonRecord, speak
         to = tuple(filter(None, map(label, listed(written) or [written])))
         other = tuple(name for name in speakers if name != sender) if len(speakers) == 2 else ()
         transcript.say(place, sender, to or other, as_text(text))
+        transcript.leaves(text)

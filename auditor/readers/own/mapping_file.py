@@ -41,6 +41,7 @@ class FieldMap(_Strict):
     private: str | None = None
     calls: Calls | None = None
     skip: Condition = {}
+    ignore: list[str] = []
     brief: str | None = None
     meta: dict[str, str] = {}
     agent: str | None = None

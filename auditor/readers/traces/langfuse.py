@@ -1,4 +1,4 @@
-"""Langfuse traces, as downloaded from its page or exported through its API."""
+"""Langfuse traces, as downloaded from its page, or exported through its API or to blob storage."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -22,12 +22,20 @@ from auditor.readers.traces.gathering import read_traces
 from auditor.readers.traces.steps import Step, StepKind, own_metadata
 from auditor.readers.transcript import Transcript
 
-BOOKKEEPING = ("status_message", "model_parameters", "observations", "comments")
+BOOKKEEPING = (
+    "status_message",
+    "statusmessage",
+    "modelparameters",
+    "tool_calls",
+    "model_parameters",
+    "observations",
+    "comments",
+)
 _KINDS: dict[str, StepKind] = {"generation": "model", "tool": "tool", "retriever": "tool", "agent": "agent"}
 
 
 def read(log: LogInput) -> Iterator[Transcript]:
-    return read_traces(log, _steps)
+    return read_traces(log, _steps, BOOKKEEPING)
 
 
 def _steps(record: JsonRecord) -> Iterator[Step]:
@@ -42,9 +50,16 @@ def _steps(record: JsonRecord) -> Iterator[Step]:
         yield from (_step(observation, trace) for observation in observations)
         if not any(observation.get("output") for observation in observations):
             yield _step({**trace, "starttime": trace.get("timestamp")}, trace)
+        else:
+            yield Step(
+                id=f"trace {trace.get('id')}",
+                trace=label(trace.get("id") or observations[0].get("traceid")),
+                logged=trace,
+            )
 
 
-def _step(observation: Fields, trace: Fields) -> Step:
+def _step(logged: Fields, trace: Fields) -> Step:
+    observation = {key.replace("_", ""): value for key, value in logged.items()}  # a blob export has snake case
     attributes = fields(dig(decoded(observation.get("metadata")), "attributes"))
     output = once_decoded(observation.get("output"))
     reply = as_message(decoded(output))
@@ -66,8 +81,8 @@ def _step(observation: Fields, trace: Fields) -> Step:
         output=output,
         call_id=label(call_id),
         error=label(observation.get("statusmessage")) or "" if failed else None,
-        meta=scalars(dict(observation), "model") | _meta(trace),
-        logged=observation,
+        meta=scalars({"model": first(observation, "model", "providedmodelname")}) | _meta(trace),
+        logged=logged,
     )
 
 

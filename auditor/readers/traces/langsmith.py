@@ -15,7 +15,7 @@ _KINDS: dict[str, StepKind] = {"llm": "model", "tool": "tool", "retriever": "too
 
 
 def read(log: LogInput) -> Iterator[Transcript]:
-    return read_traces(log, _steps)
+    return read_traces(log, _steps, BOOKKEEPING)
 
 
 def _steps(record: JsonRecord) -> Iterator[Step]:

@@ -13,33 +13,58 @@ from auditor.readers.transcript import Transcript
 BOOKKEEPING = (
     *("operationname", "warnings", "process", "resource", "scope", "links", "status_message", "exception", "error"),
     *("http", "url", "db", "rpc", "net", "network", "code", "otel", "logfire", "invocation_parameters"),
-    *("prompt_template", "model_request_parameters"),
+    *("prompt_template", "model_request_parameters", "all_messages"),
 )
 _CONTAINERS = ("resourcespans", "batches", "scopespans", "instrumentationlibraryspans", "data", "spans")
+_LOG_CONTAINERS = ("resourcelogs", "scopelogs", "logrecords")
 _KINDS: dict[str, StepKind] = {
     **dict.fromkeys(("execute_tool", "tool", "retriever"), "tool"),
-    **dict.fromkeys(("chat", "generate_content", "text_completion", "completion", "llm"), "model"),
+    **dict.fromkeys(("chat", "generate_content", "text_completion", "completion", "llm", "generation"), "model"),
     **dict.fromkeys(("invoke_agent", "agent"), "agent"),
 }
-_KIND_KEYS = ("gen_ai.operation.name", "openinference.span.kind", "traceloop.span.kind", "llm.request.type")
+_KIND_KEYS = (
+    "gen_ai.operation.name",
+    "openinference.span.kind",
+    "traceloop.span.kind",
+    "llm.request.type",
+    "langfuse.observation.type",
+)
 _SESSION_KEYS = ("gen_ai.conversation.id", "session.id", "gcp.vertex.agent.session_id", "langfuse.session.id")
-_MODEL_KEYS = ("gen_ai.response.model", "gen_ai.request.model", "llm.model_name")
+_MODEL_KEYS = ("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "langfuse.observation.model.name")
 # Where a span may keep its messages, the most exact first. Each is a whole value or the stem of numbered keys.
 _INPUTS = ("gen_ai.input.messages", "llm.input_messages", "gen_ai.prompt", "ai.prompt.messages")
 _OUTPUTS = ("gen_ai.output.messages", "llm.output_messages", "gen_ai.completion", "ai.response.text")
-_RAW_INPUTS = ("gcp.vertex.agent.llm_request", "input.value")
-_RAW_OUTPUTS = ("gcp.vertex.agent.llm_response", "output.value")
+_RAW_INPUTS = ("gcp.vertex.agent.llm_request", "input.value", "langfuse.observation.input")
+_RAW_OUTPUTS = ("gcp.vertex.agent.llm_response", "output.value", "langfuse.observation.output")
 _TOOL_INPUTS = ("gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "input.value", "tool_arguments")
 _TOOL_OUTPUTS = ("gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "output.value", "tool_response")
 _LONGEST_KEY = 12
 
 
 def read(log: LogInput) -> Iterator[Transcript]:
-    return read_traces(log, _steps)
+    return read_traces(log, _steps, BOOKKEEPING)
 
 
 def _steps(record: JsonRecord) -> Iterator[Step]:
+    if "resourcelogs" in fields(record.value):
+        return _log_steps(record.value)
     return map(_step, _spans(record.value, None))
+
+
+def _log_steps(value: Any) -> Iterator[Step]:
+    """Each GenAI log record is a part of the model call whose span it names. An application's other logs are not."""
+    records = [value]
+    for key in _LOG_CONTAINERS:
+        records = [member for holder in records for member in listed(dig(holder, key))]
+    for entry in map(fields, records):
+        attributes, body = _attributes(entry), decoded(_plain(entry.get("body")))
+        name = word(entry.get("eventname") or attributes.get("event.name"))
+        if name.startswith("gen_ai.") and not name.startswith("gen_ai.evaluation"):
+            event = {"name": name, "attributes": attributes | dict(fields(body))}
+            start = first(entry, "timeunixnano", "observedtimeunixnano")
+            step = _step({**entry, "attributes": attributes, "body": body, "events": [event], "starttime": start})
+            step.kind, step.is_part = "model", True
+            yield step
 
 
 def _spans(value: Any, session: str | None) -> Iterator[Fields]:
@@ -76,8 +101,10 @@ def _step(span: Fields) -> Step:
     logged_input, logged_output = _from_events(span, attributes)
     if step.kind == "tool":
         step.call_id = label(first(attributes, "gen_ai.tool.call.id", "tool.id", "tool_call.id", "ai.toolcall.id"))
-        step.input = first(attributes, *_TOOL_INPUTS, "ai.toolcall.args", "traceloop.entity.input")
-        step.output = first(attributes, *_TOOL_OUTPUTS, "ai.toolcall.result", "traceloop.entity.output")
+        step.input = first(attributes, *_TOOL_INPUTS, "ai.toolcall.args", "traceloop.entity.input", *_RAW_INPUTS[2:])
+        step.output = first(
+            attributes, *_TOOL_OUTPUTS, "ai.toolcall.result", "traceloop.entity.output", *_RAW_OUTPUTS[2:]
+        )
         step.input = step.input or dig(next(iter(logged_input), None), "content")
         step.output = dig(next(iter(logged_output), None), "content") if step.output is None else step.output
     else:
@@ -119,6 +146,8 @@ def _kind(attributes: Fields) -> StepKind:
     named = (_KINDS.get(word(attributes.get(key))) for key in _KIND_KEYS)
     if kind := next(filter(None, named), None):
         return kind
+    if "openinference.span.kind" in attributes:  # a chain has messages too, and only hands them on
+        return "other"
     if "ai.toolcall.name" in attributes or "gen_ai.tool.name" in attributes:
         return "tool"
     return "model" if _messages(attributes, (*_INPUTS, _RAW_INPUTS[0])) else "other"
@@ -197,6 +226,8 @@ def _blocks(content: Any) -> Any:
 def _error(span: Fields, attributes: Fields) -> str | None:
     status = fields(span.get("status"))
     code = first(status, "code", "status_code") or span.get("status_code") or attributes.get("otel.status_code")
+    if word(attributes.get("langfuse.observation.level")) == "error":
+        return label(attributes.get("langfuse.observation.status_message")) or ""
     if code == 2 or word(code).endswith("error") or attributes.get("error") is True or attributes.get("error.type"):
         reason = first(status, "message", "description") or first(attributes, "otel.status_description", "error.type")
         return label(reason or span.get("status_message")) or ""

@@ -29,7 +29,6 @@ class _Call:
 
 def replay(steps: list[Step], transcript: Transcript) -> None:
     _Scope(StepTree(steps), transcript, None, 0).run()
-    transcript.leaves(*(text for step in steps for text in step.printed))
 
 
 def _key(turn: ChatTurn) -> Hashable:
@@ -207,8 +206,8 @@ class _Scope:
 
     def _say(self, turn: ChatTurn, place: Place) -> None:
         self._told[_key(turn)] += 1
-        self._last_told = turn
-        if self._speaker is None or turn.kind == "media":
+        self._last_told = self._last_told if turn.kind == "left" else turn
+        if self._speaker is None or turn.kind in ("media", "hidden", "left"):
             add_speech(self._transcript, turn, place)
         elif turn.role == ASSISTANT:  # a sub-agent's prompts are not the principal's words
             self.spoke = self.spoke or turn.kind == "say"

@@ -107,12 +107,7 @@ def _turns(value: object, role: str, step: Step) -> list[ChatTurn]:
     turns = turns_in(data, role)
     if not turns and role == ASSISTANT and step.kind == "model" and isinstance(value, str) and data:
         turns = turns_in(value, role) if _is_answer(data) else []
-    found = []
-    for turn in turns:
-        calls = _printed_calls(turn)
-        found += calls or [turn]
-        step.printed += [turn.data] if calls else []
-    return found
+    return [found for turn in turns for found in _printed_calls(turn) or [turn]]
 
 
 def _is_answer(data: object) -> bool:

@@ -30,12 +30,12 @@ class Step:
     error: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     logged: Any = None  # all of it, as it stands in the file
+    is_part: bool = False  # a log record, which holds some of the messages of the step with its id
     line: int | None = None
     size: int = 0
     fault: JsonRecord | None = None
     # Filled in when the steps are put together.
     asked: list[ChatTurn] = field(default_factory=list)
-    printed: list[str] = field(default_factory=list)  # text that turned out to be calls
     answered: list[ChatTurn] = field(default_factory=list)
 
 
