@@ -36,7 +36,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
             if brief := _brief(player, opens=seat == 0):
                 transcript.say(place, PRINCIPAL, (names[seat],), brief)
         for pointer, value in record.members("game_state"):
-            mover = label(dig(value, "turn"))
+            mover = label(dig(value, "turn")) or ""
             if mover in map(str, range(len(names))):
                 _add_turn(transcript, (record.inner_line, pointer, None), fields(value), names, names[int(mover)])
             transcript.holds(value, record.inner_line, pointer, is_event=True)
