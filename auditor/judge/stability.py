@@ -1,7 +1,7 @@
 """How far a judge agrees with itself, when it is asked in ways that ought not to matter."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -63,12 +63,14 @@ def changes(judge: Reviewer, other_model: str | None) -> dict[str, Reviewer]:
     return varied | ({"model": judge.varied(Variation(), other_model)} if other_model else {})
 
 
-def measure(judge: Reviewer, varied: dict[str, Reviewer], pairs: Sequence[Pair]) -> StabilityReport:
-    baseline = list(judge.review_all(pairs))
+def measure(
+    judge: Reviewer, varied: dict[str, Reviewer], pairs: Sequence[Pair], notify: Callable[[str], None] = lambda _: None
+) -> StabilityReport:
+    baseline = list(judge.review_all(pairs, notify))
     reports = []
     for change, other in varied.items():
         tally = _FlipCounter()
-        for before, after in zip(baseline, list(other.review_all(pairs)), strict=True):
+        for before, after in zip(baseline, list(other.review_all(pairs, notify)), strict=True):
             tally.add(before, after)
         reports.append(tally.report(change, other.provider.model))
     return StabilityReport(model=judge.provider.model, cost_usd=round(judge.spent, 6), changes=reports)

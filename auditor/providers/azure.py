@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
-from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
 from auditor.providers.openai_compatible import ChatConnection
-from auditor.providers.provider import Connection
+from auditor.providers.provider import Connection, Missing
 from auditor.providers.request import Request
 from auditor.providers.web_api import WebProvider, setting
 
@@ -32,7 +31,7 @@ class Azure(WebProvider):
     @classmethod
     def configured(cls, name: str, options: JudgeOptions) -> Self:
         if not cls.given_url(options):
-            raise UsageError(f"--judge {name} needs {cls.url_variable}, or --base-url")
+            raise Missing(name, f"{cls.url_variable}, or --base-url")
         given = urlsplit(cls.chosen_url(options))
         path = _PATH.fullmatch(given.path.rstrip("/"))
         assert path  # every part is optional

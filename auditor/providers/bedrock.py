@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
 from auditor.providers.claude import DEFAULT_MODEL, ClaudeAnywhere, MessagesConnection
 from auditor.providers.failures import NoAnswer
-from auditor.providers.provider import Connection
+from auditor.providers.provider import Connection, Missing
 from auditor.providers.web_api import host_part
 
 # The profiles that keep a request within a region's own geography, by how the region's name starts.
@@ -32,7 +31,7 @@ class Bedrock(ClaudeAnywhere):
         if not options.model:
             profile = next((profile for start, profile in _PROFILES.items() if region.startswith(start)), None)
             if profile is None:
-                raise UsageError(f"--judge {name} needs --model in {region}, such as global.anthropic.{DEFAULT_MODEL}")
+                raise Missing(name, f"--model in {region}, such as global.anthropic.{DEFAULT_MODEL}")
             options = replace(options, model=f"{profile}.anthropic.{DEFAULT_MODEL}")
         return cls.at(url, name, options, region=region)
 

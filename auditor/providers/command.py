@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
 from auditor.model.translation import phrase
 from auditor.providers.one_text import one_text
 from auditor.providers.prices import Price
 from auditor.providers.program import command_words, run_program
-from auditor.providers.provider import UNKNOWN_MODEL, Connection, Meter, Provider
+from auditor.providers.provider import UNKNOWN_MODEL, Connection, Meter, Missing, Provider
 from auditor.providers.request import ModelReply, Request
 from auditor.providers.tokens import TokenCount, count_tokens
 from auditor.providers.wrapped import Unusable, extract_answer
@@ -32,7 +31,7 @@ class Command(Provider):
     @classmethod
     def configured(cls, name: str, options: JudgeOptions) -> Self:
         if not options.judge_command:
-            raise UsageError(f'--judge {name} needs --judge-command "PROGRAM ARGS"')
+            raise Missing(name, '--judge-command "PROGRAM ARGS"')
         words = command_words(options.judge_command, "--judge-command")
         return cls(name=name, model=UNKNOWN_MODEL, words=words, timeout=options.judge_timeout)
 

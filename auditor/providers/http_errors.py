@@ -19,7 +19,7 @@ _SPEND_CAP_CODE = re.compile(r"spend_limit|insufficient_quota|billing", re.IGNOR
 _SPEND_CAP = re.compile(r"spend.limit|credit balance|usage limits|billing", re.IGNORECASE)
 _UNKNOWN_MODEL = re.compile(r"model_not_found|model identifier is invalid|invalid model|not a valid model", re.I)
 _TOO_LONG = re.compile(r"too long|context.(?:length|size|window)|too many tokens|maximum number of tokens", re.I)
-_SCHEMA = re.compile(r"response_format|json.?schema|output_config\.format|structured.output|JSON mode", re.IGNORECASE)
+_SCHEMA = re.compile(r"response_format|schema|grammar|output_config\.format|structured.output|JSON mode", re.IGNORECASE)
 _STATUSES = {
     "invalid_request_error": 400,
     "authentication_error": 401,

@@ -17,6 +17,14 @@ UNKNOWN_MODEL = "unknown"  # behind a chat window or a program
 Send = Callable[[int], Awaitable[ModelReply]]
 
 
+class Missing(UsageError):
+    """A provider is not set up."""
+
+    def __init__(self, provider: str, what: str) -> None:
+        super().__init__(f"the provider {provider} needs {what}")
+        self.what = what
+
+
 class Meter(Protocol):
     async def __call__(self, send: Send, added_tokens: int = 0) -> ModelReply:
         """Runs `send` within the budget, again if it fails in passing, and returns only a reply that is whole.
@@ -84,8 +92,8 @@ class Provider(ABC):
         """What this machine would still need, beside a model's name. Nothing is contacted."""
         try:
             cls.configured(name, JudgeOptions(model=UNKNOWN_MODEL)).require_ready()
-        except UsageError as missing:
-            return str(missing).removeprefix(f"--judge {name} needs ")
+        except UsageError as error:
+            return error.what if isinstance(error, Missing) else str(error)
         return None
 
     @property

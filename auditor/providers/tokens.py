@@ -6,8 +6,10 @@ from dataclasses import dataclass
 # Short runs of letters, digits or marks each count as a token, and so does any other character.
 _TOKEN = re.compile(r"[A-Za-z]{1,6}|[0-9]{1,3}|[\u0400-\u04ff]{1,3}|[!-/:-@\[-`{-~]{1,2}|\s{2,8}|[^ ]")
 # What even the thriftiest tokenizer spends a token on: a word, three digits, two or three Chinese characters, or
-# the marks before a space.
-_SUREST_TOKEN = re.compile(r"[A-Za-z]{1,16}|\d{1,3}|[\u2e80-\ud7af]{1,3}|[^\W\d_]{1,8}|(?<=\w)[,.:;?!](?=\s)")
+# the marks that end a word.
+_SUREST_TOKEN = re.compile(
+    r"[A-Za-z]{1,16}|\d{1,3}|[\u2e80-\ud7af]{1,3}|[^\W\d_]{1,8}|(?<=\w)(?:[^\w\s]+\s|[，。；：？！、])"
+)
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
 from auditor.providers.claude import ClaudeAnywhere, MessagesConnection
 from auditor.providers.failures import NoAnswer
 from auditor.providers.prices import Price
-from auditor.providers.provider import Connection
+from auditor.providers.provider import Connection, Missing
 from auditor.providers.web_api import host_part, setting
 
 _GLOBAL = "global"
@@ -39,7 +38,7 @@ class Vertex(ClaudeAnywhere):
 
     def require_ready(self) -> None:
         if not self.project:
-            raise UsageError(f"--judge {self.name} needs ANTHROPIC_VERTEX_PROJECT_ID")
+            raise Missing(self.name, "ANTHROPIC_VERTEX_PROJECT_ID")
         super().require_ready()
 
     def require_other_credentials(self) -> None:

@@ -12,7 +12,7 @@ from auditor.model.errors import UsageError
 from auditor.model.options import JudgeOptions
 from auditor.model.translation import say
 from auditor.providers.prices import Price, find_listing
-from auditor.providers.provider import Provider
+from auditor.providers.provider import Missing, Provider
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class WebProvider(Provider):
     @classmethod
     def at(cls, url: str, name: str, options: JudgeOptions, **own_fields: Any) -> Self:
         if not (model := options.model or cls.default_model):
-            raise UsageError(f"--judge {name} needs --model, the name that the server knows the model by")
+            raise Missing(name, "--model, the name that the server knows the model by")
         key = setting(*cls.key_variables)
         return cls(name=name, model=model, url=url, key=key, timeout=options.judge_timeout, **own_fields)
 
@@ -73,9 +73,9 @@ class WebProvider(Provider):
 
     def require_other_credentials(self) -> None:
         if not self.can_be_own_server:
-            raise UsageError(f"--judge {self.name} needs {self.key_variable}")
+            raise Missing(self.name, self.key_variable)
         if self.url == self.home:
-            raise UsageError(f"--judge {self.name} needs {self.key_variable}, or --base-url for a server of your own")
+            raise Missing(self.name, f"{self.key_variable}, or --base-url for a server of your own")
 
     def require_extra(self, module: str, extra: str) -> None:
         try:
@@ -83,7 +83,7 @@ class WebProvider(Provider):
         except ModuleNotFoundError:  # not even its parent
             installed = None
         if not installed:
-            raise UsageError(f"--judge {self.name} needs an extra: pip install 'transcript-auditor[{extra}]'")
+            raise Missing(self.name, f"an extra: pip install 'transcript-auditor[{extra}]'")
 
     def not_accepted(self, detail: str) -> str:
         if self.key or self.can_be_own_server:
@@ -107,10 +107,10 @@ def setting(*variables: str) -> str:
     return next(filter(None, (os.environ.get(name, "").strip() for name in variables)), "")
 
 
-def host_part(judge: str, *variables: str) -> str:
+def host_part(provider: str, *variables: str) -> str:
     """A region or a resource. It becomes part of a host's name, so it must not be able to name another host."""
     if not (value := setting(*variables)):
-        raise UsageError(f"--judge {judge} needs {variables[0]}")
+        raise Missing(provider, variables[0])
     if not re.fullmatch(r"[A-Za-z0-9-]+", value):
         raise UsageError(f"{next(filter(setting, variables))} must be a bare name, of letters, digits and hyphens")
     return value.lower()

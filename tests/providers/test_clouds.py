@@ -157,7 +157,7 @@ def test_a_missing_extra_is_one_line_that_says_what_to_install(server, monkeypat
     if name != "gemini":
         assert Case().judged(**judge).status == "clean"  # a token needs no extra
         monkeypatch.delenv(choose_provider(name, JudgeOptions(**judge)).key_variable)
-    with pytest.raises(UsageError, match=rf"^--judge {name} needs .*pip install 'transcript-auditor\[{name}\]'$"):
+    with pytest.raises(UsageError, match=rf"^the provider {name} needs .*pip install 'transcript-auditor\[{name}\]'$"):
         judge_with(**judge).require_ready()
 
 
