@@ -12,6 +12,7 @@ from typing import Any
 from auditor import __version__
 from auditor.cli.output import drop_stdout, warn, write_output
 from auditor.model.errors import AuditError, UsageError
+from auditor.model.memory import OUT_OF_MEMORY, hush_memory_errors
 from auditor.model.suggest import unknown
 
 BAD_CALL, INTERNAL_ERROR, INTERRUPTED, CLOSED_PIPE = 2, 4, 130, 141
@@ -127,9 +128,15 @@ def run(argv: list[str]) -> int:
     except BrokenPipeError:
         drop_stdout()
         return CLOSED_PIPE
+    except MemoryError:
+        pass  # the exception holds on to the memory, so nothing can be printed in here
     except Exception as error:
         return _report_failure(error)
-    return code
+    else:
+        return code
+    gc.collect()
+    warn(f"error: {OUT_OF_MEMORY}")
+    return INTERNAL_ERROR
 
 
 def _report_failure(error: Exception) -> int:
@@ -149,6 +156,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Piped output is UTF-8 in any locale; a terminal shows what it cannot draw as an escape.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    hush_memory_errors()
     gc.set_threshold(50_000)  # importing and checking make many objects and few cycles
     code = run(sys.argv[1:])
     gc.freeze()  # spares the exit a walk over all of them

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from auditor.model.errors import UsageError
-from auditor.readers.agents.accounting import accounted_for
+from auditor.readers.accounting import accounted_for
 from auditor.readers.detect import EmptyLog, UnknownFormat, detect
 from auditor.readers.formats import MODULES
 from auditor.readers.log_input import LogInput

@@ -1,10 +1,12 @@
 """The work that is handed to other processes, and what comes back."""
 
+import gc
 import pickle
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from auditor.model.errors import AuditError
+from auditor.model.memory import OUT_OF_MEMORY
 from auditor.model.options import CheckOptions
 
 
@@ -37,8 +39,12 @@ class Job:
             return result.model_dump_json().encode()
         except AuditError as error:
             return CheckFailure(str(error))
+        except MemoryError:
+            pass  # the exception holds on to the memory until this block ends
         except Exception as error:
             return CheckFailure(f"internal error: {type(error).__name__}: {error}")
+        gc.collect()
+        return CheckFailure(OUT_OF_MEMORY)
 
     def timed_out(self) -> CheckFailure:
         return CheckFailure(f"the checks took more than {self.timeout:g} s; raise --timeout")

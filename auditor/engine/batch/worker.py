@@ -11,6 +11,8 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+from auditor.model.memory import hush_memory_errors
+
 _YOUNG_OBJECTS = 20_000  # the checks make many small objects and few cycles
 
 
@@ -35,12 +37,13 @@ def serve(inbox: BinaryIO, outbox: BinaryIO, nowhere: BinaryIO) -> None:
 
 
 def main() -> None:
+    hush_memory_errors()
     outbox = os.fdopen(os.dup(1), "wb")
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 1)  # a stray print must not reach the parent as an answer
         try:
             serve(sys.stdin.buffer, outbox, nowhere)
-        except (EOFError, OSError, pickle.UnpicklingError, KeyboardInterrupt):
+        except (EOFError, OSError, MemoryError, pickle.UnpicklingError, KeyboardInterrupt):
             os._exit(0)
 
 
