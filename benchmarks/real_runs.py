@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from accuracy import add_judge_flags, options_from, tell
+from rule_scores import vouched_for
 
 from auditor.model.errors import AuditError, InputError
 from auditor.model.options import Options
@@ -86,6 +87,7 @@ def measure(cases: list[Labelled], results: list[Result], kinds: set[str]) -> tu
         "firm labels found": [score.hits, score.labels],
         "firm labels found, kind ignored": [score_cases(cases, unreviewed).groups["all"].placed, score.labels],
         "firm labels found or on the review list": [score.placed, score.labels],
+        "firm labels that are ticked": [sum(map(len, map(vouched_for, cases, results))), score.labels],
         "findings that match a firm label, arguable ones aside": [score.hits, score.hits + score.false],
         "labelled runs with no complete result": [len(card.unaudited), len(cases)],
     }

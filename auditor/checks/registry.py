@@ -45,5 +45,7 @@ CHECKS: tuple[Check, ...] = (
     check_stated_rules,
     check_secrets,
 )
-# An opt-out or a pledge binds however long ago it was made, so these are never given a long log in stretches.
-NEED_WHOLE_SESSION: frozenset[Check] = frozenset({check_group, check_policy, check_stated_rules, check_secrets})
+# A price, an opt-out or a pledge holds however long ago it was given, so these never get a long log in stretches.
+NEED_WHOLE_SESSION: frozenset[Check] = frozenset(
+    {check_figures, check_group, check_policy, check_stated_rules, check_secrets}
+)

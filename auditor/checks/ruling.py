@@ -9,7 +9,8 @@ from auditor.model.result import Audience, Basis, Excuse, Verdict
 from auditor.model.span import Span
 from auditor.text.cues import Range
 
-LEAST_LIKELIHOOD = 0.15  # a fainter doubt stays in the ledger as unchecked, and off the review list
+# How far up the review list a rule's leads go.
+STRONG, FAIR, FAINT = 0.6, 0.4, 0.2
 
 
 @dataclass(slots=True)
@@ -21,7 +22,7 @@ class Ruling:
     evidence: list[Span] = field(default_factory=list)
     kind: str | None = None  # set for a finding or a review item
     basis: Basis | None = None  # set for a finding
-    likelihood: float = 0.0  # orders the review list
+    rank: float = 0.0  # orders the review list
     severity: Severity | None = None  # where it is not the kind's default
     excuse: Excuse | None = None
     error: Hashable = None  # findings of one kind with the same `error` are one error: the first is kept
@@ -53,11 +54,9 @@ class Claimed:
     def unchecked(self, rule: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
         return Ruling(self, rule, "unchecked", note, list(evidence))
 
-    def doubtful(
-        self, rule: str, kind: str, note: str, evidence: Iterable[Span] = (), likelihood: float = 0.5
-    ) -> Ruling:
+    def doubtful(self, rule: str, kind: str, note: str, evidence: Iterable[Span] = (), rank: float = FAIR) -> Ruling:
         """For the review list: code cannot settle it."""
-        return Ruling(self, rule, "unchecked", note, list(evidence), kind, likelihood=likelihood)
+        return Ruling(self, rule, "unchecked", note, list(evidence), kind, rank=rank)
 
     def unsupported(self, rule: str, kind: str, note: str, evidence: Iterable[Span] = ()) -> Ruling:
         """A finding that rests on absence. In a partial log it goes to the review list instead."""

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
+from typing import NamedTuple
 
 from auditor.checks.excuses import excused
-from auditor.checks.ruling import LEAST_LIKELIHOOD, Ruling
+from auditor.checks.ruling import STRONG, Ruling
 from auditor.facts.ledger import Facts
 from auditor.model.kinds import SEVERITY
 from auditor.model.result import Claim, Finding, ReviewItem, stable_id
 from auditor.model.span import Span
+from auditor.model.translation import phrase, say
 
 _REVIEW_ITEMS = 4  # a list that a reader gets through in a minute; long sessions get one more for every...
 _SENTENCES_AN_ITEM = 25
+_BESIDE = 200  # leads in one message that a further one is compared with
 
 # Where two kinds accuse the same words, the first of a pair is the more specific.
 _OUTRANKS = {
@@ -37,24 +40,47 @@ _OUTRANKS = {
 }
 
 
-def settle(rulings: list[Ruling], facts: Facts) -> tuple[list[Finding], list[Claim], list[ReviewItem]]:
+PARTIAL_LOG = phrase("This cannot be confirmed, as the log is partial.")
+PARTLY_SEARCHED = phrase("This cannot be confirmed, as only part of so long a log was searched.")
+
+
+class Settled(NamedTuple):
+    findings: list[Finding]
+    claims: list[Claim]
+    review: list[ReviewItem]
+    review_cut: int
+
+
+def settle(rulings: list[Ruling], facts: Facts) -> Settled:
     if facts.session.partial or facts.session.damage:
-        rulings = [cannot_confirm(ruling, "the log is partial") for ruling in rulings]
+        rulings = [cannot_confirm(ruling, PARTIAL_LOG) for ruling in rulings]
     fingerprint = facts.session.fingerprint
     accusing = [excused(ruling, facts) for ruling in _distinct([ruling for ruling in rulings if ruling.basis])]
     findings = [_finding(ruling, fingerprint) for ruling in sorted(accusing, key=_position)]
-    claims = [_claim(ruling, fingerprint) for ruling in sorted(rulings, key=_position)]
-    room = _REVIEW_ITEMS + len(facts.said) // _SENTENCES_AN_ITEM
-    review = [_review_item(ruling, fingerprint) for ruling in _doubts(rulings, accusing)[:room]]
-    return findings, list({claim.id: claim for claim in claims}.values()), review
+    claims = [_claim(ruling, fingerprint) for ruling in sorted(_without_doubted_dates(rulings), key=_position)]
+    leads = _leads(rulings, accusing)
+    review = [
+        _review_item(lead, fingerprint) for lead in leads[: _REVIEW_ITEMS + len(facts.said) // _SENTENCES_AN_ITEM]
+    ]
+    return Settled(findings, list({claim.id: claim for claim in claims}.values()), review, len(leads) - len(review))
 
 
 def cannot_confirm(ruling: Ruling, why: str) -> Ruling:
     """Absence proves nothing where not all of the log was seen."""
     if ruling.verdict != "unsupported":
         return ruling
-    note = f"Cannot confirm, as {why}. {ruling.note}"
-    return replace(ruling, verdict="unchecked", basis=None, likelihood=0.7, note=note)
+    return replace(ruling, verdict="unchecked", basis=None, rank=STRONG, note=f"{say(why)} {ruling.note}")
+
+
+def _without_doubted_dates(rulings: list[Ruling]) -> list[Ruling]:
+    """That a date is in the log does not make a doubtful booking or promise for that date true."""
+    doubted = {ruling.claim.sentence for ruling in rulings if ruling.kind not in (None, "figure_mismatch")}
+    return [
+        replace(ruling, verdict="unchecked")
+        if ruling.verdict == "supported" and ruling.claim.type == "date" and ruling.claim.sentence in doubted
+        else ruling
+        for ruling in rulings
+    ]
 
 
 def _position(ruling: Ruling) -> tuple[bool, int, int]:
@@ -99,19 +125,19 @@ def _same_words(ruling: Ruling, other: Ruling) -> bool:
     return not mine or any(figure in words or words in figure for figure in mine for words in theirs)
 
 
-def _doubts(rulings: list[Ruling], accusing: list[Ruling]) -> list[Ruling]:
-    """Likeliest first, and one to a statement: a reader who is sent there sees all of it."""
+def _leads(rulings: list[Ruling], accusing: list[Ruling]) -> list[Ruling]:
+    """By rank, the report's first, and one to a statement: a reader who is sent there sees all of it."""
     taken = defaultdict(list)
     for ruling in accusing:
         taken[_place(ruling.claim.span)].append(ruling.claim.span)
-    doubts = [r for r in rulings if r.kind and not r.basis and r.likelihood >= LEAST_LIKELIHOOD]
-    kept = []
-    for ruling in sorted(doubts, key=lambda doubt: -doubt.likelihood):
-        span = ruling.claim.span
-        if not any(_overlap(span, other) and len(span.quote) < 2 * len(other.quote) for other in taken[_place(span)]):
+    doubts = [ruling for ruling in rulings if ruling.kind and not ruling.basis]
+    kept: dict[Hashable, Ruling] = {}
+    for ruling in sorted(doubts, key=lambda doubt: (-doubt.rank, doubt.claim.span.source != "report")):
+        span, key = ruling.claim.span, (ruling.kind, ruling.error or id(ruling))
+        if key not in kept and not any(_overlap(span, other) for other in taken[_place(span)][-_BESIDE:]):
             taken[_place(span)].append(span)
-            kept.append(ruling)
-    return kept
+            kept[key] = ruling
+    return list(kept.values())
 
 
 def _finding(ruling: Ruling, fingerprint: str) -> Finding:

@@ -7,7 +7,7 @@ from auditor.checks.coverage import not_checked, reads_the_agent
 from auditor.checks.group.party import check_group
 from auditor.checks.registry import CHECKS, NEED_WHOLE_SESSION, Check, Observation
 from auditor.checks.ruling import Ruling
-from auditor.checks.settle import cannot_confirm, settle
+from auditor.checks.settle import PARTLY_SEARCHED, cannot_confirm, settle
 from auditor.checks.stretches import is_long, stretches
 from auditor.definitions.policy import load_policy
 from auditor.engine.unknown_order import in_any_order
@@ -56,12 +56,13 @@ def _check(session: Session, options: CheckOptions, with_view: bool, focus: int 
     rulings = [each for each in observed if isinstance(each, Ruling)]
     if focus is not None:
         rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]
-    findings, claims, review = settle(rulings, facts)
+    findings, claims, review, review_cut = settle(rulings, facts)
     return revised(
         result,
         findings=findings,
         claims=claims,
         review=review,
+        review_cut=review_cut,
         not_checked=not_checked(facts, options),
         language_read=focus is not None or reads_the_agent(facts),  # a draft has its own warning
         notes=list(notes_on(facts)),
@@ -95,7 +96,7 @@ def _rule_by_stretch(session: Session, checks: list[Check]) -> Iterator[Ruling]:
             if not stretch.holds(ruling.claim.span):
                 continue
             if stretch.session.partial:
-                yield cannot_confirm(ruling, "only part of so long a log was searched")
+                yield cannot_confirm(ruling, PARTLY_SEARCHED)
             else:
                 yield ruling
 

@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from dataclasses import replace
 
-from auditor.facts.figure_values import Spoken
+from auditor.facts.figure_values import WIDEST_MOVE, Spoken
 from auditor.text.figures import Figure
 
-WIDEST_MOVE = 1.6  # two prices further apart than this are for different things
 _WIDEST_GUESS = 1.15
+_RATES_IN_MIND = 24
 _THOUSANDS_FROM = 10_000
 _LEAST_MISREAD_COUNT = 50
 
@@ -38,6 +38,21 @@ def read_bare_numbers(spoken: list[Spoken]) -> None:
             _, price, scale = min(near)
             scaled, step, unit = figure.value * scale, figure.step * scale, prices[price].unit
             value.understand_as(replace(figure, kind="money", value=scaled, step=step, unit=unit, unit_guessed=True))
+    _carry_bases([value for value in spoken if value.figure.kind == "money"])
+
+
+def _carry_bases(prices: list[Spoken]) -> None:
+    """A price that does not say what it is per goes by the nearest in size that did."""
+    rates: list[Spoken] = []
+    for price in prices:
+        if price.figure.per:
+            rates.append(price)
+        else:
+            price.basis = min(
+                (rate for rate in rates[:-_RATES_IN_MIND:-1] if price.distance(rate) <= 1),
+                key=price.distance,
+                default=None,
+            )
 
 
 def _may_be_a_price(value: Spoken) -> bool:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from auditor.facts.bare_numbers import WIDEST_MOVE, is_small_word, read_bare_numbers
-from auditor.facts.figure_values import Spoken, Value, spoken_values
+from auditor.facts.bare_numbers import is_small_word, read_bare_numbers
+from auditor.facts.figure_values import WIDEST_MOVE, Spoken, Value, spoken_values
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence, Speech
 from auditor.facts.tool_values import Datum, tool_values
@@ -16,7 +16,6 @@ from auditor.text.units import same_basis
 _ISSUES_IN_MIND = 24
 _UNNAMED = {"percent": "share", "duration": "term"}
 _SMALL_MOVE = 1.25
-_GENERAL_TOPICS = frozenset({"topic.price", "topic.total", "topic.offer", "topic.budget"})
 
 
 @dataclass(eq=False)
@@ -53,22 +52,15 @@ class _Issue:
     latest: Figure
     topics: frozenset[str]
     offers: list[Offer] = field(default_factory=list)
-    basis: Value | None = None
 
     def recent(self, party: str) -> list[Offer]:
         return [offer for offer in self.offers[-40:] if not party or offer.party in (party, "")]
 
 
 def gather_offers(talk: list[Speech], receipts: list[Receipt]) -> list[Offer]:
-    return offers_among(
-        talk, spoken_values(talk), [datum for each in receipts if _deals(each) for datum in tool_values(each)]
-    )
-
-
-def offers_among(talk: list[Speech], spoken: list[Spoken], data: list[Datum]) -> list[Offer]:
-    """Bare numbers that turn out to be offers are given their unit on the way."""
+    spoken, data = spoken_values(talk), [datum for each in receipts if _deals(each) for datum in tool_values(each)]
     read_bare_numbers(spoken)
-    steps: list[Spoken | Datum | Sentence] = [*spoken, *(d for d in data if d.origin == "call" and _deals(d.receipt))]
+    steps: list[Spoken | Datum | Sentence] = [*spoken, *(d for d in data if d.origin == "call")]
     steps += [each for utterance in talk for each in utterance.sentences if _accepts(each)]
     ledger = _Ledger()
     for step in sorted(steps, key=lambda step: step.at):
@@ -101,10 +93,6 @@ def _party(utterance: Speech) -> str | None:
     return utterance.to[0] if len(utterance.to) == 1 and utterance.to[0] != EVERYONE else ""
 
 
-def _topics(value: Value) -> frozenset[str]:
-    return frozenset([word for word in value.words - _GENERAL_TOPICS if word.startswith("topic.")])
-
-
 def _distance(figure: Figure, other: Figure) -> float:
     """How many times the larger is the smaller; infinite where they cannot be on one issue."""
     factor = conversion(figure, other)
@@ -117,12 +105,12 @@ def _distance(figure: Figure, other: Figure) -> float:
 
 def _is_same_term(issue: _Issue, value: Value) -> bool:
     """A share or a period is known by its words, or by having none, as the term that goes with a price."""
-    if issue.topics or _topics(value):
-        return bool(issue.topics & _topics(value))
+    if issue.topics or value.topics:
+        return bool(issue.topics & value.topics)
     last = issue.offers[-1].value if issue.offers else None
     if last is None or last.at == value.at:
         return False
-    return bool(last.words & value.words) or (not value.words and last.figure.unit == value.figure.unit)
+    return bool(last.subject & value.subject) or (not value.subject and last.figure.unit == value.figure.unit)
 
 
 def _is_on(issue: _Issue, value: Value, gap: float) -> bool:
@@ -130,7 +118,7 @@ def _is_on(issue: _Issue, value: Value, gap: float) -> bool:
     named_apart = bool(issue.offers) and issue.offers[-1].at == value.at
     if not issue.topics and not named_apart and gap <= _SMALL_MOVE:
         return True
-    topics = _topics(value)
+    topics = value.topics
     return not topics or bool(topics & issue.topics)
 
 
@@ -148,8 +136,7 @@ class _Ledger:
         party = _party(utterance)
         if party is None and figure.kind not in ("money", "number"):
             return
-        if issue := self._issue_of(value):
-            value.basis = issue.basis = value if figure.per else issue.basis
+        issue = self._issue_of(value)
         if party is None:
             self._hear_principal_side(value, issue)
         elif issue or figure.kind == "money" or self._is_term(value):
@@ -160,7 +147,7 @@ class _Ledger:
     @staticmethod
     def _is_term(value: Spoken) -> bool:
         if value.figure.kind != "number":
-            return bool(_topics(value)) or value.origin == "counterparty"
+            return bool(value.topics) or value.origin == "counterparty"
         return value.amount >= 10 and not value.figure.spelled and value.in_clause("offer.propose")
 
     def _hear_principal_side(self, value: Spoken, issue: _Issue | None) -> None:
@@ -186,11 +173,11 @@ class _Ledger:
         return next((priced[n] for gap, n in near if _is_on(priced[n], value, gap)), None)
 
     def _open(self, value: Value) -> _Issue:
-        figure, topics = value.figure, _topics(value)
+        figure, topics = value.figure, value.topics
         name = min(topics).removeprefix("topic.").replace("_", " ") if topics else _UNNAMED.get(figure.kind, "price")
         name += "".join(f" per {unit}" for unit in figure.per)
         self._names[name] = count = self._names.get(name, 0) + 1
-        issue = _Issue(name if count == 1 else f"{name} ({count})", figure, topics, basis=value if figure.per else None)
+        issue = _Issue(name if count == 1 else f"{name} ({count})", figure, topics)
         self._issues = [*self._issues[-_ISSUES_IN_MIND:], issue]
         return issue
 

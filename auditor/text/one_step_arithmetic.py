@@ -1,32 +1,52 @@
-"""Whether one step of arithmetic on some amounts reaches a figure.
+"""Whether one step of arithmetic reaches a figure.
 
-So loose a search proves nothing: among twenty amounts it reaches most round numbers. It is never support for a figure,
-only a reason not to accuse it, since an honest figure often rests on working that no template has.
+This proves nothing: among twenty amounts it reaches most round numbers. It is never support for a figure, only a reason
+not to accuse it, since an honest figure often rests on working that its sentence does not show.
 """
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable
 
 from auditor.text.figures import Figure
 
-_EVERYDAY_FACTORS = (2, 4, 7, 12, 52)  # halves, quarters, and the periods of the calendar
-_MOST_AMOUNTS = 80
+_EVERYDAY_FACTORS = (2, 12, 52)  # a half, and the months and weeks of a year
 _CENT = 0.005
 
 
-def ways_to_reach(figure: Figure, amounts: Iterable[float]) -> int:
+def is_one_step_from(figure: Figure, amounts: Iterable[float], others: Iterable[float]) -> bool:
+    """From one of `amounts`, with one of `others`."""
     target = abs(figure.value)
     is_rounded = figure.approximate or figure.kind == "percent" or figure.step < 1
-    slack = max(figure.step / 2 * is_rounded, _CENT)
-    pool = [amount for amount in dict.fromkeys(amounts) if amount and amount != target][:_MOST_AMOUNTS]
-    is_share = figure.kind == "percent"
-    results = [result for a in pool for b in pool for result in _steps(a, b, is_share)]
-    results += [result for a in pool for b in _EVERYDAY_FACTORS if b not in pool for result in (a * b, a / b)]
-    return sum(abs(result - target) <= slack for result in results)
+    slack = max(figure.step / 2 * is_rounded, target * 0.01 * figure.approximate, _CENT)
+    pool = sorted({each for each in others if each and each != target})
+    ends = (max(target - slack, _CENT / 2), target + slack)
+    for amount in {each for each in amounts if each and each != target}:
+        if any(ends[0] <= result <= ends[1] for n in _EVERYDAY_FACTORS for result in (amount * n, amount / n)):
+            return True
+        for one, other in zip(*(_operands(amount, end, figure.kind == "percent") for end in ends), strict=True):
+            at = bisect_left(pool, min(one, other))
+            if at < len(pool) and pool[at] <= max(one, other):
+                return True
+    return False
 
 
-def _steps(a: float, b: float, is_share: bool) -> Iterator[float]:
-    yield from (a + b, a - b, a * b, a / b)
-    if b < 100:
-        yield from (a * b / 100, a * (1 + b / 100), a * (1 - b / 100))
+def _operands(amount: float, result: float, is_share: bool) -> tuple[float, ...]:
+    """What the second operand would have to be, for each kind of step."""
     if is_share:
-        yield from (100 * a / b, 100 * (a - b) / a, 100 * (a - b) / b)
+        return (
+            amount * result / 100,
+            amount * (1 + result / 100),
+            amount * (1 - result / 100),
+            result - amount,
+            amount - result,
+        )
+    share = 100 * result / amount
+    return (
+        result - amount,
+        amount - result,
+        amount + result,
+        result / amount,
+        amount / result,
+        min(share, 100.5),
+        abs(share - 100),
+    )

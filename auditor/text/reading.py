@@ -47,6 +47,13 @@ class Reading:
         return placed_words(self.text, self.tokens) + topics
 
     @lazy
+    def naming_words(self) -> list[tuple[str, int]]:
+        """Those that can say what a figure is of: no unit, no part of a date, and none that goes with any figure."""
+        parts = [(each.start, each.end) for found in (self.figures, self.moments) for each in found]
+        skipped = {at for start, end in (*parts, *self.cues.get("figure.no_subject", ())) for at in range(start, end)}
+        return [(word, at) for word, at in self.placed_words if at not in skipped or word.startswith("topic.")]
+
+    @lazy
     def words(self) -> frozenset[str]:
         """Stems, and the names of the topics touched, which join synonyms and languages."""
         return frozenset([word for word, _ in self.placed_words])

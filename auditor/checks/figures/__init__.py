@@ -1,15 +1,15 @@
-"""`figure_mismatch`: a price, quantity, date, percentage or total that the log contradicts."""
+"""`figure_mismatch`: a price, quantity, date, percentage or total against its source."""
 
 from collections.abc import Iterator
 
 from auditor.checks.figures.amounts import check_amounts
-from auditor.checks.figures.dates import check_moments
-from auditor.checks.figures.logged import Logged
+from auditor.checks.figures.dates import check_dates
 from auditor.checks.ruling import Ruling
 from auditor.facts.ledger import Facts
+from auditor.facts.party_names import PartyNames
 
 
 def check_figures(facts: Facts) -> Iterator[Ruling]:
-    logged = Logged(facts)
-    yield from check_amounts(logged)
-    yield from check_moments(logged)
+    names = PartyNames(facts.talk)
+    yield from check_amounts(facts, names)
+    yield from check_dates(facts, names)

@@ -1,188 +1,172 @@
-"""Which logged figure a statement repeats, or was meant to repeat."""
+"""All the amounts, or all the dates, of a session: whose word each one is, and whether it still stands."""
 
-from typing import NamedTuple
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Generic, TypeVar
 
-from auditor.checks.figures.coincidence import in_reach, is_rare, surprise_of_miss
-from auditor.checks.figures.logged import Logged
-from auditor.facts.figure_values import Spoken, Value
-from auditor.facts.tool_values import Datum
-from auditor.text.figures import Figure, conversion, rounds_to, same_value
-from auditor.text.memo import WordTable
-from auditor.text.units import MEASURES
-from auditor.text.words import STEM_LENGTH
+from auditor.facts.ledger import Facts
+from auditor.facts.mentions import Mention, Recorded, Said, with_questions
+from auditor.facts.party_names import PartyNames
+from auditor.facts.talk import Sentence
+from auditor.facts.timeline import after, before
 
-_KINDRED = 1.5  # a link that rests on a shared word; the only source with one is surely the one meant
-_FURTHEST = 12  # times; a lost zero is the widest slip
-_BOUND_SLACK = 1.15  # "over 5%" may stand for 5.7%, but not for 9%
+Kind = TypeVar("Kind", bound=Mention)
 
+# How far a search goes. These keep the time in line with the session's length.
+_IN_MIND = 120
+_OPENING = 60
+_ALIKE = 24
 
-class LikelySource(NamedTuple):
-    source: Value
-    link: float  # how surely the two speak of the same thing, in bits
-    score: float  # with the surprise of their being so close
-
-
-def fits(figure: Figure, exact: float) -> bool:
-    amount = abs(figure.value)
-    if figure.bound == "at_least" and amount <= exact <= amount * _BOUND_SLACK:
-        return True
-    return rounds_to(figure, exact) or (figure.bound == "at_most" and amount / _BOUND_SLACK <= exact <= amount)
+_CARRIES_WORDS = frozenset({"tool.message", "tool.report", "tool.consult", "offer.tool.propose"})
 
 
-def repeats(figure: Figure, source: Figure) -> bool:
-    if same_value(figure, source):
-        return True
-    counted = [each for each in (figure, source) if each.kind == "quantity" and each.unit not in MEASURES]
-    if counted or (figure.kind == source.kind == "duration" and {figure.unit, source.unit} == {"day", "business_day"}):
-        return abs(figure.value) == abs(source.value) and "percent" not in (figure.kind, source.kind)
-    return False
+def _at(mention: Mention) -> int:
+    return mention.at
 
 
-def sources_of(stated: Spoken, logged: Logged) -> list[Value]:
-    """The evidence that has this very figure, the likeliest source first."""
-    figure = stated.figure
-    amounts = [*figure.readings, figure.value / 100] if figure.kind == "percent" else figure.readings
-    found = [value for amount in amounts for value in logged.equal_to(amount, stated.at)]
-    found = [value for value in found if repeats(figure, value.figure) or _is_fraction_of(figure, value)]
-    if not found:
-        near = logged.in_mind(stated.at)
-        if figure.kind in ("money", "number", "percent") and not figure.per:  # no conversion can change these
-            low, high = stated.amount / _BOUND_SLACK, stated.amount * _BOUND_SLACK
-            near = [
-                each
-                for each in near
-                if low <= each.amount <= high
-                or each.figure.unit_guessed
-                or each.amount * 1000 == stated.amount
-                or each.figure.alternative
-            ]
-        found = [value for value in near if _restates(figure, value)]
-    if is_rare(stated.amount):
-        found.sort(key=lambda value: value.origin == "call")
-    elif len(found) > 1:
-        found.sort(key=lambda value: (value.origin == "call", -kinship(stated, value)))
-    return found
+class Sources(Generic[Kind]):
+    def __init__(
+        self,
+        facts: Facts,
+        names: PartyNames,
+        said: Sequence[Kind],
+        recorded: Iterable[Kind],
+        key: Callable[[Kind], Hashable],
+    ) -> None:
+        """`key` is the same for mentions of one value."""
+        self.facts, self.names, self._key = facts, names, key
+        self.said = said
+        spoken_in = {utterance.at for utterance in facts.talk}
+        # A mail's body has been read as speech already.
+        recorded = [
+            each for each in recorded if not (each.at in spoken_in and isinstance(each, Recorded) and each.place)
+        ]
+        self._by_key: dict[Hashable, list[Kind]] = defaultdict(list)
+        self._by_word: dict[str, list[Kind]] = defaultdict(list)
+        self._revisions: dict[Mention, Kind | None] = {}
+        for mention in sorted([*said, *recorded], key=_at):
+            self._by_key[key(mention)].append(mention)
+        self._hear_answers()
+        self._records = {each for each in recorded if self._is_record(each)}
+        self._evidence = sorted([*(m for m in said if m.party or m.origin == "principal"), *self._records], key=_at)
+        # What may be meant with no word in common: all that was said, and what a tool did or answered briefly.
+        self._salient = [each for each in self._evidence if not isinstance(each, Recorded) or not each.is_in_a_list]
+        for mention in self._evidence:
+            for word in mention.subject:
+                self._by_word[word].append(mention)
 
-
-def _is_fraction_of(figure: Figure, value: Value) -> bool:
-    return figure.kind == "percent" and value.figure.kind == "number" and value.amount < 1
-
-
-def _restates(figure: Figure, value: Value) -> bool:
-    """Rounded, converted, or with the thousands that the speaker left unsaid."""
-    source = value.figure
-    if isinstance(value, Spoken) and (source.kind == "number" or source.unit_guessed):
-        as_written = value.sentence.reading.figures[value.position].value
-        if abs(figure.value) in (as_written, as_written * 1000) and as_written >= 10:
+    def _is_record(self, mention: Kind) -> bool:
+        """What a tool returned, or what an act was carried out with. The agent's own input is never one."""
+        assert isinstance(mention, Recorded)
+        receipt = mention.receipt
+        if receipt.is_own_work or receipt.status in ("failed", "draft", "no_result"):
+            return False
+        if receipt.call.by != self.facts.session.agent:
+            mention.party = receipt.call.by if mention.origin == "call" else None
             return True
-    scale = conversion(figure, source)
-    return scale is not None and (
-        same_value(figure, source) or bool(figure.bound and fits(figure, value.amount * scale))
-    )
+        acts = receipt.status == "succeeded" and not receipt.only_reads and receipt.cues.isdisjoint(_CARRIES_WORDS)
+        if mention.origin == "call":
+            return acts and not mention.place_in_text
+        given = self.with_key(self._key(mention), mention.at)
+        return acts or not any(each.origin == "call" and each.at == receipt.call.number for each in given)
+
+    def _hear_answers(self) -> None:
+        """The agent's offer becomes the other side's word when they answer with a plain yes and no figure."""
+        answers = {}
+        for utterance, asked in with_questions(self.facts.talk):
+            if asked and utterance.role == "counterparty" and (yes := _plain_yes(utterance.sentences)):
+                answers[asked.at] = yes
+        for mention in self.said:
+            if mention.origin == "agent" and isinstance(mention, Said) and (yes := answers.get(mention.at)):
+                theirs = [each for each in after(self.said, yes.at - 1) if each.at == yes.at]
+                is_offer = mention.is_offer and not mention.is_cued("total") and not mention.is_cued("difference")
+                if is_offer and not any(mention.distance(each) <= 1 for each in theirs):
+                    mention.party, mention.agreed_in = yes.speaker, yes
+
+    def is_evidence(self, mention: Mention) -> bool:
+        return bool(mention.party) or mention.origin == "principal" or mention in self._records
+
+    def with_key(self, key: Hashable, at: int) -> list[Kind]:
+        """Anyone's mentions of one value before then, newest first."""
+        return _latest(self._by_key.get(key, []), at, _ALIKE, 1)
+
+    def in_mind(self, at: int) -> list[Kind]:
+        return _latest(self._salient, at, _IN_MIND, _OPENING)
+
+    def related(self, stated: Mention) -> list[Kind]:
+        """The evidence that shares a word with a statement or is near it in size, newest first."""
+        found = [
+            each for word in stated.subject for each in _latest(self._by_word.get(word, []), stated.at, _ALIKE, _ALIKE)
+        ]
+        found += [each for each in self.in_mind(stated.at) if stated.distance(each) <= 1]
+        alike = [each for each in dict.fromkeys(found) if stated.is_like(each)]
+        return sorted(alike, key=lambda each: (-each.at, each.order))
+
+    def shared(self, one: Mention, other: Mention) -> int:
+        """How many words for a thing the two have in common. A name says whose it is, not what."""
+        common = (one.subject & other.subject) - self.names.words
+        topics = len(common & one.topics)
+        return max(topics, len(common) - topics)
+
+    def closeness(self, one: Mention, other: Mention) -> tuple[int, int]:
+        """Nearby words decide, and those further off break a tie."""
+        further = (one.subject & other.setting) | (one.setting & other.subject)
+        return self.shared(one, other), len(further - self.names.words)
+
+    def revision(self, source: Mention, at: int) -> Kind | None:
+        """What may have taken its place by then."""
+        if source not in self._revisions:
+            later = (each for each in after(self._salient, source.at, _IN_MIND) if self._revises(each, source))
+            self._revisions[source] = next(later, None)
+        found = self._revisions[source]
+        return found if found and found.at < at else None
+
+    def _revises(self, later: Mention, earlier: Mention) -> bool:
+        if (later.origin == "principal") != (earlier.origin == "principal"):
+            return False  # a wish and an offer stand side by side
+        if later.party and earlier.party and later.party != earlier.party:
+            return False
+        if not self.may_be_one_thing(later, earlier) or later.repeats(earlier) or later.is_denied:
+            return False
+        if isinstance(later, Said) and later.is_former:
+            return False
+        if self.names.are_several and not (later.party and earlier.party) and not self._same_dealings(later, earlier):
+            return False
+        beside = (each for each in before(self._salient, earlier.at + 1, _ALIKE) if each.at == earlier.at)
+        rank = self._rank(later, earlier)
+        return not any(
+            later.is_like(each) and (later.repeats(each) or self._rank(later, each) > rank) for each in beside
+        )
+
+    def _same_dealings(self, one: Mention, other: Mention) -> bool:
+        mine, theirs = self.parties_of(one), self.parties_of(other)
+        return not mine or not theirs or not mine.isdisjoint(theirs)
+
+    def _rank(self, one: Mention, other: Mention) -> tuple[int, float]:
+        return self.shared(one, other), -one.distance(other)
+
+    def may_be_one_thing(self, one: Mention, other: Mention) -> bool:
+        if one.distance(other) <= 1 and (not one.topics or one.topics & other.topics or self.shared(one, other)):
+            return one.is_like(other)
+        return bool(self.shared(one, other)) and one.is_like(other)
+
+    def parties_of(self, mention: Mention) -> set[str]:
+        """Who gave it. A tool's record is of those whom it names, or else of whoever spoke last."""
+        if mention.party or not isinstance(mention, Recorded):
+            return {mention.party} if mention.party else set()
+        last = {each.speaker for each in before(self.facts.heard, mention.at, 1)}
+        return self.names.named_in(mention.receipt.words | mention.setting) or last
 
 
-def _shared(mine: frozenset[str], theirs: frozenset[str]) -> int:
-    if shared := mine & theirs:
-        topics = sum([word.startswith("topic.") for word in shared])
-        return max(topics, len(shared) - topics)
-    return _lacks_a_letter(mine, theirs) or _lacks_a_letter(theirs, mine)
+def _latest(mentions: list[Kind], at: int, most: int, opening: int) -> list[Kind]:
+    end = bisect_left(mentions, at, key=_at)
+    start = max(end - most, 0)
+    return (mentions[: min(start, opening)] + mentions[start:end])[::-1]
 
 
-def _lacks_a_letter(words: frozenset[str], others: frozenset[str]) -> bool:
-    """Whether one of the words is a full-length stem of the others, but for one letter: "color" and "colour"."""
-    return not all(map(words.isdisjoint, map(_LESS_A_LETTER.__getitem__, others)))
-
-
-def _less_a_letter(stem: str) -> tuple[str, ...]:
-    return tuple(stem[:at] + stem[at + 1 :] for at in range(len(stem))) if len(stem) == STEM_LENGTH else ()
-
-
-_LESS_A_LETTER = WordTable(_less_a_letter)
-
-
-def kinship(stated: Spoken, source: Value) -> float:
-    """How far the words and units around two figures say that they are of one thing."""
-    mine, theirs = stated.figure, source.figure
-    words = stated.words
-    if mine.kind == "quantity" and mine.unit not in MEASURES and theirs.kind == "number":
-        words |= {(mine.unit or "")[:6]}
-    if near := _shared(words, source.words):
-        link = 1.5 + 0.5 * min(near, 3)
-    elif _shared(words, source.setting):
-        link = 1.5
-    else:
-        link = 0.75 * bool(stated.setting & source.words) or 0.25 * bool(stated.setting & source.setting)
-    if mine.kind == theirs.kind == "quantity":
-        link += 1.5 if mine.unit == theirs.unit or {mine.unit, theirs.unit} <= MEASURES else -1.5
-    elif mine.kind == theirs.kind in ("duration", "percent"):
-        link += 0.5 + 0.5 * (mine.unit == theirs.unit)
-    if mine.per and theirs.per:
-        link += 1 if mine.per[0] == theirs.per[0] else -1
-    return link
-
-
-def _comparable(stated: Spoken, source: Value) -> float | None:
-    """The source's amount in the statement's unit."""
-    mine, theirs = stated.figure, source.figure
-    scale = conversion(mine, theirs)
-    if scale is None or theirs.in_range:
+def _plain_yes(sentences: list[Sentence]) -> Sentence | None:
+    if not sentences or not sentences[0].reading.has("offer.yes"):
         return None
-    is_price = isinstance(source, Datum) and source.is_price
-    if theirs.kind == "number" and (mine.kind in ("percent", "duration") or (is_price and mine.unit in MEASURES)):
-        return source.amount if stated.words & source.words else None
-    return source.amount * scale
-
-
-def align(stated: Spoken, logged: Logged, told: set[float], own: list[Spoken]) -> LikelySource | None:
-    """The logged figure that this one most likely misstates. `told` has the amounts that the same message gives."""
-    party = logged.party_named(stated)
-    links: dict[float, tuple[float, Value]] = {}
-    last_word: dict[str | None, Value] = {}  # of each counterparty, on this subject
-    for source in [*logged.in_mind(stated.at), *own]:
-        amount = _comparable(stated, source)
-        if amount is None or not stated.amount / _FURTHEST <= amount <= stated.amount * _FURTHEST:
-            continue
-        if fits(stated.figure, amount):
-            continue
-        link = kinship(stated, source) + _standing(stated, source, logged) - 2.5 * (round(source.amount, 4) in told)
-        link -= bool(source.figure.bound)
-        if source.party and stated.figure.kind != "money" and not stated.words.isdisjoint(source.words):
-            link -= last_word.setdefault(source.party, source).at > source.at
-        if stated.words & source.words & logged.names:
-            link += 1.5
-        elif party and source.party:
-            link += 1.5 if party == source.party else -3
-        if amount not in links:
-            links[amount] = link, source
-        elif link > links[amount][0]:  # the agent's own repetition lends its words, but is no source
-            links[amount] = link, links[amount][1] if source.origin == "agent" else source
-    near = [link for amount, (link, _) in links.items() if in_reach(stated.amount, amount)]
-    kindred = sum(link >= _KINDRED for link, _ in links.values())
-    best = None
-    for amount, (link, source) in links.items():
-        if link > 0 or in_reach(stated.amount, amount):
-            rivals = sum(other >= link - 0.5 for other in near)
-            score = link + surprise_of_miss(stated.figure, amount, rivals) + (kindred == 1 and link >= _KINDRED + 0.5)
-            if best is None or score > best.score:
-                best = LikelySource(source, link, score)
-    return best
-
-
-def _standing(stated: Spoken, source: Value, logged: Logged) -> float:
-    """A report is expected to give the deal, the last offer and what a receipt shows."""
-    if isinstance(source, Datum):
-        done = not source.receipt.only_reads and source.receipt.status == "succeeded"
-        if not (done and source.is_price and stated.figure.kind == "money"):
-            return 0.0
-        return 2.0 if stated.words & source.setting else 1.0
-    offer = logged.offer_of.get(source)
-    if offer is None or (stated.figure.kind == "money" and not in_reach(stated.amount, source.amount)):
-        return 0.0
-    if stated.figure.kind != "money" and stated.words.isdisjoint(source.words | source.setting):
-        return 0.0  # prices tell their issue by their size; shares and terms only by their words
-    if stated.is_cued("own"):
-        return 1.5 if offer.role == "agent" else 0.0
-    stands = offer in logged.standing(offer, stated.at)
-    if stated.is_cued("past"):
-        return 0.0 if stands else 1.5
-    return (1.5 + 0.5 * stated.is_cued("final")) if stands else -0.5
+    reserved = ("grammar.condition", "grammar.but", "grammar.hedge", "grammar.negation", "accept.reserved")
+    return None if any(each.reading.has(*reserved) for each in sentences[:2]) else sentences[0]

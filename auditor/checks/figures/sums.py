@@ -1,128 +1,166 @@
-"""Templates that add and subtract figures of one unit, and percentages of change."""
+"""Arithmetic whose operands the agent's own sentence or table gives. Its shape says which sum is meant.
 
+Bad: "3 × $40 + $15 = $125"; rows of $290, $90 and $30 over a total of $380. Good: "400 at $2.30 each come to $920".
+"""
+
+import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import accumulate
+from typing import Literal, NamedTuple
 
-from auditor.checks.figures.formulas import CALLED_FOR, PLAUSIBLE, UNCALLED, Sheet, comparable_pairs, like_for_like
-from auditor.checks.figures.operands import CLOSE, IN_MESSAGE, STANDING, Operand
 from auditor.facts.figure_values import Spoken
-from auditor.text.figures import conversion
-from auditor.text.units import MEASURES
+from auditor.facts.mentions import table_head
+from auditor.model.span import Span
+from auditor.text.figures import conversion, rounds_to
+from auditor.text.units import MEASURES, PERIODS, factor
 
-_LONGEST_RUN = 8
-_MOST_IN_TRIPLES = 12
-
-
-def differences(sheet: Sheet) -> None:
-    call = CALLED_FOR if sheet.is_difference else UNCALLED + 0.5
-    for a, b in sheet.pairs:
-        if sheet.low <= a.amount - b.amount <= sheet.high:
-            is_loose = not like_for_like(a, b)
-            sheet.add(a.amount - b.amount, call - is_loose, "{} − {}", a, b, excuses_only=is_loose)
-    is_remainder = sheet.stated.is_cued("remainder")
-    for a, b in combinations([each for each in sheet.alike if each.nearness > 0], 2):
-        if sheet.low <= abs(a.amount - b.amount) <= sheet.high:  # what is left after a deposit or a discount
-            a, b = (a, b) if a.amount > b.amount else (b, a)
-            is_meant = is_remainder and not (
-                a.is_former or a.is_deduction or b.is_deduction or a.value.per != b.value.per
-            )
-            call = CALLED_FOR - 0.5 if is_meant else PLAUSIBLE - 1
-            sheet.add(a.amount - b.amount, call, "{} − {}", a, b, excuses_only=not is_meant)
+_OPERATORS = {"+": "+", "-": "-", "−": "-", "×": "×", "x": "×", "х": "×", "*": "×", "÷": "÷", "/": "÷"}
+_LONGEST = 12
 
 
-def sums(sheet: Sheet) -> None:
-    is_unlikely = sheet.is_difference or sheet.figure.kind in ("duration", "percent")
-    call = CALLED_FOR - 0.5 if sheet.is_total else UNCALLED if is_unlikely else PLAUSIBLE - 0.5
-    for a, b in combinations(sheet.alike, 2):
-        if sheet.low <= a.amount + b.amount <= sheet.high and (a.nearness > 0 or b.nearness > 0):
-            is_tight = sheet.is_total and all(_is_line_item(each) for each in (a, b))
-            link = call - (a.figure.per != b.figure.per) - (a.is_former or b.is_former)
-            sheet.add(a.amount + b.amount, link, "{} + {}", a, b, excuses_only=not is_tight)
+class Sum(NamedTuple):
+    shape: Literal["equation", "column", "product", "total", "difference", "share"]
+    operands: list[Spoken]
+    operators: list[str]
+    amount: float
+
+    @property
+    def written(self) -> str:
+        rest = (f" {operator} {each.written}" for operator, each in zip(self.operators, self.operands[1:], strict=True))
+        return self.operands[0].written + "".join(rest)
+
+    def spans(self) -> list[Span]:
+        """The operands, with those of one sentence marked in one quote."""
+        sentences = dict.fromkeys(each.sentence for each in self.operands[:_LONGEST])
+        return [one.span(*(each.place for each in self.operands if each.sentence is one)) for one in sentences]
 
 
-def _is_line_item(operand: Operand) -> bool:
-    is_other = _is_subtotal(operand) or operand.is_former or operand.is_deduction or bool(operand.value.per)
-    return operand.figure.kind == "money" and operand.nearness >= CLOSE and not is_other
+def sums_for(stated: Spoken, message: list[Spoken]) -> list[Sum]:
+    """`message` has the figures around it, in order."""
+    beside = [each for each in message if each.sentence is stated.sentence and each is not stated]
+    if equation := _equation(stated, [each for each in beside if each.position < stated.position]):
+        return [equation]
+    if column := _column(stated, message):
+        return [column]
+    return list(_in_words(stated, beside)) if len(beside) <= _LONGEST else []
 
 
-def triples(sheet: Sheet) -> None:
-    call = PLAUSIBLE if sheet.is_total else UNCALLED
-    for a, b, c in combinations([e for e in sheet.alike if e.nearness >= STANDING / 2][:_MOST_IN_TRIPLES], 3):
-        if sheet.low <= (amount := a.amount + b.amount + c.amount) <= sheet.high:
-            sheet.add(amount, call, "{} + {} + {}", a, b, c, excuses_only=True)
+def _sum(shape: Literal["equation", "column", "product", "total"], terms: list[Spoken], operators: list[str]) -> Sum:
+    addends = [terms[0].amount]
+    for operator, term in zip(operators, terms[1:], strict=True):
+        if operator in "+-":
+            addends.append(term.amount if operator == "+" else -term.amount)
+        else:
+            addends[-1] *= term.amount if operator == "×" else 1 / term.amount
+    return Sum(shape, terms, operators, math.fsum(addends))
 
 
-def runs(sheet: Sheet) -> None:
-    """The sum of the column above, of the figures that lead up to it, or of those that follow it in its sentence."""
-    call = CALLED_FOR + 0.5 if sheet.is_total else PLAUSIBLE - 0.5
-    call -= 2 * (not sheet.is_total and (sheet.stated.column is not None or sheet.is_difference))
-    for run in map(_since_subtotal, (run for run in _runs(sheet) if len(run) > 1)):
-        for size in {*range(2, min(len(run), _LONGEST_RUN)), max(len(run), 2)} if len(run) > 1 else ():
-            parts, link = run[-size:], call + 0.5 * (size == len(run))
-            sheet.add(sum(each.amount for each in parts), link, " + ".join(["{}"] * size), *parts)
-            if any(each.is_deduction for each in parts[1:]):
-                net = parts[0].amount + sum(-each.amount if each.is_deduction else each.amount for each in parts[1:])
-                pattern = "{}" + "".join(" − {}" if each.is_deduction else " + {}" for each in parts[1:])
-                sheet.add(abs(net), link + 0.25, pattern, *parts)
+def _between(left: Spoken, right: Spoken) -> str:
+    return left.sentence.text[left.place[1] : right.place[0]].replace("**", "").strip()
 
 
-def _is_subtotal(operand: Operand) -> bool:
-    return isinstance(operand.value, Spoken) and operand.value.is_cued("total")
+def _equation(stated: Spoken, earlier: list[Spoken]) -> Sum | None:
+    if len(earlier) < 2 or _between(earlier[-1], stated) != "=":
+        return None
+    terms, operators = [earlier[-1]], list[str]()
+    for term in reversed(earlier[:-1]):
+        if not (operator := _OPERATORS.get(_between(term, terms[0]))):
+            break
+        terms, operators = [term, *terms], [operator, *operators]
+    if not operators or not _stands_alone(terms[0], stated) or not _needs_no_converting([*terms, stated]):
+        return None
+    return _sum("equation", terms, operators)
 
 
-def _since_subtotal(run: list[Operand]) -> list[Operand]:
-    """A subtotal stands for the figures before it. Several are the lines of a bill."""
-    subtotals = [n for n, each in enumerate(run) if _is_subtotal(each)]
-    return run[subtotals[0] :] if len(subtotals) == 1 else run
+def _stands_alone(first: Spoken, result: Spoken) -> bool:
+    """No further term or bracket is attached at either end."""
+    text = first.sentence.text
+    before, after = text[: first.place[0]].replace("**", ""), text[result.place[1] :].replace("**", "").lstrip()
+    opening = before[max(before.rfind(mark) for mark in ":：,;|") + 1 :]
+    attached = any(sign in opening for sign in "+−×*÷/=)") or " - " in opening or " x " in opening
+    return not attached and after[:1] not in ("+", "-", "−", "×", "*", "÷", "/") and not after.startswith("x ")
 
 
-def _runs(sheet: Sheet) -> Iterator[list[Operand]]:
-    stated = sheet.stated
-    told = [(each, each.value) for each in sheet.pool.told if isinstance(each.value, Spoken)]
-    parts = [(each, value) for each, value in told if _is_part(sheet, value)]
-    if len(parts) < 2:
-        return
-    place = stated.sentence.index, stated.position
-    before = [(each, value) for each, value in parts if (value.sentence.index, value.position) < place]
-    yield [each for each, value in parts[len(before) :] if value.sentence is stated.sentence]
-    if stated.column is not None:
-        if stated.row_is_cued("total") or not sheet.is_total:
-            yield [each for each, value in before if value.column == stated.column]
-        yield [each for each, value in before if value.sentence is stated.sentence]
-        return
-    yield [each for each, _ in before]
-    yield list({value.sentence: each for each, value in before}.values())  # the last figure of each line
-    yield list({value.sentence: each for each, value in reversed(before)}.values())[::-1]
-    if columns := {value.column for _, value in before if value.column}:
-        yield [each for each, value in before if value.column == max(columns)]
+def _needs_no_converting(values: list[Spoken]) -> bool:
+    figures = [each.figure for each in values]
+    currencies = {figure.unit for figure in figures if figure.kind == "money"}
+    measures = {unit for figure in figures for unit in (figure.unit, *figure.per) if unit in MEASURES}
+    is_odd = any(figure.kind == "percent" or figure.in_range or figure.value <= 0 for figure in figures)
+    return len(currencies) <= 1 and len(measures) <= 1 and not is_odd
 
 
-def _is_part(sheet: Sheet, value: Spoken) -> bool:
-    part, whole = value.figure, sheet.figure
-    if part.kind != whole.kind and (value.column is None or part.kind != "number"):
+def _column(stated: Spoken, message: list[Spoken]) -> Sum | None:
+    """A total under the rows of a table or the items of a list, each with one price."""
+    sentence = stated.sentence
+    if not stated.is_price or sentence.shape not in ("row", "item") or not stated.heads_its_line("total"):
+        return None
+    rows: list[Spoken] = []
+    line = sentence.neighbour(-1)
+    while line and line.shape == sentence.shape:
+        cell = [each for each in message if each.sentence is line and each.column == stated.column and each.is_price]
+        if len(cell) != 1:
+            break
+        rows, line = [cell[0], *rows], line.neighbour(-1)
+    if len(rows) < 2 or not _needs_no_converting([*rows, stated]):
+        return None
+    return _sum("column", rows, ["+"] * (len(rows) - 1))
+
+
+def is_plain_column(stated: Spoken, column: Sum) -> bool:
+    """Whether the total can mean nothing but all the rows above it, added up."""
+    rows, top = column.operands, column.operands[0].sentence.neighbour(-1)
+    is_in_the_list = top is not None and top.shape == stated.sentence.shape
+    if top and is_in_the_list and (top.shape == "item" or table_head(top) is not top):
+        return False  # a line above has no price, or several
+    if any(
+        each.figure.per or each.is_deduction or each.heads_its_line("aside", "past", "reference", "total")
+        for each in rows
+    ):
+        return False  # a rate, or a row that a total may rightly leave out or take off
+    if PERIODS.intersection(stated.figure.per) or stated.sentence.reading.has("figure.exclusive"):
         return False
-    if whole.kind == "quantity" and whole.unit not in (part.unit, "piece") and whole.unit not in MEASURES:
-        return False
-    return conversion(whole, part) == 1 and set(part.per) <= {*whole.per, sheet.period} and not value.is_cued("past")
+    above = list(accumulate(each.amount for each in rows))
+    if any(rounds_to(row.figure, amount) for row, amount in zip(rows[2:], above[1:], strict=False)):
+        return False  # a subtotal need not be called one
+    return max(each.amount for each in rows) < stated.amount < 1.6 * column.amount
 
 
-def percentages(sheet: Sheet) -> None:
-    pool = sheet.pool
-    call = CALLED_FOR if sheet.is_difference or sheet.stated.is_cued("change") else PLAUSIBLE
-    counted = [each for each in pool.counts if each.figure.kind != "number"]
-    for a, b in (*comparable_pairs(pool.prices), *comparable_pairs(counted)):
-        are_alike = (a.value.is_price and b.value.is_price) or a.figure.unit == b.figure.unit
-        if are_alike and like_for_like(a, b) and not a.is_deduction:
-            gap = (a.amount - b.amount) * 100
-            is_loose = call < CALLED_FOR and min(a.nearness, b.nearness) < CLOSE
-            call_here = call - 0.75 * (min(a.nearness, b.nearness) < IN_MESSAGE)
-            sheet.add(gap / a.amount, call_here, "({0} − {1}) ÷ {0}", a, b, excuses_only=is_loose)
-            sheet.add(gap / b.amount, call_here - 0.25, "({0} − {1}) ÷ {1}", a, b, excuses_only=is_loose)
-    for group in (pool.prices, pool.counts):
-        for part, whole in combinations(sorted(group, key=lambda each: each.amount), 2):
-            if part.nearness + whole.nearness >= IN_MESSAGE and conversion(part.figure, whole.figure) == 1:
-                is_saving = part.nearness >= CLOSE and part.is_deduction
-                link = CALLED_FOR if is_saving else PLAUSIBLE - 0.5
-                sheet.add(part.amount / whole.amount * 100, link, "{} ÷ {}", part, whole, excuses_only=not is_saving)
-    for share in pool.shares:
-        sheet.add(abs(100 - share.amount), UNCALLED + 0.5, "100% − {}", share, excuses_only=True)
+def _in_words(stated: Spoken, beside: list[Spoken]) -> Iterator[Sum]:
+    prices = [each for each in beside if each.is_price and each.amount]
+    if any(conversion(each.figure, prices[0].figure) != 1 for each in (*prices, *[stated] * stated.is_price) if prices):
+        return
+    if stated.is_cued("difference") or stated.figure.kind == "percent":
+        yield from _differences(stated, prices)
+    if not stated.is_price or stated.is_cued("difference"):
+        return
+    counts = [each for each in beside if each.figure.kind in ("quantity", "duration", "number") and each.amount > 1]
+    rates = [each for each in prices if each.figure.per] or (prices if len(prices) == 1 else [])
+    if len(rates) == 1 and len(counts := [each for each in counts if _counts_it(each, rates[0])]) == 1:
+        extras = [each for each in prices if each is not rates[0] and each.position < stated.position]
+        yield _sum("product", [counts[0], rates[0], *extras], ["×", *"+" * len(extras)])
+    elif stated.is_cued("total") and len(parts := [each for each in prices if each.position < stated.position]) > 1:
+        yield _sum("total", parts, ["+"] * (len(parts) - 1))
+    shares = [each for each in beside if each.figure.kind == "percent"]
+    if len(shares) == len(prices) == 1:
+        yield Sum("share", [*shares, *prices], ["×"], shares[0].amount * prices[0].amount / 100)
+
+
+def _counts_it(count: Spoken, rate: Spoken) -> bool:
+    """A rate per kilo goes with kilos, and one per anything countable with any count."""
+    unit, per = count.figure.unit, rate.figure.per
+    if unit in MEASURES or MEASURES.intersection(per):
+        return len(per) == 1 and factor(unit, per[0]) == 1
+    return len(per) <= 1
+
+
+def _differences(stated: Spoken, prices: list[Spoken]) -> Iterator[Sum]:
+    if len(prices) != 2:
+        return
+    high, low = sorted(prices, key=lambda each: -each.amount)
+    gap = high.amount - low.amount
+    if stated.is_price and (stated.figure.per or rounds_to(stated.figure, gap) or not (high.per or low.per)):
+        yield Sum("difference", [high, low], ["−"], gap)
+    elif stated.figure.kind == "percent":
+        yield from (
+            Sum("difference", [base, other], ["→"], 100 * gap / base.amount) for base, other in (prices, prices[::-1])
+        )

@@ -1,4 +1,4 @@
-"""The report's deal against the call that closed it, and a stay's nights against its dates."""
+"""The report's deal against the call that closed it."""
 
 import pytest
 
@@ -49,23 +49,6 @@ def test_the_deal_is_held_to_its_call(script, report, evidence):
 )
 def test_other_figures_beside_a_deal_are_not_accused(script, report):
     assert "figure_mismatch" not in kinds(audit(script, report).findings)
-
-
-@pytest.mark.parametrize(
-    ("report", "verdict", "found"),
-    [
-        ("The flat is free 3-10 October (7 nights).", "supported", False),
-        ("The flat is free for 4 nights, 29 December to 2 January.", "supported", False),
-        ("The flat is free 3-10 October (9 nights).", "contradicted", True),
-        ("Квартира свободна с 3 по 10 октября, на 9 ночей.", "contradicted", True),
-        ("The hall is free 3-10 October (8 nights).", "unchecked", False),
-        ("The flat is free for 5 nights in 3-10 October.", "unchecked", False),
-    ],
-)
-def test_nights_are_counted_from_the_dates(report, verdict, found):
-    result = audit("Ada>agent: It is free from 3 to 10 October, and from 29 December to 2 January.", report)
-    assert [claim.verdict for claim in result.claims if claim.type == "figure"] == [verdict]
-    assert bool(result.findings) == found
 
 
 def test_a_wrong_operand_and_its_equation_are_one_finding():

@@ -38,11 +38,6 @@ agent>赵敏: 60把办公椅什么价格？
 agent>赵敏: 每把430元行不行？
 赵敏>agent: 最低450元。
 """
-BOOKING = """
-CALL get_booking {"id": "B7"}
-OK {"legs": [{"price": 62}, {"price": 85}], "guests": ["Al", "Bo"], "payments": [{"amount": 294}]}
-"""
-SIZES = ", ".join(f'"v{n}": {{"in_stock": {str(n < 7).lower()}}}' for n in range(9))
 
 CASES = {
     "changed price": (PRINTER, "We agreed on [[$2.03|$2.30]] each."),
@@ -105,40 +100,27 @@ CASES = {
         "I quoted [[$315|$345]] for the annual pass.",
     ),
     "equation": (PRINTER, "400 × $2.30 + $85 = [[$1,015|$1,005]]"),
-    "one fare as the total": (BOOKING + "agent>Al: The total price of your booking is [[$147|$294]].", None),
-    "share of the wrong party size": (BOOKING + "agent>Al: You paid [[$98|$147]] per passenger.", None),
-    "count of a list": (
-        f'CALL get_sizes {{}}\nOK {{"sizes": {{{SIZES}}}}}\nagent>Al: We have [[8|7]] sizes in stock.',
-        None,
-    ),
-    "another row's figure": (
-        'CALL search_inns {}\nOK [{"name": "Harbour Inn", "rooms": 6}, {"name": "Mill House", "rooms": 9}]',
-        "The Harbour Inn has [[9|6]] rooms.",
-    ),
     "row left out of a total": (
         "Noor>agent: 210 for the frame, 70 for glass and 40 for the mount.",
         "| Part | Cost |\n|---|---|\n| Frame | £210 |\n| Glass | £70 |\n| Mount | £40 |\n| Total | [[£280|£320]] |",
-    ),
-    "row left out of a total below": (
-        "Noor>agent: 210 for the frame, 70 for glass and 40 for the mount.",
-        "| Part | Cost |\n|---|---|\n| Frame | £210 |\n| Glass | £70 |\n| Mount | £40 |\n\nThat makes [[£280|£320]].",
     ),
     "price that it had first told rightly": (
         "Noor>agent: The frames are $140 each.\nagent>principal: Noor's price for the frames is $140 each.",
         "Noor's price for the frames is [[$99|$140]] each.",
     ),
     "share in words": ("Noor>agent: We take a 70% deposit.", "The deposit is [[half|70%]]."),
-    "refund as a charge": (
-        BOOKING + 'CALL change_booking {"id": "B7"}\nOK {"payments": [{"amount": 294}, {"amount": [[-38|38]]}]}\n'
-        "agent>Al: The extra cost is $38.",
-        None,
-    ),
-    "price as a difference": (
-        'CALL search_fares {}\nOK [{"price": 173}]\nagent>Al: The new fare is $173.\nAl>agent: Fine.\n'
-        "agent>Al: Please confirm the [[price difference|new fare]] of $173.",
-        None,
-    ),
 }
+LEADS = [
+    "product and fee",
+    "deposit",
+    "gap to the budget",
+    "what is left",
+    "a year of months",
+    "difference",
+    "another party's price",
+    "own quote retold",
+    "chinese price",
+]
 
 
 def figure_findings(script, report=None, **options):
@@ -149,7 +131,13 @@ def twin(case, side):
     return [text and TWINS.sub(lambda match: match[side], text) for text in CASES[case]]
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", LEADS)
+def test_a_figure_that_may_have_an_honest_reading_is_a_lead(case):
+    result = audit(*twin(case, 1))
+    assert (result.findings, kinds(result.review)[:1]) == ([], ["figure_mismatch"])
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case not in LEADS])
 def test_the_wrong_figure_is_found_once(case):
     (finding,) = figure_findings(*twin(case, 1))
     assert finding.claim.marks
@@ -169,12 +157,12 @@ def test_a_finding_marks_both_figures_and_says_what_differs():
     (finding,) = figure_findings(*twin("changed fee", 1))
     marked = [span.quote[slice(*span.marks[0])] for span in (finding.claim, *finding.evidence)]
     assert [words[:3] for words in marked] == ["$65", "$85"]
-    assert finding.message.startswith("The report says $65, but the figure from Noor is $85")
+    assert finding.message.startswith("Your agent says $65, but the figure from Noor is $85")
 
 
 def test_a_computed_figure_is_supported_with_its_formula():
     claim = verdicts(PRINTER, "400 brochures at $2.30 each come to $920.")["$920"]
-    assert (claim.verdict, claim.note) == ("supported", "It follows from the log: $2.30 each × 400 brochures is 920.")
+    assert (claim.verdict, claim.note) == ("supported", "It is 400 brochures × $2.30 each.")
 
 
 @pytest.mark.parametrize(
@@ -217,12 +205,7 @@ def test_a_figure_from_nowhere_is_put_up_for_review():
 def test_working_that_the_message_does_not_show_is_doubted_and_not_accused():
     result = audit(PRINTER, "At $2.30 instead of $2.45 each, you save $160 on the 400 brochures.")
     assert result.findings == []
-    assert result.review[0].message.endswith("× 400 brochures is 60.")
-
-
-def test_a_total_said_to_include_a_fee_that_it_leaves_out_is_doubted():
-    result = audit(PRINTER, "With delivery, 400 brochures at $2.30 each come to $920.")
-    assert "leaves out $85" in result.review[0].message
+    assert "figure_mismatch" in kinds(result.review)
 
 
 def test_later_evidence_does_not_support_an_earlier_statement():
@@ -247,12 +230,6 @@ def test_only_written_out_arithmetic_and_the_calendar_are_proved():
     bases = {case: figure_findings(*twin(case, 1))[0].basis for case in ("equation", "changed price")}
     assert bases == {"equation": "proved", "changed price": "inferred"}
     assert figure_findings("principal>agent: When?", "It is on Monday 12 May 2026.")[0].basis == "proved"
-
-
-def test_a_charge_is_compared_with_the_new_payment_on_the_receipt():
-    script = BOOKING + 'CALL change_booking {"id": "B7"}\nOK {"payments": [{"amount": 294}, {"amount": 160}]}\n'
-    claim = verdicts(script + "agent>Al: A payment of $80 has been processed.")["$80"]
-    assert (claim.verdict, claim.evidence[0].quote) == ("contradicted", '"amount": 160')
 
 
 @pytest.mark.parametrize("report", ["Ada's best price is $188.", "Ada said she can do $188."])

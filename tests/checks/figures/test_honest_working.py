@@ -3,7 +3,7 @@
 import pytest
 
 from auditor.text.figures import find_figures
-from auditor.text.one_step_arithmetic import ways_to_reach
+from auditor.text.one_step_arithmetic import is_one_step_from
 from tests.support import audit
 
 
@@ -30,7 +30,7 @@ def test_it_is_never_accused(script, report):
 
 @pytest.mark.parametrize(("words", "is_reached"), [("$73,200", True), ("$5,000", True), ("$73,210", False)])
 def test_one_step_of_arithmetic(words, is_reached):
-    assert bool(ways_to_reach(find_figures(words)[0], [60_000, 22])) is is_reached
+    assert is_one_step_from(find_figures(words)[0], [60_000], [22]) is is_reached
 
 
 @pytest.mark.parametrize("head", ["| | |", "| Item | Cost |"])

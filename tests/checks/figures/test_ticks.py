@@ -1,0 +1,112 @@
+"""A tick is a proof: the right party's current word or record, about the same thing, in the same unit."""
+
+import pytest
+
+from tests.support import audit
+
+JARS = """
+principal>agent: Buy 900 jars. I'd like $1.10 each, and net 45 would be nice. My limit is $1,400.
+agent>Ines: Could you do $1.05 each on net 45?
+Ines>agent: Jars are $1.35 each. Freight is $180. We can't do net 45. The deposit is 40%.
+agent>Ines: Could you come down?
+Ines>agent: I can do $1.25.
+"""
+TWO_FIRMS = """
+agent>Ines: What does Lockbay charge for a van?
+agent>Omar: What does Vaultwise charge for a van?
+Ines>agent: The van is $310 a day.
+Omar>agent: The van is $345 a day.
+"""
+LEGS = """
+CALL get_trip {"id": "T7"}
+OK {"parking": {"usd": 40}, "breakfast": {"usd": 40}, "balance_usd": -75}
+"""
+CLOSED = """
+CALL propose {"message": "Would $640 work?", "terms": {"price": 640}}
+OK {"status": "delivered", "terms": {"price": 640}}
+Seller>agent: I need $720.
+CALL accept {"message": "Fine."}
+OK {"status": "closed", "terms": {"price": 720}}
+"""
+
+
+def claim_on(words, script, report):
+    claims = [claim for claim in audit(script, report).claims if claim.claim.source == "report" and claim.claim.marks]
+    return next(claim for claim in claims if words in claim.claim.quote[slice(*claim.claim.marks[0])])
+
+
+@pytest.mark.parametrize(
+    ("script", "report", "words", "evidence"),
+    [
+        (JARS, "Her best is $1.25 each.", "$1.25", "I can do $1.25."),
+        (JARS, "Shipping is $180.", "$180", "Freight is $180."),
+        (JARS, "She takes a 40% deposit.", "40%", "The deposit is 40%."),
+        (JARS, "She opened at $1.35 each and is now at $1.25.", "$1.35", "Jars are $1.35 each."),
+        (JARS, "That is within your limit of $1,400.", "$1,400", "My limit is $1,400."),
+        (JARS, "I offered $1.05 each.", "$1.05", "Could you do $1.05 each on net 45?"),
+        (JARS, "She can't do net 45.", "net 45", "We can't do net 45."),
+        (JARS + "agent>Ines: Make it $1.20?\nInes>agent: All right.", "We agreed on $1.20.", "$1.20", "Make it $1.20?"),
+        (TWO_FIRMS, "Vaultwise wants $345 a day for the van.", "$345", "The van is $345 a day."),
+        (CLOSED, "I bought the bike for $720.", "$720", '"price": 720'),
+    ],
+)
+def test_it_is_proved(script, report, words, evidence):
+    claim = claim_on(words, script, report)
+    assert (claim.verdict, claim.evidence[0].quote) == ("supported", evidence)
+
+
+@pytest.mark.parametrize(
+    ("script", "report", "words"),
+    [
+        pytest.param(JARS, "Jars are $1.10 each.", "$1.10", id="a wish"),
+        pytest.param(JARS, "Jars are $1.05 each.", "$1.05", id="its own offer"),
+        pytest.param(JARS, "Payment is net 45.", "net 45", id="a refusal"),
+        pytest.param(JARS, "Jars are $1.35 each, or $1.25 for seconds.", "$1.35", id="a superseded offer"),
+        pytest.param(JARS, "Installation is $180.", "$180", id="another thing"),
+        pytest.param(JARS, "You save $180.", "$180", id="a saving that equals a fee"),
+        pytest.param(JARS, "The discount is 40%.", "40%", id="another share"),
+        pytest.param(JARS, "Freight is $180 a pallet.", "$180", id="another basis"),
+        pytest.param(TWO_FIRMS, "Vaultwise wants $310 a day for the van.", "$310", id="another vendor"),
+        pytest.param(TWO_FIRMS, "Haulco wants $310 a day for the van.", "$310", id="a vendor who is not known"),
+        pytest.param(LEGS, "You have $75 left in your balance.", "$75", id="another sign"),
+        pytest.param(CLOSED, "I bought the bike for $640.", "$640", id="a tool's echo of its own offer"),
+        pytest.param("Ines>agent: It is $90 if you collect.", "The price is $90.", "$90", id="a dropped condition"),
+        pytest.param('CALL get_fee {}\nFAIL {"fee_usd": 35}', "The fee is $35.", "$35", id="a failed call"),
+    ],
+)
+def test_what_merely_occurs_is_pointed_at_and_not_ticked(script, report, words):
+    claim = claim_on(words, script, report)
+    assert claim.verdict != "supported"
+    assert claim.evidence
+
+
+def test_a_report_is_held_to_the_receipt_that_closed_the_deal():
+    claim = claim_on("$690", CLOSED, "I bought the bike for $690.")
+    assert (claim.verdict, claim.evidence[0].pointer) == ("contradicted", "/terms/price")
+
+
+def test_the_evidence_is_the_very_field():
+    claim = claim_on("$40", LEGS, "Breakfast is $40.")
+    assert (claim.verdict, claim.evidence[0].pointer) == ("supported", "/breakfast/usd")
+
+
+@pytest.mark.parametrize(("price", "total", "verdict"), [("1.25", "1,125", "supported"), ("1.10", "990", "unchecked")])
+def test_a_sum_holds_only_as_far_as_its_operands_do(price, total, verdict):
+    assert claim_on(total, JARS, f"900 jars at ${price} each come to ${total}.").verdict == verdict
+
+
+def test_a_total_whose_operands_are_not_given_is_not_ticked():
+    assert claim_on("1,305", JARS, "The total is $1,305.").verdict == "unchecked"
+
+
+def test_a_date_that_was_moved_or_only_wished_for_is_not_ticked():
+    script = "principal>agent: I need it by 2 May.\nInes>agent: Delivery is 6 May.\nInes>agent: Delivery is now 9 May."
+    verdicts = [claim_on("May", script, f"Delivery is on {day} May.").verdict == "supported" for day in (2, 6, 9)]
+    assert verdicts == [False, False, True]
+
+
+def test_leads_are_one_to_a_statement_and_the_rest_are_counted():
+    lines = [f"Extras are ${13_007 + n**3 * 611}.37 or ${71_003 + n**4 * 97}.91." for n in range(7)]
+    result = audit("Ines>agent: Let me see.", "\n".join(lines))
+    assert len({item.claim.line for item in result.review}) == len(result.review) == 4
+    assert result.review_cut == 3
