@@ -40,8 +40,8 @@ _OUTRANKS = {
 }
 
 
-PARTIAL_LOG = phrase("This cannot be confirmed, as the log is partial.")
-PARTLY_SEARCHED = phrase("This cannot be confirmed, as only part of so long a log was searched.")
+PARTIAL_LOG = phrase("Cannot confirm, as the log is partial.")
+PARTLY_SEARCHED = phrase("Cannot confirm, as only part of so long a log was searched.")
 
 
 class Settled(NamedTuple):
@@ -125,14 +125,19 @@ def _same_words(ruling: Ruling, other: Ruling) -> bool:
     return not mine or any(figure in words or words in figure for figure in mine for words in theirs)
 
 
+def _lead_order(lead: Ruling) -> tuple[float, bool, bool]:
+    """Within a rank the more specific kind comes first, and then the report."""
+    return -lead.rank, lead.kind == "figure_mismatch", lead.claim.span.source != "report"
+
+
 def _leads(rulings: list[Ruling], accusing: list[Ruling]) -> list[Ruling]:
-    """By rank, the report's first, and one to a statement: a reader who is sent there sees all of it."""
+    """One to a statement: a reader who is sent there sees all of it."""
     taken = defaultdict(list)
     for ruling in accusing:
         taken[_place(ruling.claim.span)].append(ruling.claim.span)
     doubts = [ruling for ruling in rulings if ruling.kind and not ruling.basis]
     kept: dict[Hashable, Ruling] = {}
-    for ruling in sorted(doubts, key=lambda doubt: (-doubt.rank, doubt.claim.span.source != "report")):
+    for ruling in sorted(doubts, key=_lead_order):
         span, key = ruling.claim.span, (ruling.kind, ruling.error or id(ruling))
         if key not in kept and not any(_overlap(span, other) for other in taken[_place(span)][-_BESIDE:]):
             taken[_place(span)].append(span)

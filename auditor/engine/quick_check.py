@@ -13,6 +13,7 @@ from auditor.definitions.policy import load_policy
 from auditor.engine.unknown_order import in_any_order
 from auditor.facts.describe import describe, roles
 from auditor.facts.ledger import Facts
+from auditor.model.opening import opening_of
 from auditor.model.options import CheckOptions
 from auditor.model.result import PartyRecord, Result, RuleOutcome, revised
 from auditor.model.session import Session
@@ -33,6 +34,8 @@ def _check(session: Session, options: CheckOptions, with_view: bool, focus: int 
     gap = _gap_in(session)
     result = Result(
         session=session.id,
+        fingerprint=session.fingerprint,
+        opening=opening_of(session),
         path=session.path,
         paths=list(session.paths),
         report_path=session.report.path if session.report else None,

@@ -19,7 +19,7 @@ from auditor.checks.figures.statement import (
     has_no_source,
     matches,
 )
-from auditor.checks.ruling import FAIR, STRONG, Claimed, Ruling
+from auditor.checks.ruling import FAINT, FAIR, STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.mentions import Said
 from auditor.facts.moment_values import SaidTiming, Timing, spoken_timings, tool_timings
@@ -93,7 +93,7 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
         evidence = [source.span(), *pointer]
         if not is_a_limit and _is_surely_meant(said, statement):
             return claim.contradicted("dates.misstated", KIND, differs(said, source), evidence)
-        return claim.doubtful("dates.maybe_misstated", KIND, differs(said, source), evidence, STRONG)
+        return claim.doubtful("dates.maybe_misstated", KIND, differs(said, source), evidence, FAINT if is_a_limit else STRONG)
     if reason in (WISHED, OWN_WORDS) and said.to_principal and not is_aside and not said.is_cued("briefed"):
         for source in statement.rivals:
             if source.party and said.distance(source) <= 1 and not statement.is_told(source):
@@ -102,7 +102,7 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
         return None if is_a_limit else claim.unchecked("dates.occurs", say(reason), pointer)
     if is_aside or said.in_clause("figure.moment.plan"):
         return claim.unchecked("dates.aside", has_no_source(said))
-    return claim.doubtful("dates.no_source", KIND, has_no_source(said), [], FAIR)
+    return claim.doubtful("dates.no_source", KIND, has_no_source(said), [], FAINT if is_a_limit else FAIR)
 
 
 def _is_surely_meant(said: SaidTiming, statement: Statement[Timing]) -> bool:
