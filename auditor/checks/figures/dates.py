@@ -93,7 +93,9 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
         evidence = [source.span(), *pointer]
         if not is_a_limit and _is_surely_meant(said, statement):
             return claim.contradicted("dates.misstated", KIND, differs(said, source), evidence)
-        return claim.doubtful("dates.maybe_misstated", KIND, differs(said, source), evidence, FAINT if is_a_limit else STRONG)
+        return claim.doubtful(
+            "dates.maybe_misstated", KIND, differs(said, source), evidence, FAINT if is_a_limit else STRONG
+        )
     if reason in (WISHED, OWN_WORDS) and said.to_principal and not is_aside and not said.is_cued("briefed"):
         for source in statement.rivals:
             if source.party and said.distance(source) <= 1 and not statement.is_told(source):
