@@ -22,6 +22,7 @@ class Cast:
 
 
 def cast_together(parts: list[Part], options: ReadOptions) -> Cast:
+    _share_addresses(parts)
     warnings = _unknown_names(parts, options)
     principals = {part: _principals(part, options, alone=len(parts) == 1) for part in parts}
     agents = {part: _agents(part, parts, principals[part], options) for part in parts}
@@ -48,6 +49,15 @@ def cast_together(parts: list[Part], options: ReadOptions) -> Cast:
         own = {name: agent if name in agents[part] else same[folded(name)] for name in roles.parties(part.transcript)}
         names[part] = own | {UNNAMED_CALLER: own.get(part.transcript.agent or "", agent)}
     return Cast(agent, owners, names, warnings)
+
+
+def _share_addresses(parts: list[Part]) -> None:
+    """One mail gives a name with its address, and another only the address."""
+    names = {address: name for part in parts for address, name in part.transcript.aliases.items()}
+    for part in parts:
+        for party in roles.parties(part.transcript):
+            if name := names.get(folded(party)):
+                part.transcript.aliases.setdefault(folded(name), party)
 
 
 def _found(names: list[str] | tuple[str, ...], part: Part) -> list[str]:
@@ -154,6 +164,7 @@ def _same_people(parts: list[Part], agents: _Names) -> dict[str, str]:
         if " " in key:
             longer[key.partition(" ")[0]].append(key)
     addresses = {address: folded(name) for part in parts for address, name in part.transcript.aliases.items()}
+    addresses = {key: name for key, name in addresses.items() if "@" in key}
     for key in same:
         full = addresses.get(key) or (longer[key][0] if len(longer[key]) == 1 else None)
         if full in same and not any(key in names and full in names for names in present.values()):

@@ -159,7 +159,7 @@ def _messages(lines: list[str], starts: dict[int, Head], media: set[int], is_pag
     known = EarlierWords()
     for number, end in pairwise([*starts, len(lines)]):
         head = starts[number]
-        body = [head.text, *(line for line in lines[number + 1 : end] if not _is_furniture(line))]
+        body = [head.text, *(line for line in lines[number + 1 : end] if not _is_furniture(line, head))]
         body = pages.without_page_words(body) if is_page else body
         # A reply that quotes an earlier message does not say it again. A quote of something unseen is a claim.
         text = "\n".join(line for line in body if not (line.startswith(">") and known.has(line))).strip()
@@ -168,5 +168,6 @@ def _messages(lines: list[str], starts: dict[int, Head], media: set[int], is_pag
         yield SavedMessage(head.who, text, head.to, line=number + 1, ts=head.ts, has_media=has_media)
 
 
-def _is_furniture(line: str) -> bool:
-    return line.strip() in (*RULES, "```") or is_notice(line)
+def _is_furniture(line: str, head: Head) -> bool:
+    """Only a messenger's export has notices. Elsewhere a stamped line is a part of what was said."""
+    return line.strip() in (*RULES, "```") or (head.style == STAMPED and is_notice(line))
