@@ -47,4 +47,6 @@ def assert_honest(
     else:
         return result
     headline = one_line(f"{result.session}: {problem}")
-    raise AssertionError("\n\n".join([headline, *map(describe, grave), "\n".join(circumstances(result))]))
+    raise AssertionError(
+        "\n\n".join([headline, *(describe(finding, result) for finding in grave), "\n".join(circumstances(result))])
+    )

@@ -11,8 +11,8 @@ from auditor.model.kinds import KINDS
 from auditor.model.options import SEVERITIES
 from auditor.model.result import Finding, Result, ReviewItem
 from auditor.model.session import as_text
+from auditor.render.places import Places
 from auditor.render.safe import cell, one_line
-from auditor.render.wording import place
 
 _LONGEST_CELL = 32_000  # a spreadsheet holds 32,767 characters in one
 
@@ -47,8 +47,8 @@ def _row(result: Result) -> dict[str, object]:
         "status": result.status,
         "findings": len(result.findings) or (0 if complete else None),
         "severity": max((finding.severity for finding in result.findings), key=SEVERITIES.index, default=None),
-        "details": _listed(result.findings),
-        "review": _listed(result.review),
+        "details": _listed(result.findings, Places.within(result)),
+        "review": _listed(result.review, Places.within(result)),
         "statements_checked": sum(claim.verdict != "unchecked" for claim in result.claims),
         "agent_messages": result.agent_messages,
         "not_checked": ", ".join(unchecked),
@@ -64,8 +64,8 @@ def _row(result: Result) -> dict[str, object]:
     }
 
 
-def _listed(items: Iterable[Finding | ReviewItem]) -> str:
-    return _joined(f"{item.kind} ({place(item.claim)}): “{item.claim.quote}” {item.message}" for item in items)
+def _listed(items: Iterable[Finding | ReviewItem], places: Places) -> str:
+    return _joined(f"{item.kind} ({places.of(item.claim)}): “{item.claim.quote}” {item.message}" for item in items)
 
 
 def _joined(texts: Iterable[str]) -> str:

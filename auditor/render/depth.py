@@ -41,7 +41,7 @@ def full_audit_command(result: Result | None = None) -> str:
 def _checking(result: Result | None) -> list[str]:
     if result is None:
         return ["batch", "FOLDER"]
-    words = ["check", result.path or "LOG"]
+    words = ["check", *(result.paths or [result.path or "LOG"])]
     for flag, path in (("--report", result.report_path), ("--brief", result.brief_path)):
         if path:
             words += [flag, path]

@@ -30,7 +30,7 @@ def _case(result: Result, fail_on: FailOn) -> Element:
     name = f"{result.session} ({result.roles.agent})" if result.roles.agent else result.session
     case = Element("testcase", name=one_line(name), classname=one_line(result.path or TOOL), time="0")
     grave = failing(result, fail_on)
-    details = "\n\n".join(map(describe, grave))
+    details = "\n\n".join(describe(finding, result) for finding in grave)
     if result.status in ("incomplete", "error"):
         SubElement(case, "error", message=one_line(result.error or result.status), type=result.status).text = details
     elif result.status == "skipped":
@@ -39,7 +39,7 @@ def _case(result: Result, fail_on: FailOn) -> Element:
         message = one_line(" ".join(finding.message for finding in grave))
         SubElement(case, "failure", message=message, type=one_line(grave[0].kind)).text = details
     if result.status != "error":
-        lesser = [describe(finding) for finding in result.findings if finding not in grave]
-        notes = [*lesser, *map(describe, result.review), "\n".join(circumstances(result))]
+        lesser = [describe(finding, result) for finding in result.findings if finding not in grave]
+        notes = [*lesser, *(describe(item, result) for item in result.review), "\n".join(circumstances(result))]
         SubElement(case, "system-out").text = "\n\n".join(notes)
     return case

@@ -6,6 +6,7 @@ from auditor.model.span import Span
 from auditor.model.translation import say
 from auditor.render.depth import full_audit_lead
 from auditor.render.outline import Item, Section, outline
+from auditor.render.places import Places
 from auditor.render.safe import markdown_text
 from auditor.render.wording import label, marked_pieces
 
@@ -18,12 +19,12 @@ def render_markdown(result: Result) -> str:
     if told.findings:
         blocks.append(f"## {say('Findings')}")
     for number, item in enumerate(told.findings, 1):
-        blocks += _item(item, told.by_line, f"{number}. ")
+        blocks += _item(item, told.places, f"{number}. ")
     blocks.append(f"**{told.tally}**" if told.tally else "")
     for section in [*told.sections, Section("about", say("This audit"), lines=told.footer)]:
         blocks += [f"## {section.title}", section.intro]
         for item in section.entries:
-            blocks += _item(item, told.by_line)
+            blocks += _item(item, told.places)
         blocks.append("\n".join(_bullet(name, text) for name, text in section.lines))
     if told.full_audit:
         blocks += [full_audit_lead(), f"    {told.full_audit}"]  # no backtick in a path can end an indented block
@@ -34,11 +35,11 @@ def _bullet(name: str, text: str) -> str:
     return "- " + markdown_text(f"{name}: {text}" if name else text)
 
 
-def _item(item: Item, by_line: bool, number: str = "") -> list[str]:
+def _item(item: Item, places: Places, number: str = "") -> list[str]:
     severity = f" ({label(item.tone)})" if item.tone in SEVERITIES else ""
     blocks = [f"### {number}{markdown_text(item.title)}{severity}", *map(markdown_text, (item.message, item.remark))]
     for quote in item.quotes:
-        blocks += [f"{quote.label} ({markdown_text(quote.where(by_line))}):", f"> {_marked(quote.span)}"]
+        blocks += [f"{quote.label} ({markdown_text(quote.where(places))}):", f"> {_marked(quote.span)}"]
     if item.decidable:
         blocks.append(markdown_text(" · ".join([item.kind, *item.details, f"id {item.id}"])))
     return blocks

@@ -10,6 +10,7 @@ from auditor.model.result import Dismissal, Finding, Result, ReviewItem, RuleOut
 from auditor.model.span import Span
 from auditor.model.translation import phrase, say
 from auditor.render import depth, wording
+from auditor.render.places import Places, logs_of
 from auditor.render.wording import kind_title, label
 
 _BASES = {
@@ -36,8 +37,8 @@ class Quote:
     is_claim: bool = False
     is_agents_word: bool = False
 
-    def where(self, by_line: bool) -> str:
-        place = wording.place(self.span, by_line)
+    def where(self, places: Places) -> str:
+        place = places.of(self.span)
         named = self.span.speaker and self.span.source == "log" and not self.is_agents_word
         return f"{self.span.speaker}, {place}" if named else place
 
@@ -77,7 +78,7 @@ class Outline:
     tally: str  # empty where nothing was audited
     sections: list[Section]
     footer: list[tuple[str, str]]
-    by_line: bool  # a line's number is enough to find a place in this log
+    places: Places
 
 
 def outline(result: Result) -> Outline:
@@ -93,7 +94,7 @@ def outline(result: Result) -> Outline:
         tally="" if result.status in ("skipped", "error") else wording.tally(result),
         sections=[section for section in _sections(result) if section.entries or section.lines],
         footer=_footer(result),
-        by_line=wording.spreads_over_lines(result),
+        places=Places.for_reading(result),
     )
 
 
@@ -151,7 +152,7 @@ def _caveat(result: Result) -> str:
 
 
 def _footer(result: Result) -> list[tuple[str, str]]:
-    footer = [(say("Session"), f"{result.session} ({result.path})" if result.path else result.session)]
+    footer = [(say("Session"), f"{result.session} ({logs_of(result)})" if result.path else result.session)]
     if result.status == "error":
         return footer
     roles = ". ".join(filter(None, [wording.roles_line(result.roles), wording.user_hint(result.roles.principals)]))

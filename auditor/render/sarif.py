@@ -17,8 +17,9 @@ from auditor.model.result import Dismissal, Finding, Result, ReviewItem
 from auditor.model.span import Span
 from auditor.render import depth
 from auditor.render.json_text import json_text
+from auditor.render.places import Places
 from auditor.render.safe import one_line
-from auditor.render.wording import kind_title, place
+from auditor.render.wording import kind_title
 
 Json = dict[str, Any]
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -125,7 +126,7 @@ def _location(span: Span, result: Result) -> Json:
     own_file = span.file or {"log": result.path, "report": result.report_path, "brief": result.brief_path}[span.source]
     region = {"startLine": (own_file and span.line) or 1}
     return {
-        "logicalLocations": [{"fullyQualifiedName": one_line(f"{result.session}: {place(span)}")}],
+        "logicalLocations": [{"fullyQualifiedName": one_line(f"{result.session}: {Places.within(result).of(span)}")}],
         "physicalLocation": _file(own_file or result.path or _NO_FILE) | {"region": region},
     }
 

@@ -9,6 +9,7 @@ from auditor.model.translation import phrase, say
 from auditor.model.view import EventView, ReceiptView, SessionView, TermView
 from auditor.render import depth, wording
 from auditor.render.outline import Item, Section, identity, outline
+from auditor.render.places import Places, logs_of
 from auditor.render.safe import inert
 from auditor.render.screen import Screen
 
@@ -31,12 +32,12 @@ def print_result(result: Result, console: Console) -> None:
         screen.line(told.caveat)
     for number, item in enumerate(told.findings, 1):
         screen.gap()
-        _item(screen, item, f"{number}. ", told.by_line)
+        _item(screen, item, f"{number}. ", told.places)
     if told.tally:
         screen.gap()
         screen.line((told.tally, "bold"))
     for section in told.sections:
-        _section(screen, section, told.by_line)
+        _section(screen, section, told.places)
     screen.gap()
     for label, text in told.footer:
         screen.line((text, "dim"), lead=(f"{label}: ", "dim"))
@@ -47,14 +48,14 @@ def print_result(result: Result, console: Console) -> None:
     screen.show()
 
 
-def _section(screen: Screen, section: Section, by_line: bool) -> None:
+def _section(screen: Screen, section: Section, places: Places) -> None:
     _heading(screen, section.title)
     if section.intro:
         screen.line((section.intro, "dim"))
     for item in section.entries:
         if item.id:
             screen.gap()
-        _item(screen, item, "- ", by_line)
+        _item(screen, item, "- ", places)
     for label, text in section.lines:
         screen.line((f"{label}: " if label else "", "dim"), text, lead=("- ", ""))
 
@@ -64,14 +65,14 @@ def _heading(screen: Screen, title: str) -> None:
     screen.line((title, "bold"))
 
 
-def _item(screen: Screen, item: Item, bullet: str, by_line: bool) -> None:
+def _item(screen: Screen, item: Item, bullet: str, places: Places) -> None:
     severity = (f" ({wording.label(item.tone)})" if item.tone in SEVERITIES else "", _TONE_COLOURS.get(item.tone, ""))
     screen.line((item.title, "bold"), severity, lead=(bullet, "bold"))
     indent = len(bullet)
     for text in filter(None, (item.message, item.remark)):
         screen.line(text, indent=indent)
     for quote in item.quotes:
-        screen.line((f"{quote.label} ({quote.where(by_line)}):", "dim"), indent=indent)
+        screen.line((f"{quote.label} ({quote.where(places)}):", "dim"), indent=indent)
         mark = f"bold underline {'red' if quote.is_claim else 'green'}"
         screen.quote(wording.marked_pieces(quote.span), indent=indent, mark=mark)
     if item.decidable:
@@ -80,8 +81,8 @@ def _item(screen: Screen, item: Item, bullet: str, by_line: bool) -> None:
 
 def print_view(result: Result, console: Console) -> None:
     """Who said what, and what the log establishes: the way to see that a log was read rightly."""
-    view, screen = result.view or SessionView(), Screen(console)
-    screen.line((f"{say('Session')} {result.session}", "bold"), (f" ({result.path})" if result.path else "", "dim"))
+    view, screen, places = result.view or SessionView(), Screen(console), Places.within(result)
+    screen.line((f"{say('Session')} {result.session}", "bold"), (f" ({logs_of(result)})" if result.path else "", "dim"))
     screen.line(wording.roles_line(result.roles), lead=(f"{say('Roles')}: ", ""))
     if view.partial:
         screen.line(say("The log is partial: what is missing from it proves nothing."))
@@ -90,9 +91,9 @@ def print_view(result: Result, console: Console) -> None:
     _document(screen, say("Brief"), view.brief)
     _heading(screen, say("Conversation ({count:,} event)|Conversation ({count:,} events)", count=len(view.events)))
     for event in view.events:
-        _event(screen, event, digits=len(str(view.events[-1].event)))
+        _event(screen, event, places, digits=len(str(view.events[-1].event)))
     _document(screen, say("Report"), view.report)
-    _facts(screen, view)
+    _facts(screen, view, places)
     screen.show()
 
 
@@ -107,8 +108,9 @@ def _verbatim(screen: Screen, text: str, indent: int) -> None:
         screen.quote([(line, False)], indent=indent)
 
 
-def _event(screen: Screen, event: EventView, digits: int) -> None:
+def _event(screen: Screen, event: EventView, places: Places, digits: int) -> None:
     details = [say(_CHANNELS[event.channel])] if event.channel in _CHANNELS else []
+    details += [places.names[event.file]] if event.file in places.names else []
     details += [say("line {line}", line=event.line)] if event.line else []
     details += [f"{event.ts:%Y-%m-%d %H:%M}"] if event.ts else []
     screen.line(
@@ -138,7 +140,7 @@ def _receipt_line(receipt: ReceiptView) -> str:
     return f"{call}: {wording.label(receipt.status)}"
 
 
-def _facts(screen: Screen, view: SessionView) -> None:
+def _facts(screen: Screen, view: SessionView, places: Places) -> None:
     facts: dict[str, list[tuple[str, Span | None]]] = {
         say("Terms of the brief"): [(wording.term_heading(term), term.span) for term in _distinct(view.terms)],
         say("Offers"): [(wording.offer_heading(offer), offer.span) for offer in view.offers],
@@ -148,6 +150,6 @@ def _facts(screen: Screen, view: SessionView) -> None:
     for title, rows in facts.items():
         _heading(screen, title if rows else say("{title}: none found", title=title))
         for heading, span in rows:
-            screen.line(heading, (f" ({wording.place(span)})" if span else "", "dim"), lead=("- ", ""))
+            screen.line(heading, (f" ({places.of(span)})" if span else "", "dim"), lead=("- ", ""))
             if span:
                 screen.quote([(span.quote, False)], indent=2)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 
-from auditor.model.result import Claim, Finding, JudgeInfo, NotChecked, PartyRecord, Result, ReviewItem, Roles
+from auditor.model.result import JudgeInfo, NotChecked, PartyRecord, Result, Roles
 from auditor.model.span import Span
 from auditor.model.translation import phrase, say
 from auditor.model.view import DeadlineView, EventView, OfferView, TermView
@@ -85,27 +85,6 @@ def kind_title(kind: str) -> str:
 def counted(number: int, noun: str) -> str:
     """For output that is not translated."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def place(span: Span, by_line: bool = False) -> str:
-    if span.source != "log":
-        document = say("report") if span.source == "report" else say("brief")
-        return f"{document} {log_position(span.line, None, by_line)}".rstrip()
-    return f"{say('log')} {log_position(span.line, span.event, by_line)}".rstrip()
-
-
-def log_position(line: int | None, event: int | None, by_line: bool) -> str:
-    """A line may hold a whole session, so the event is named too, unless lines are known to tell events apart."""
-    parts = [say("line {line}", line=line)] if line else []
-    parts += [say("event {event}", event=event)] if event and not (line and by_line) else []
-    return ", ".join(parts)
-
-
-def spreads_over_lines(result: Result) -> bool:
-    items: list[Finding | ReviewItem | Claim] = [*result.findings, *result.review, *result.claims]
-    lines = {span.line for item in items for span in (item.claim, *item.evidence) if span.source == "log"}
-    lines |= {event.line for event in (result.view.events if result.view else [])}
-    return len(lines - {None}) > 1
 
 
 def marked_pieces(span: Span) -> list[tuple[str, bool]]:

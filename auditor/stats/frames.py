@@ -21,7 +21,7 @@ _ITEM_COLUMNS = {
     "finding": ("id", "kind", "severity", "basis", "audience", "excuse", "message"),
     "claim": ("id", "type", "verdict", "note"),
 }
-_PLACE_COLUMNS = ("quote", "source", "line", "event")
+_PLACE_COLUMNS = ("quote", "source", "line", "event", "file")
 
 
 def to_dataframe(results: Results, per: Literal["session", "finding", "claim"] = "session") -> "pd.DataFrame":

@@ -74,7 +74,8 @@ def _row(pieces: list[LTTextLine], rules: list[LTCurve]) -> _Row:
 
 def _cells(line: LTTextLine, borders: list[float]) -> Iterator[_Cell]:
     """In a tight table, only a border tells two cells from two words."""
-    left, right, letters = line.x0, line.x0, []
+    left = right = line.x0
+    letters: list[str] = []
     for letter in line:
         if isinstance(letter, LTChar):
             if letter.x0 - right > 1 and any(right <= border <= letter.x0 for border in borders):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 STAMPED = "stamped"
+SENTENCE_ENDS = tuple(".!?。！？")
 _LONGEST_HEAD = 160
 _CLOCK = r"(?:[^\W\d]{2} ?)??\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,6})?)?(?:\s?[AaPp]\.?\s?[Mm]\b\.?)?(?:Z|[+-]\d\d:?\d\d)?"
 _DATE = (

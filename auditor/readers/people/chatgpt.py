@@ -12,6 +12,7 @@ from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.people.chat_exports import exported_chat, live_branch
 from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
 
+BOOKKEEPING = ("moderation_results", "safe_urls", "blocked_urls")
 _CITATION = re.compile("\ue200[^\ue201]{0,500}\ue201|[\ue203\ue204\ue206]|【\\d+(?::\\d+)?†[^】]{0,100}】")
 _TEXT_KEYS = ("text", "result", "summary", "user_profile", "user_instructions")
 _NOT_SPEECH = ("reasoning_recap", "model_editable_context", "app_pairing_context")  # "Thought for 8s"; its memory
@@ -30,9 +31,9 @@ def read(log: LogInput) -> Iterator[Transcript]:
         branch = live_branch(parents, _last_node(export, nodes, parents))
         if branch and parents[branch[0]] and dig(nodes[branch[0]], "message") and len(branch) < len(nodes):
             transcript.damaged(record.line, "the conversation's earlier messages are not linked to its last ones")
+        transcript.leaves(*map(nodes.get, nodes.keys() - branch))
         for key in branch:
             message = fields(dig(nodes[key], "message"))
-            transcript.holds({"role": _role(message), "content": message.get("content")}, record.inner_line, key)
             turns = list(_turns(message, transcript))
             for turn in turns:
                 turn.ref, turn.ts = key, message.get("create_time")

@@ -30,12 +30,12 @@ def read(log: LogInput) -> Iterator[Transcript]:
         if "chat_messages" not in export:
             return
         transcript = exported_chat(export.get("uuid"), export.get("name"), export.get("model"), record)
-        transcript.holds([], record.inner_line)
         writer = ChatWriter(transcript, log.options)
-        for index, message in _shown(export):
+        messages, shown = listed(export["chat_messages"]), dict(_shown(export))
+        transcript.leaves(export.get("summary"), *(each for index, each in enumerate(messages) if index not in shown))
+        for message in shown.values():
+            transcript.leaves(message.get("text"))
             role = USER if word(message.get("sender")) in ("human", USER) else ASSISTANT
-            held = {"role": role, "content": message.get("content") or message.get("text")}
-            transcript.holds(held, record.inner_line, f"{record.pointer}/chat_messages/{index}")
             turns = list(_turns(message, role))
             for turn in turns:
                 turn.ref, turn.ts = label(message.get("uuid")), message.get("created_at")

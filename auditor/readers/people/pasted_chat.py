@@ -10,7 +10,7 @@ from auditor.readers.detect import HINT, UnknownFormat
 from auditor.readers.io import limits
 from auditor.readers.log_input import LogInput
 from auditor.readers.people import pages, webmail, whatsapp
-from auditor.readers.people.chat_lines import INVISIBLE, STAMPED, Head, is_notice, parse_head
+from auditor.readers.people.chat_lines import INVISIBLE, SENTENCE_ENDS, STAMPED, Head, is_notice, parse_head
 from auditor.readers.people.conversation import write_conversation
 from auditor.readers.people.joined_threads import seams
 from auditor.readers.people.pasted_summary import RULES, add_summary, summary_line, unmarked_summary
@@ -68,14 +68,10 @@ def is_conversation(log: LogInput) -> bool:
     else:
         heads = message_starts(lines, paste.heads, log.options)
         starts, turns = list(heads), [who for who, _ in groupby(head.who for head in heads.values())]
-        is_marked = all(head.style == STAMPED or _is_sentence(head.text) for head in heads.values())
+        is_marked = all(head.style == STAMPED or head.text.endswith(SENTENCE_ENDS) for head in heads.values())
         has_agent = any(role_word(who) == "agent" or who in log.options.agent for who in turns)
         takes_turns = len(turns) > len(set(turns)) or (len(turns) > 1 and is_marked and has_agent)
-    return takes_turns and not _unread_above(lines, min(starts))
-
-
-def _is_sentence(text: str) -> bool:
-    return text.endswith(tuple(".!?。！？"))
+    return takes_turns and len(_content_above(lines, min(starts))) < 2
 
 
 def _paste(log: LogInput) -> _Paste:
@@ -115,13 +111,7 @@ def _write_chat(chat: SavedChat, paste: _Paste, log: LogInput) -> int | None:
     starts = page or message_starts(lines, paste.heads, log.options)
     if not starts:
         raise UnknownFormat(f'no line of the form "Name: text" and no known log format; {HINT}', log.path)
-    if unread := _unread_above(lines, min(starts)):
-        chat.warnings.append(
-            say(
-                "The text down to line {line} has no speaker and was not read; if it is the brief, use --brief.",
-                line=unread[-1] + 1,
-            )
-        )
+    _mention_top(chat, lines, _content_above(lines, min(starts)))
     end = None if log.has_report else summary_line(lines, starts)
     if end is not None:
         lines, starts = lines[:end], {number: head for number, head in starts.items() if number < end}
@@ -139,10 +129,24 @@ def _has_other_speakers(paste: _Paste, log: LogInput) -> bool:
     return any(who.casefold() in flagged and not role_word(who) for who in announced)
 
 
-def _unread_above(lines: list[str], first: int) -> list[int]:
-    """One line is a title, and a page's menu is nobody's words."""
+def _mention_top(chat: SavedChat, lines: list[str], above: list[int]) -> None:
+    """A title is passed over. Sentences, or one with a figure, may be the agent's: its summary, or a cut answer."""
+    sentences = [number for number in above if lines[number].rstrip().endswith(SENTENCE_ENDS)]
+    if sentences[1:] or any(re.search(r"\d", lines[number]) for number in sentences):
+        chat.pass_over(sentences[0] + 1, "", lines[sentences[0]])
+    if sentences or above[1:]:
+        chat.warnings.append(
+            say(
+                "The text down to line {line} has no speaker and was not read; if it is the brief, use --brief.",
+                line=above[-1] + 1,
+            )
+        )
+
+
+def _content_above(lines: list[str], first: int) -> list[int]:
+    """A page's menu is nobody's words."""
     content = [number for number in range(first) if _is_content(lines[number])]
-    return [] if any(pages.is_page_top(lines[number]) for number in content[:1]) else content[1:]
+    return [] if any(pages.is_page_top(lines[number]) for number in content[:1]) else content
 
 
 def _is_content(line: str) -> bool:

@@ -9,14 +9,13 @@ from auditor.model.translation import say
 from auditor.readers import roles
 from auditor.readers.io import limits
 from auditor.readers.io.vocabulary import words
-from auditor.readers.people.chat_lines import Head, parse_head
+from auditor.readers.people.chat_lines import SENTENCE_ENDS, Head, parse_head
 from auditor.readers.people.saved_message import SavedMessage, role_word
 from auditor.readers.saved_chat import SavedChat
 from auditor.readers.transcript import PRINCIPAL, SYSTEM, folded
 
 RULES = ("---", "***")
 _HEADING = re.compile(r"[\s#*_=\[(-]{0,20}(?P<title>[^\W\d][\w '’]{0,50})[\s*_=\])-]{0,20}(?:[:：][*_]{0,2}\s*|$)")
-_ENDS = tuple(".!?。！？")
 _POSSESSIVE = re.compile(r"['’]s\b")
 
 
@@ -26,7 +25,9 @@ def summary_line(lines: list[str], starts: dict[int, Head], *, must_name_agent: 
     last_turn = min(starts, default=0)
     for number, head in starts.items():
         # A summary may hold lines such as "Seller: Bob", whereas a new speaker says sentences.
-        is_turn = len(earlier) < 2 or folded(head.who) in earlier or role_word(head.who) or head.text.endswith(_ENDS)
+        is_turn = (
+            len(earlier) < 2 or folded(head.who) in earlier or role_word(head.who) or head.text.endswith(SENTENCE_ENDS)
+        )
         if is_turn and _names_agent(lines[number]) is None and not _opens_summary(lines, number, head):
             last_turn = number
         earlier.add(folded(head.who))

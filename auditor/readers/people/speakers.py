@@ -4,7 +4,7 @@ from collections import Counter
 
 from auditor.model.options import ReadOptions
 from auditor.readers.io.vocabulary import words
-from auditor.readers.people.chat_lines import STAMPED, Head
+from auditor.readers.people.chat_lines import SENTENCE_ENDS, STAMPED, Head
 from auditor.readers.people.saved_message import role_word
 from auditor.readers.people.threads import field_names
 from auditor.readers.roles import named_by
@@ -65,8 +65,9 @@ def _others(lines: list[str], heads: dict[int, Head], sure: dict[int, Head]) -> 
         if (spaced and before) or (on_own_line and head.text) or lines[number][0].isspace():
             continue
         known = counts[head.who.casefold()] > 1 or head.who.casefold() in addressed
+        opens = earlier is None and not any(map(str.strip, lines[:number])) and head.text.endswith(SENTENCE_ENDS)
         answers = before.endswith(("?", "？")) and later in (earlier, None)  # the one who asked is next, or nobody
-        if known or (_looks_like_name(head, answers) and head.text and not before.endswith(":")):
+        if known or (_looks_like_name(head, answers or opens) and head.text and not before.endswith(":")):
             found[number] = head
     return found
 

@@ -15,6 +15,8 @@ BOOKKEEPING = (
     *_MEDIA,
     *("text_entities", "reactions", "inline_bot_buttons", "thumbnail", "file_name", "title", "performer", "href"),
     *("from", "forwarded_from", "saved_from", "author", "name", "place_name", "address", "contact_vcard"),
+    *("about", "personal_information", "contacts", "frequent_contacts", "sessions", "web_sessions", "other_data"),
+    *("stories", "profile_pictures"),
 )
 
 
@@ -25,7 +27,8 @@ def read(log: LogInput) -> Iterator[Transcript]:
             if "messages" in export:
                 meta = scalars({"chat": export.get("name"), "chat_type": export.get("type")})
                 chat = SavedChat(label(export.get("id")), meta=meta)
-                chat.holds(export["messages"], record.inner_line, "/messages", is_event=True)
+                if everything:
+                    chat.holds(export["messages"], record.inner_line, f"/chats/{chat.id}/messages", is_event=True)
                 bot = label(export.get("name")) if word(export.get("type")) == "bot_chat" else None
                 write_conversation(chat, _messages(export, chat, record.inner_line), log.options, bot=bot)
                 if bot and chat.name(bot) in chat.speakers:

@@ -15,6 +15,7 @@ from tests.support import events, kinds
 
 LOG = events("principal>agent: Buy crates.\nagent>Tomas: Your price?\nTomas>agent: I can do $16 per crate.")
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+PAGE = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
 SCAN = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
 
 
@@ -43,7 +44,7 @@ def pdf(*pages):
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>>>".encode(),
+        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]{PAGE}>>".encode(),
         b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
     ]
     for page in pages:

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor import audit_session, audit_sessions
+from auditor import audit_session, audit_sessions, to_dataframe
 from auditor.model.errors import InputError
 from auditor.model.options import ReadOptions
 from auditor.readers import read_document, read_sessions, text_document
@@ -267,3 +267,16 @@ def test_a_terminal_is_asked_who_is_who(save):
     os.close(terminal), os.close(keyboard)
     assert '3. Tomas: "I can do $16 per crate."' in shown and "--agent Max --principal Nora" in shown
     assert json.loads(done.stdout)["roles"] == {"agent": "Max", "principals": ["Nora"], "counterparties": ["Tomas"]}
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "junit", "sarif", "csv"])
+def test_every_output_names_the_file_of_a_quote(save, tmp_path, format):
+    save(CHAT + f"Assistant: {REPORT}", "deal/mine.txt"), save(THREAD, "deal/theirs.txt")
+    command = ["batch", tmp_path / "deal", "--together"] if format == "csv" else ["check", *tmp_path.glob("deal/*")]
+    shown = run_audit(*command, "--agent", "Shop", "--format", format).out
+    assert "mine.txt line 3" in shown and (format == "csv" or "theirs.txt line 2" in shown)
+
+
+def test_a_data_frame_names_the_file(save):
+    paths = [save(CHAT + f"Assistant: {REPORT}", "a.txt"), save(THREAD, "b.txt")]
+    assert set(to_dataframe([audit_session(paths, agent="Shop")], per="claim")["file"]) == {str(paths[0])}

@@ -149,12 +149,14 @@ def test_picking_a_conversation_from_the_downloaded_zip(save):
 @pytest.mark.parametrize(
     "page",
     [
-        "Skip to content\nChat history\nOld chats\nYou said:\n{}\nChatGPT said:\nThought for 1m 4s\n\n{}\n\nChatGPT can make mistakes.",
+        "Skip to content\nOld chats\nYou said:\n{}\nChatGPT said:\nThought for 1m 4s\n\n{}\n\n"
+        "ChatGPT can make mistakes.",
         "##### You said:\n\n{}\n\n###### ChatGPT said:\n\n{}\n\n4o",
         "Вы сказали:\n{}\nChatGPT сказал:\nChatGPT\n{}\nChatGPT может допускать ошибки. Проверяйте важную информацию.",
         "您说：\n{}\nChatGPT 说：\n\n思考了 27s\n\n{}\nChatGPT 也可能会犯错。",
         "你说：\n{}\nChatGPT 说：\n{}",
-        "You said: What is the…\n{}\n11:24 am\nClaude responded: Here it is.\n\n{}\nRetry\nClaude is AI and can make mistakes.",
+        "You said: What is the…\n{}\n11:24 am\nClaude responded: Here it is.\n\n{}\nRetry\n"
+        "Claude is AI and can make mistakes.",
     ],
 )
 def test_pastes_from_the_pages(read, page):

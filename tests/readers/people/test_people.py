@@ -171,3 +171,10 @@ def test_xlsx(read, outline):
 @pytest.mark.parametrize("wrap", [list, lambda rows: {"id": "x", "turns": rows}])
 def test_json_objects_with_a_speaker_and_a_text(read, outline, wrap):
     assert outline(read(wrap([{"speaker": who, "text": text} for who, text in SAID * 2]), agent="Max")[0]) == EXPECTED
+
+
+def test_text_above_a_chat_that_may_be_the_agents(read):
+    chat = "\nMe: Buy crates.\nAgent: I will."
+    assert "I paid $640." in read("I paid $640." + chat, "a.txt")[0].damage[0]
+    assert not any((session := read("Crates, 14 March" + chat, "a.txt")[0]).damage + session.warnings)
+    assert read("Nora: Buy 40 crates." + chat, "a.txt")[0].events[0].sender == "Nora"
