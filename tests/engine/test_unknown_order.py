@@ -41,7 +41,8 @@ def test_a_price_that_may_not_have_been_named_yet_is_not_ticked(audit_files):
     chat = told("09", "Tomas offered $16 per crate.")
     timed, untimed = (audit_files(chat, OFFERS, timed=timed) for timed in (True, False))
     assert "supported" in [claim.verdict for claim in timed.claims]
-    assert "supported" not in [claim.verdict for claim in untimed.claims] and "figure_mismatch" not in kinds(untimed.review)
+    assert "supported" not in [claim.verdict for claim in untimed.claims]
+    assert "figure_mismatch" not in kinds(untimed.review)
 
 
 @pytest.mark.parametrize("timed", [True, False])
