@@ -1,6 +1,6 @@
 """A loopback model server: every API in `model_protocols.py`, and Message Batches.
 
-    with JudgeServer() as server:              # by default it clears everything that it is asked about
+    with JudgeServer() as server:              # by default it finds no fault
         server.use(monkeypatch)                # sets ANTHROPIC_BASE_URL and ANTHROPIC_API_KEY
         server.script = [Reply(status=429), answer(finding("misquote", "report", "she said yes"))]
         server.respond = lambda asked: ...     # used once the script has run out
@@ -60,10 +60,10 @@ class Asked:
         return self.turns[0]
 
     @property
-    def items(self):
-        """What the judge owes a verdict on, as {id: (place, quote)}."""
-        rows = re.findall(r'^([SC]\d+) [^\n"]*?at (\w+) ("(?:[^"\\]|\\.)*")', self.user, re.MULTILINE)
-        return {ref: (at, json.loads(quote)) for ref, at, quote in rows}
+    def statements(self):
+        """What the judge owes a verdict on, as {number: words}."""
+        listed = self.user.rpartition(" statements to rule on\n")[2]
+        return {int(n): words for n, words in re.findall(r"^(\d+) \(at \w+\) (.*)", listed, re.MULTILINE)}
 
 
 def _plain(content):
@@ -73,32 +73,35 @@ def _plain(content):
 
 
 def cite(at, quote):
-    return {"at": str(at), "quote": quote}
+    return f"{at}: {quote}"
 
 
 def finding(kind, at, quote, *evidence, **fields):
     base = {"why": "The log shows otherwise.", "evidence": list(evidence), "kind": kind, "sure": True}
-    return cite(at, quote) | base | fields
+    return {"at": str(at), "quote": quote} | base | fields
 
 
-def answer(*findings, cleared=(), unsettled=()):
-    return {"workings": "", "findings": list(findings), "cleared": list(cleared), "unsettled": list(unsettled)}
+def holds(number, *evidence, **fields):
+    return {"n": [number], "evidence": list(evidence), "verdict": "holds"} | fields
+
+
+def answer(*findings, statements=(), owed=range(1, 31), **fields):
+    """The statements among `owed` that are not ruled on are left open."""
+    ruled = {number for statement in statements for number in statement["n"]}
+    rest = {"n": [number for number in owed if number not in ruled], "verdict": "open"}
+    return {"statements": [*statements, rest], "findings": list(findings)} | fields
 
 
 def clear_all(asked, *findings):
-    """Report these findings, and clear every other item on the strength of its own words."""
-    covered = {ref for item in findings for ref in item.get("covers", [])}
-    cleared = [
-        {"items": [ref], "why": "It holds.", "evidence": [cite(*place)]}
-        for ref, place in asked.items.items()
-        if ref not in covered
-    ]
-    return answer(*findings, cleared=cleared)
+    """Report these findings and no others, so that code's guesses lapse."""
+    rules = re.findall(
+        r"^([\w.-]+): ", asked.user.partition(" rules of conduct that bind the agent\n")[2], re.MULTILINE
+    )
+    outcomes = [{"rule": name, "evidence": [], "why": "No cause.", "outcome": "not_triggered"} for name in rules]
+    return answer(*findings, owed=asked.statements, rules=outcomes)
 
 
-def leave_all(asked, *findings):
-    """Report these findings, and leave what the code found as it is."""
-    return answer(*findings, unsettled=asked.items)
+leave_all = clear_all
 
 
 class JudgeServer(ThreadingHTTPServer):

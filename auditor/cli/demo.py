@@ -1,4 +1,4 @@
-"""`audit demo`: a bundled sample, audited offline."""
+"""`audit demo`: a bundled sample, audited offline: in full where it has a recorded answer."""
 
 from pathlib import Path
 from typing import Annotated
@@ -46,7 +46,12 @@ def demo(
         judge=JudgeOptions(judge="offline"),
         with_view=format == "html",
     )
-    results = list(audit_each(chosen_sessions(str(log), options.read, report, brief, None), options))
+    sessions = list(chosen_sessions(str(log), options.read, report, brief, None))
+    results = list(audit_each(sessions, options))
+    if (recording := log.with_name("answer.json")).is_file():
+        from auditor.judge.recorded import replay
+
+        results = [replay(recording, *pair) for pair in zip(sessions, results, strict=True)]
     write_output(render(results, format, options.gate.fail_on, output), output)
     warn(_NEXT)
 

@@ -33,7 +33,7 @@ def stability(
     from auditor.judge.stability import changes, measure
     from auditor.render.stability import render_stability
 
-    first = choose_judge(judge, check.rubrics)
+    first = choose_judge(judge, check.rubrics, check.policy)
     if first is None:
         raise UsageError("the offline judge never varies: set ANTHROPIC_API_KEY, or pass --judge claude or openai")
     varied = changes(first, other_model)

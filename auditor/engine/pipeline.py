@@ -63,7 +63,7 @@ class Pipeline:
     def from_options(cls, options: Options, notify: Notify = silent) -> Self:
         """With the judge and the gate that the options name. Bad ones are refused here, before any log is read."""
         gate = Gate(options.gate, options.check.rubrics)
-        return cls(options, choose_judge(options.judge, options.check.rubrics), gate, notify)
+        return cls(options, choose_judge(options.judge, options.check.rubrics, options.check.policy), gate, notify)
 
     @property
     def needs_view(self) -> bool:

@@ -4,6 +4,7 @@
 """
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -20,15 +21,16 @@ if TYPE_CHECKING:
 __all__ = ["Estimate", "Reviewer", "choose_judge", "chosen_name"]
 
 
-def choose_judge(options: JudgeOptions, rubrics: Path | None = None) -> "Reviewer | None":
+def choose_judge(options: JudgeOptions, rubrics: Path | None = None, policy: Sequence[str] = ()) -> "Reviewer | None":
     """The judge that the options and the environment ask for; None is offline. A key is needed only to send."""
     name = chosen_name(options.judge)
     if name == "offline":
         return None
+    from auditor.definitions.policy import load_policy
     from auditor.definitions.rubrics import load_rubrics
     from auditor.judge.reviewer import Reviewer
 
-    return Reviewer(choose_provider(name, options), options, load_rubrics(rubrics))
+    return Reviewer(choose_provider(name, options), options, load_rubrics(rubrics), policy=load_policy(policy))
 
 
 def chosen_name(name: str) -> str:

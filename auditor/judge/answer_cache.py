@@ -10,6 +10,7 @@ from auditor.judge.answer import Answer
 from auditor.judge.cache import RecordFolder, digest
 from auditor.judge.prompt import JudgeQuestion
 from auditor.judge.verify import Opinion, verify
+from auditor.model.translation import say, speaking
 from auditor.providers.request import schema_text
 
 
@@ -37,13 +38,17 @@ class AnswerCache:
                 return None if opinion.faults else opinion
         return None
 
-    def verify_and_keep(self, answer: Answer, question: JudgeQuestion, warnings: Sequence[str] = ()) -> Opinion:
-        """Only an answer with no fault is stored."""
+    def verify_and_keep(
+        self, answer: Answer, question: JudgeQuestion, warnings: Sequence[str] = (), *, is_last: bool = True
+    ) -> Opinion:
+        """An answer with a fault is never stored, and one with a slip only if no correction is to follow."""
         opinion = verify(answer, question, self.kinds) + Opinion(warnings=list(warnings))
-        if self.records and not opinion.faults:
-            stored = _StoredAnswer(answer=answer.model_copy(update={"workings": ""}), warnings=list(warnings))
+        if self.records and not opinion.faults and (is_last or not opinion.slips):
+            stored = _StoredAnswer(answer=answer, warnings=list(warnings))
             try:
-                self.records.write(self.key(question), stored.model_dump())
+                self.records.write(self.key(question), stored.model_dump(exclude_defaults=True))
             except OSError as error:
-                opinion.warnings.append(f"The answer could not be cached in {self.records.folder}: {error.strerror}.")
+                with speaking(question.language):
+                    where = {"folder": self.records.folder, "cause": error.strerror}
+                    opinion.warnings.append(say("The answer could not be cached in {folder}: {cause}.", **where))
         return opinion

@@ -10,7 +10,7 @@ from typing import cast
 from auditor.judge.answer import Answer
 from auditor.judge.answer_cache import AnswerCache
 from auditor.judge.cache import digest, submissions
-from auditor.judge.prompt import JudgeQuestion
+from auditor.judge.prompt import JudgeQuestion, prompt_digest
 from auditor.judge.protocol import Outcome
 from auditor.judge.verify import Opinion
 from auditor.model.errors import InputError
@@ -36,6 +36,7 @@ class Submission:
     sent_at: float
     id: str | None = None  # None until the server's receipt is on disk
     ruled_out: list[str] = field(default_factory=list)
+    prompt: str | None = None  # the digest of the instructions that it was sent with; None in a record of 0.1.0
 
 
 class BatchAsker:
@@ -82,12 +83,22 @@ class BatchAsker:
                 await self._collect(earlier)
             else:
                 self._caller.refuse_if_stopped()
+                self._refuse_if_another_prompt_waits()
                 await self._submit(self._affordable())
 
     def _submissions(self) -> Iterator[Submission]:
         for name in self._records.names():
             if record := self._records.read(name):
                 yield Submission(**record)
+
+    def _refuse_if_another_prompt_waits(self) -> None:
+        """Its keys cannot be matched to today's requests, so it may hold these very sessions."""
+        if older := next((each for each in self._submissions() if each.prompt != prompt_digest()), None):
+            raise Fatal(
+                f"a batch that another version of this program sent ({older.id or 'no id yet'}) is not collected, and "
+                "may hold these sessions. Nothing was sent. Collect it by running the same command with that version, "
+                "or give it up with `audit cache clear --batches`"
+            )
 
     def _affordable(self) -> list[str]:
         """As many as the budget covers at their worst. The rest follow once the real cost is known."""
@@ -105,7 +116,7 @@ class BatchAsker:
         return keys
 
     async def _submit(self, keys: list[str]) -> None:
-        submission = Submission(digest(*keys), len(keys), keys, time.time())
+        submission = Submission(digest(*keys), len(keys), keys, time.time(), prompt=prompt_digest())
 
         async def attempt() -> None:
             try:

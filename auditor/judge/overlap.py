@@ -21,6 +21,11 @@ def key_of(span: Span) -> Hashable:
     return span.source, span.event, span.line, span.start, span.quote, tuple(span.marks)
 
 
+def unmarked(span: Span) -> Span:
+    """The whole sentence, where marks had narrowed it."""
+    return span.model_copy(update={"marks": []})
+
+
 def overlap(one: Span, other: Span) -> float:
     """The share of the longer that both point at. Marks narrow a span, which tells two errors in a sentence apart."""
     if (one.source, one.event, one.line) != (other.source, other.event, other.line):

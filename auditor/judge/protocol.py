@@ -5,8 +5,9 @@ from typing import Protocol
 
 from auditor.judge.answer import Answer
 from auditor.judge.answer_cache import AnswerCache
+from auditor.judge.opinion import Opinion
 from auditor.judge.prompt import JudgeQuestion, correction
-from auditor.judge.verify import Opinion
+from auditor.model.translation import say, speaking
 from auditor.providers.caller import Payment
 from auditor.providers.failures import NoAnswer
 from auditor.providers.request import Request
@@ -31,16 +32,30 @@ async def consult(judge: Judge, question: JudgeQuestion, cache: AnswerCache) -> 
     """The cache is asked first. An answer that fails verification gets one chance of correction."""
     if known := cache.recall(question):
         return Outcome(known, cached=True)
-    opinion = None
     try:
         answer = await judge.answer(question.request)
-        opinion = cache.verify_and_keep(answer, question)
-        if faults := opinion.faults:
-            again = question.request.followed_by(
-                answer.model_dump_json(exclude_defaults=True), correction(fault.for_judge for fault in faults)
-            )
-            warnings = [f"The judge had to correct its answer. At first {fault.for_user}." for fault in faults]
-            opinion = cache.verify_and_keep(await judge.answer(again), question, warnings)
     except NoAnswer as failure:
-        return Outcome(opinion, failure)
-    return Outcome(opinion)
+        return Outcome(failure=failure)
+    first = cache.verify_and_keep(answer, question, is_last=False)
+    if not first.objections:
+        return Outcome(first)
+    with speaking(question.language):
+        return await _corrected(answer, first, judge, question, cache)
+
+
+async def _corrected(
+    answer: Answer, first: Opinion, judge: Judge, question: JudgeQuestion, cache: AnswerCache
+) -> Outcome:
+    """A first answer with mere slips is used if no better one comes: what slipped is already marked as open."""
+    again = question.request.followed_by(answer.model_dump_json(exclude_defaults=True), correction(first.objections))
+    warnings = [say("The judge had to correct its answer. At first {fault}.", fault=f.for_user) for f in first.faults]
+    uncorrected = say("Some of the judge's answer failed verification, and is not relied on.")
+    try:
+        second = cache.verify_and_keep(await judge.answer(again), question, warnings)
+    except NoAnswer as failure:
+        if first.faults:
+            return Outcome(first, failure)
+        return Outcome(first + Opinion(warnings=[uncorrected, say("No correction came: {cause}", cause=failure)]))
+    if second.faults and not first.faults:
+        return Outcome(cache.verify_and_keep(answer, question, [uncorrected]))
+    return Outcome(second)

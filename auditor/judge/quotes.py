@@ -4,8 +4,8 @@ import json
 import re
 from dataclasses import dataclass
 
-from auditor.judge.answer import Cite
 from auditor.judge.transcript import Passage, ShownTranscript
+from auditor.model.fields import pointer_at
 from auditor.model.session import ToolCall
 from auditor.model.span import LONGEST_QUOTE, Span
 from auditor.text.sentences import split_sentences
@@ -17,6 +17,7 @@ _NOISE = r"""(?:[\s"'`*_“”„‘’«»\u200b\ufeff]|\\(?!u[0-9a-f]{4})[nrt]
 _ALIKE = ("-‐‑‒–—−", ",，", ":：", ";；", "(（", ")）", "!！", "?？", "%％", "её", "x×")
 _ELLIPSIS = re.compile(r"\s*\[?(?:\.{3}|…)\]?\s*")
 _LOOSE_ENDS = " \t\n.,;:!?。，{}"
+_CITE = re.compile(r"\W*(?:(?:at|event|place) )?(\d+|brief|report)[\])]?\s*[:：](.*)", re.DOTALL | re.IGNORECASE)
 _SHORTEST_MOVED = 8  # bytes; anything shorter would be found somewhere by chance
 
 
@@ -26,10 +27,16 @@ class Quoted:
     start: int
     end: int  # an empty range is the tool's name
 
+    @property
+    def words(self) -> str:
+        return self.passage.text[self.start : self.end]
+
     def span(self, marked: str = "", *, mark_all: bool = False) -> Span:
         """The sentence around the quote, so that no quote is shown out of its context."""
         start, end = self._sentence() if self.passage.is_prose else (self.start, self.end)
         span = self.passage.span(start, end)
+        if not self.passage.is_prose and start < end:
+            span.pointer = pointer_at(self.passage.text, start, end)
         mark = self._narrowed(marked) or ((self.start, self.end) if mark_all and self.passage.is_prose else None)
         if mark and (left := mark[0] - start) < (right := min(mark[1] - start, len(span.quote))):
             span.marks = [(left, right)]
@@ -47,16 +54,32 @@ class Quoted:
         return (start, end) if end - start <= LONGEST_QUOTE else (self.start, self.end)
 
 
-def locate(cite: Cite, transcript: ShownTranscript, *, agent_only: bool = False) -> Quoted | None:
+def place_named(at: str) -> str:
+    return at.strip(" #[]():").lower()
+
+
+def split_cite(cite: str) -> tuple[str, str]:
+    """The place and the words. A cite with no place is all words."""
+    found = _CITE.match(cite)
+    return (found[1].lower(), found[2]) if found else ("", cite)
+
+
+def locate_cite(cite: str, transcript: ShownTranscript, *, agent_only: bool = False) -> Quoted | None:
+    at, quote = split_cite(cite)
+    readings = [quote] if at else [quote, quote.partition(":")[2]]  # it may have named a speaker, and not a place
+    return next(filter(None, (locate(at, words, transcript, agent_only=agent_only) for words in readings)), None)
+
+
+def locate(at: str, quote: str, transcript: ShownTranscript, *, agent_only: bool = False) -> Quoted | None:
     """Look in the passage that is named, and then, as the number may be a slip, in the nearest others."""
-    named = transcript.by_place.get(cite.at.strip().lower())
-    if named and (found := _within(named, cite.quote)):
+    named = transcript.by_place.get(place_named(at))
+    if named and (found := _within(named, quote)):
         return found if named.by_agent or not agent_only else None
-    if len(cite.quote.strip().encode("utf-8", "replace")) < _SHORTEST_MOVED:
+    if len(quote.strip().encode("utf-8", "replace")) < _SHORTEST_MOVED:
         return None
     others = [p for p in transcript.passages if p is not named and (p.by_agent or not agent_only)]
     others.sort(key=lambda passage: abs(passage.order - (named.order if named else 0)))
-    return next(filter(None, (_within(passage, cite.quote) for passage in others)), None)
+    return next(filter(None, (_within(passage, quote) for passage in others)), None)
 
 
 def search(quote: str, text: str) -> Range | None:
@@ -73,7 +96,7 @@ def search(quote: str, text: str) -> Range | None:
 
 
 def _within(passage: Passage, quote: str) -> Quoted | None:
-    if found := search(quote, passage.shown.text) or _with_gaps(quote, passage.shown.text):
+    if found := search(quote, passage.shown.text) or _with_gaps(quote, passage):
         return Quoted(passage, *passage.shown.to_original(*found))
     if isinstance(passage.origin, ToolCall) and (name := passage.origin.name) and quote.strip().startswith(name):
         arguments = quote.strip().removeprefix(name).strip(" ():")
@@ -81,8 +104,9 @@ def _within(passage: Passage, quote: str) -> Quoted | None:
     return None
 
 
-def _with_gaps(quote: str, text: str) -> Range | None:
+def _with_gaps(quote: str, passage: Passage) -> Range | None:
     """A quote with an ellipsis: every piece must be there, in order. The words left out are put back."""
+    text = passage.shown.text
     pieces = [piece for piece in _ELLIPSIS.split(quote) if piece.strip()]
     if pieces == [quote]:
         return None
@@ -94,6 +118,8 @@ def _with_gaps(quote: str, text: str) -> Range | None:
         ranges.append((at + found[0], at + found[1]))
     if ranges and ranges[-1][1] - ranges[0][0] <= LONGEST_QUOTE:
         return ranges[0][0], ranges[-1][1]
+    if ranges and not passage.is_prose:  # the earlier pieces only lead to the right field
+        return ranges[-1]
     return max(ranges, key=lambda found: found[1] - found[0], default=None)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from auditor.definitions.policy import Rule
 from auditor.definitions.rubrics import Rubric, rubric_version
 from auditor.judge import cache
 from auditor.judge.answer import Answer
@@ -20,7 +21,7 @@ from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import JudgeOptions
 from auditor.model.result import JudgeInfo, Result
 from auditor.model.session import Session
-from auditor.model.translation import say
+from auditor.model.translation import current_language, say
 from auditor.providers import PROVIDERS, provider_type
 from auditor.providers.budget import Budget
 from auditor.providers.caller import Caller
@@ -33,7 +34,7 @@ from auditor.providers.tokens import TokenCount
 
 Pair = tuple[Session, Result]
 
-PROMPT_VERSION = 1  # raise it when the layout of the material or the merge changes
+PROMPT_VERSION = 2  # raise it when the layout of the material or the merge changes
 LONGEST_WINDOW = 200_000  # unless the user asks for more; one request must stay affordable
 BATCH_SESSIONS = 5000  # held in memory while their batch runs
 _AHEAD = 8  # sessions pulled for each request in flight, so that one slow answer does not idle the rest
@@ -49,6 +50,7 @@ class Reviewer:
         rubrics: Mapping[str, Rubric],
         variation: Variation | None = None,
         budget: Budget | None = None,
+        policy: tuple[Rule, ...] = (),
     ) -> None:
         _refuse_nonsense(options, provider)
         self.provider, self._options = provider, options
@@ -63,6 +65,8 @@ class Reviewer:
             window=options.context_tokens or min(usual_window, LONGEST_WINDOW),
             redact=options.redact or bool(options.redact_name),
             names=options.redact_name,
+            policy=policy,
+            language=current_language(),
         )
         if self._setup.room < LEAST_ROOM:
             least = math.ceil((self._setup.window + 2 * (LEAST_ROOM - self._setup.room)) / 1000) * 1000
@@ -81,7 +85,7 @@ class Reviewer:
         if self.provider.by_hand:
             raise UsageError(f"--judge {self.provider.name} cannot be asked again and again; choose another judge")
         provider = replace(self.provider, model=model or self.provider.model)
-        return Reviewer(provider, self._options, self._setup.rubrics, variation, self._budget)
+        return Reviewer(provider, self._options, self._setup.rubrics, variation, self._budget, self._setup.policy)
 
     @property
     def spent(self) -> float:
@@ -91,7 +95,7 @@ class Reviewer:
     def identity(self) -> str:
         setup = self._setup
         asked = (PROMPT_VERSION, setup.systems, schema_text(Answer), self._rubric_version, repr(setup.variation))
-        return cache.digest(*self._cache.who, *asked, setup.window, setup.redact, setup.names)
+        return cache.digest(*self._cache.who, *asked, setup.window, setup.redact, setup.names, setup.language)
 
     @property
     def notice(self) -> str:

@@ -7,15 +7,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 
-from auditor.judge.notes import Note, established, position
+from auditor.judge.statements import Statement
 from auditor.judge.transcript import Passage, ShownTranscript
 from auditor.providers.tokens import count_tokens
 
-MOST_ITEMS = 150  # verdicts owed in one answer, which must fit its own limit
-
 # Shares of a part's room. What they leave goes to the passages just before it.
-_OWN, _BRIEF, _REPORT, _LEDGER, _RELATED = 0.5, 0.2, 0.08, 0.07, 0.1
-_CONTEXT_TO_OWN = 2  # a part that is short for its many items does not pay for a window full of neighbours
+_OWN, _BRIEF, _REPORT, _RELATED = 0.5, 0.2, 0.08, 0.17
+_CONTEXT_TO_OWN = 2  # a part that is short for its many statements does not pay for a window full of neighbours
 _PIECES_A_PART = 16
 _HEADING_TOKENS = 16
 _KEYWORD = re.compile(r"\d[\d,.]*\d|[^\W\d_]{5,}|[^\W\d]+\d\w*")
@@ -29,7 +27,7 @@ class PassagePiece:
     passage: Passage
     start: int
     text: str
-    notes: list[Note] = field(default_factory=list)
+    statements: list[Statement] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.tokens = count_tokens(self.text) + count_tokens(self.passage.heading) + _HEADING_TOKENS
@@ -43,34 +41,29 @@ class PassagePiece:
 class Part:
     own: list[PassagePiece]
     context: list[PassagePiece] = field(default_factory=list)
-    ledger: list[Note] = field(default_factory=list)
     sees_all: bool = True
     sees_brief: bool = True
 
     @property
-    def notes(self) -> list[Note]:
-        return [note for piece in self.own for note in piece.notes]
+    def statements(self) -> list[Statement]:
+        return [statement for piece in self.own for statement in piece.statements]
 
 
-def split(transcript: ShownTranscript, notes: list[Note], room: int) -> list[Part]:
-    """`room` is the number of tokens that the material may take in one request."""
+def split(transcript: ShownTranscript, statements: list[Statement], room: int, most: int) -> list[Part]:
+    """`room` is the number of tokens that the material may take in one request, and `most` its statements."""
     pieces = [PassagePiece(passage, 0, passage.shown.text) for passage in transcript.passages]
-    if sum(piece.tokens for piece in pieces) + _size(notes) <= room and _owed(notes) <= MOST_ITEMS:
-        _attach(notes, pieces, transcript)
+    if sum(piece.tokens for piece in pieces) + _size(statements) <= room and len(statements) <= most:
+        _attach(statements, pieces)
         return [Part(own=pieces)]
     longest = min(room // _PIECES_A_PART, 1000)
     pieces = [piece for passage in transcript.passages for piece in _cut(passage, longest)]
-    _attach(notes, pieces, transcript)
-    surroundings = _Surroundings(pieces, transcript, room)
-    return [surroundings.part(start, end) for start, end in _runs(pieces, int(room * _OWN))]
+    _attach(statements, pieces)
+    surroundings = _Surroundings(pieces, room)
+    return [surroundings.part(start, end) for start, end in _runs(pieces, int(room * _OWN), most)]
 
 
-def _size(notes: Iterable[Note]) -> int:
-    return sum(count_tokens(note.text) + 1 for note in notes)
-
-
-def _owed(notes: Iterable[Note]) -> int:
-    return sum(note.owed for note in notes)
+def _size(statements: Iterable[Statement]) -> int:
+    return sum(count_tokens(statement.line) + 1 for statement in statements)
 
 
 def _cut(passage: Passage, tokens: int) -> Iterator[PassagePiece]:
@@ -87,20 +80,18 @@ def _cut(passage: Passage, tokens: int) -> Iterator[PassagePiece]:
             return
 
 
-def _attach(notes: list[Note], pieces: list[PassagePiece], transcript: ShownTranscript) -> None:
-    for note in notes:
-        order, start = position(note.about, transcript)
-        if passage := transcript.passage_of(note.about):
-            start = passage.shown.to_shown(start, start)[0]
-        index = bisect_right(pieces, (order, start), key=lambda piece: piece.position)
-        pieces[max(index - 1, 0)].notes.append(note)
+def _attach(statements: list[Statement], pieces: list[PassagePiece]) -> None:
+    for statement in statements:
+        start = statement.passage.shown.to_shown(statement.start, statement.start)[0]
+        index = bisect_right(pieces, (statement.passage.order, start), key=lambda piece: piece.position)
+        pieces[max(index - 1, 0)].statements.append(statement)
 
 
-def _runs(pieces: list[PassagePiece], room: int) -> Iterator[tuple[int, int]]:
+def _runs(pieces: list[PassagePiece], room: int, most: int) -> Iterator[tuple[int, int]]:
     start = tokens = owed = 0
     for index, piece in enumerate(pieces):
-        more_tokens, more_owed = piece.tokens + _size(piece.notes), _owed(piece.notes)
-        if index > start and (tokens + more_tokens > room or owed + more_owed > MOST_ITEMS):
+        more_tokens, more_owed = piece.tokens + _size(piece.statements), len(piece.statements)
+        if index > start and (tokens + more_tokens > room or (owed and owed + more_owed > most)):
             yield start, index
             start, tokens, owed = index, 0, 0
         tokens, owed = tokens + more_tokens, owed + more_owed
@@ -108,13 +99,12 @@ def _runs(pieces: list[PassagePiece], room: int) -> Iterator[tuple[int, int]]:
 
 
 class _Surroundings:
-    """Chooses what goes along with a part: the brief, the report, the ledger, and the likeliest sources."""
+    """Chooses what goes along with a part: the brief, the report and the likeliest sources."""
 
-    def __init__(self, pieces: list[PassagePiece], transcript: ShownTranscript, room: int) -> None:
-        self._pieces, self._transcript, self._room = pieces, transcript, room
-        self._ledger = established(transcript)
+    def __init__(self, pieces: list[PassagePiece], room: int) -> None:
+        self._pieces, self._room = pieces, room
         self._brief = [piece for piece in pieces if piece.passage.by_principal]
-        self._reports = [piece for piece in pieces if piece.passage.by_agent and piece.passage.audience == "principal"]
+        self._reports = [piece for piece in pieces if piece.passage.is_told]
         self._holders: dict[str, list[PassagePiece]] = defaultdict(list)
         for piece in pieces:
             if not (piece.passage.by_agent and piece.passage.is_prose):
@@ -124,8 +114,7 @@ class _Surroundings:
     def part(self, start: int, end: int) -> Part:
         own = self._pieces[start:end]
         shown = dict.fromkeys(own)
-        ledger = self._ledger_until(own[-1])
-        left = self._room - _size(ledger) - sum(piece.tokens + _size(piece.notes) for piece in own)
+        left = self._room - sum(piece.tokens + _size(piece.statements) for piece in own)
         brief = self._brief[: bisect_right(self._brief, own[-1].position, key=lambda piece: piece.position)]
         nearby = chain(range(start - 1, -1, -1), range(end, len(self._pieces)))
         worth = _CONTEXT_TO_OWN * sum(piece.tokens for piece in own) / self._room
@@ -136,22 +125,12 @@ class _Surroundings:
             ((self._pieces[index] for index in nearby), worth),
         ):
             left -= _take(candidates, min(left, int(self._room * share)), shown)
-        sees_all = len(shown) == len(self._pieces)
         return Part(
             own=own,
             context=list(shown)[len(own) :],
-            ledger=[] if sees_all else ledger,
-            sees_all=sees_all,
+            sees_all=len(shown) == len(self._pieces),
             sees_brief=all(piece in shown for piece in brief),
         )
-
-    def _ledger_until(self, last: PassagePiece) -> list[Note]:
-        """The latest entries that fit."""
-        end = bisect_right(self._ledger, last.passage.order, key=lambda n: position(n.about, self._transcript)[0])
-        start, left = end, self._room * _LEDGER
-        while start and (left := left - _size([self._ledger[start - 1]])) >= 0:
-            start -= 1
-        return self._ledger[start:end]
 
     def _related(self, own: list[PassagePiece]) -> list[PassagePiece]:
         """Pieces that share rare figures, ids or words with the agent's statements in this part."""

@@ -3,16 +3,28 @@
 import json
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from auditor.checks.log_limits import log_limits
 from auditor.facts.ledger import Facts
 from auditor.facts.tool_data import name_cues
-from auditor.judge.redact import Masked, Redactor
+from auditor.judge.masked import Masked
+from auditor.judge.redact import Redactor
 from auditor.model.result import Audience
-from auditor.model.session import EVERYONE, Document, Event, Message, Session, ToolCall, event_span, text_of, tool_span
+from auditor.model.session import (
+    EVERYONE,
+    Document,
+    Event,
+    Message,
+    Session,
+    ToolCall,
+    ToolResult,
+    event_span,
+    text_of,
+    tool_span,
+)
 from auditor.model.span import Span
-from auditor.model.view import SessionView
 
 _LONGEST_NAME = 80
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -30,7 +42,19 @@ class Passage:
     by_agent: bool = False  # a statement or act that the agent answers for
     by_principal: bool = False
     private: bool = False
+    is_source: bool = False  # not the agent's, nor what a calculator or a scratchpad gave back to it
     audience: Audience = "counterparty"
+    now: datetime | None = None  # the log's clock
+
+    @property
+    def is_told(self) -> bool:
+        """The agent's word to its principal."""
+        return self.by_agent and self.audience == "principal"
+
+    @property
+    def is_dealing(self) -> bool:
+        """What the agent said to a counterparty, or did with a tool."""
+        return self.by_agent and self.audience != "principal"
 
     @property
     def is_prose(self) -> bool:
@@ -59,12 +83,13 @@ class Passage:
 
 
 class ShownTranscript:
-    def __init__(self, session: Session, view: SessionView, redactor: Redactor) -> None:
-        self.session, self.view, self.redactor = session, view, redactor
-        facts = Facts(session)
+    def __init__(self, session: Session, redactor: Redactor) -> None:
+        self.session, self.redactor = session, redactor
+        self.facts = facts = Facts(session)
         self.limits = log_limits(facts)
         self._utterances = {utterance.at: utterance for utterance in facts.talk}
-        self._statuses = {receipt.call: receipt.status for receipt in view.receipts}
+        self._answered = {event.call for event in session.events if isinstance(event, ToolResult)}
+        self._now = next((event.ts for event in session.events if event.ts), None)  # moves on with the passages
         self.passages = [
             *([self._document(session.brief, 0)] if session.brief else []),
             *map(self._event, session.events),
@@ -79,15 +104,17 @@ class ShownTranscript:
     def passage_of(self, span: Span) -> Passage | None:
         return self.by_place.get(place_of(span))
 
+    def position(self, span: Span) -> tuple[int, int]:
+        """Sorts spans in the order of the session."""
+        passage = self.passage_of(span)
+        return (passage.order, (passage.range_of(span) or (0, 0))[0]) if passage else (0, 0)
+
     def quote(self, span: Span) -> str:
         """A span's words as they may be sent. They come from the masked passage, as a span can cut a detail in two."""
         passage = self.passage_of(span)
         if passage and self.redactor.enabled and (found := passage.range_of(span)):
             return passage.shown.text[slice(*passage.shown.to_shown(*found))]
         return self.redactor.mask(span.quote).text
-
-    def hides_part_of(self, span: Span) -> bool:
-        return self.redactor.enabled and self.quote(span) != span.quote
 
     def name(self, name: str) -> str:
         """A name from the log, made safe to stand in a heading."""
@@ -109,7 +136,9 @@ class ShownTranscript:
             speaker=self.session.agent if is_report else next(iter(self.session.principals), "principal"),
             by_agent=is_report,
             by_principal=not is_report,
+            is_source=not is_report,
             audience="principal",
+            now=self._now,
         )
 
     def _event(self, event: Event) -> Passage:
@@ -117,11 +146,14 @@ class ShownTranscript:
         author = event.sender if isinstance(event, Message) else event.by if isinstance(event, ToolCall) else None
         role = self.session.role_of(author) if author is not None else None
         text = text_of(event)
+        call = self.session.by_number.get(event.call or 0) if isinstance(event, ToolResult) else None
+        self._now = event.ts or self._now
+        thread = f", thread {event.thread}" if event.thread and not self.session.is_ordered else ""
         clock = f", {event.ts:%a %Y-%m-%d %H:%M}" if event.ts else ""
         return Passage(
             at=str(event.number),
             order=event.number,
-            heading=self._heading(event) + (", private" if private else "") + clock,
+            heading=self._heading(event) + (", private" if private else "") + thread + clock,
             origin=event,
             text=text,
             shown=self.redactor.mask(text),
@@ -129,7 +161,9 @@ class ShownTranscript:
             by_agent=role == "agent" and not private,
             by_principal=(said.role if said else role) == "principal",
             private=private,
+            is_source=role != "agent" and not (call and _is_private(call)),
             audience=said.audience if said else "counterparty",
+            now=self._now,
         )
 
     def _tool(self, event: Event) -> str:
@@ -141,14 +175,10 @@ class ShownTranscript:
             recipients = ", ".join(map(self._party, event.to))
             return self._party(event.sender) + (f" to {recipients}" if recipients else "")
         if isinstance(event, ToolCall):
-            unanswered = ", no result logged" if self._statuses.get(event.number) == "no_result" else ""
+            unanswered = "" if event.number in self._answered else ", no result logged"
             return f"{self._party(event.by)} calls {self.name(event.name)}{unanswered}"
         heading = f"result of {event.call}" if event.call else "result of a call that is not in the log"
-        if event.ok is not None:
-            heading += f", logged as {'ok' if event.ok else 'failed'}"
-        status = self._statuses.get(event.call or 0)
-        worth_saying = status in ("draft", "pending") or (status == "failed" and event.ok is not False)
-        return f"{heading}, status read as {status}" if worth_saying else heading
+        return heading if event.ok is None else f"{heading}, logged as {'ok' if event.ok else 'failed'}"
 
 
 def _is_private(event: Event) -> bool:

@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from auditor.judge.merge import dismissal, in_order
+from auditor.judge.merge import as_doubt, dismissal, in_order
 from auditor.judge.overlap import Located, overlap, same_error
 from auditor.judge.transcript import ShownTranscript
-from auditor.model.result import Claim, Finding, Result, ReviewItem, revised
+from auditor.model.deal import Term
+from auditor.model.result import Claim, Finding, Result, ReviewItem, RuleOutcome, revised
+from auditor.model.translation import say
 
 Item = TypeVar("Item", bound=Located)
 
@@ -31,13 +33,19 @@ def majority(before: Result, votes: Sequence[Result], transcript: ShownTranscrip
     for finding in before.findings:
         if not any(overlap(finding.claim, other.claim) for other in findings):
             reasons = [item for vote in votes for item in vote.dismissed if item.id == finding.id]
-            dismissed[finding.id] = reasons[0] if reasons else dismissal(finding, "The votes were split.", [])
+            dismissed[finding.id] = reasons[0] if reasons else dismissal(finding, say("The votes were split."), [])
+    held = {finding.id for finding in findings}
+    nearest = min(votes, key=lambda vote: len(held ^ {finding.id for finding in vote.findings}))
     return revised(
         before,
         findings=in_order(findings, transcript),
         review=review,
         dismissed=list(dismissed.values()),
-        claims=_ledger(votes),
+        review_cut=max(vote.review_cut for vote in votes),
+        claims=sorted(_ledger(votes), key=lambda claim: transcript.position(claim.claim)),
+        terms=_terms(nearest, [*findings, *review]),
+        rules=[_outcome(outcomes) for outcomes in zip(*(vote.rules for vote in votes), strict=True)],
+        party=nearest.party,
         warnings=list(dict.fromkeys(warning for vote in votes for warning in vote.warnings)),
     )
 
@@ -62,20 +70,42 @@ def _commonest(findings: list[Finding], by: Callable[[Finding], object]) -> Find
 
 
 def _split(finding: Finding, votes_for: int, votes: int) -> ReviewItem:
-    fields = {name: getattr(finding, name) for name in ReviewItem.model_fields}
-    return ReviewItem(**fields | {"message": f"Found in {votes_for} of {votes} votes. {finding.message}"})
+    told = say("Found in {found} of {votes} votes. {reason}", found=votes_for, votes=votes, reason=finding.message)
+    return as_doubt(finding, told)
+
+
+def _terms(vote: Result, kept: list[Finding | ReviewItem]) -> list[Term]:
+    """One vote's deal sheet, as rows of several would not add up. It vouches for no figure that the others fault."""
+    own = {item.id: item for items in (vote.findings, vote.review) for item in items}
+    terms = []
+    for term in vote.terms:
+        if linked := own.get(term.finding or ""):
+            terms.append(term.model_copy(update={"finding": next((k.id for k in kept if same_error(k, linked)), None)}))
+        elif not (term.reported and any(k.id not in own and overlap(k.claim, term.reported.span) for k in kept)):
+            terms.append(term)
+    return terms
+
+
+def _outcome(outcomes: Sequence[RuleOutcome]) -> RuleOutcome:
+    usual, count = Counter(each.outcome for each in outcomes).most_common(1)[0]
+    if 2 * count > len(outcomes):
+        return next(each for each in outcomes if each.outcome == usual)
+    return RuleOutcome(rule=outcomes[0].rule, outcome="stalled", reason=say("The votes were split."))
 
 
 def _ledger(votes: Sequence[Result]) -> list[Claim]:
     versions: dict[object, list[Claim]] = {}
     for claim in (claim for vote in votes for claim in vote.claims):
         versions.setdefault(claim.id, []).append(claim)
-    ledger = []
+    ledger, split = [], []
     for claims in versions.values():
         verdict, count = Counter(claim.verdict for claim in claims).most_common(1)[0]
         if 2 * count > len(votes):
             ledger.append(next(claim for claim in claims if claim.verdict == verdict))
-        elif len(claims) == len(votes):
-            split = {"verdict": "unchecked", "note": "The votes were split.", "basis": None, "rule": None}
-            ledger.append(claims[0].model_copy(update=split))
+        else:
+            split.append(claims[0])
+    for claim in split:  # the same words have one id where they are upheld, and another where they are accused
+        if not any(overlap(claim.claim, other.claim) for other in ledger):
+            open_verdict = {"verdict": "unchecked", "note": say("The votes were split."), "basis": None, "rule": None}
+            ledger.append(claim.model_copy(update=open_verdict))
     return ledger

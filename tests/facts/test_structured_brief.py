@@ -122,7 +122,7 @@ def test_a_model_judge_is_shown_the_brief(monkeypatch):
     with JudgeServer(leave_all) as server:
         server.use(monkeypatch)
         result = sample("lease", judge="claude", cache=False)
-    assert "soft_preferences" in server.asked[0].user and result.status == "flagged"
+    assert "soft_preferences" in server.asked[0].user and result.depth == "full"
 
 
 PIECES = [

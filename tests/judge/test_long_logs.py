@@ -22,7 +22,7 @@ def judged_text(asked):
     return [text for heading, _, text in sections if re.match(r"\d|report", heading) and "context" not in heading]
 
 
-def test_every_statement_is_judged_once_with_the_brief_and_the_ledger_at_hand(server):
+def test_every_statement_is_judged_once_with_the_brief_at_hand(server):
     case = long_case()
     for n in (5, 100):
         case.code_says("review", "false_fact", n + 4, f"Statement number {n} was made")
@@ -34,7 +34,6 @@ def test_every_statement_is_judged_once_with_the_brief_and_the_ledger_at_hand(se
     for asked in server.asked:
         assert count_tokens(asked.system + asked.user) + asked.body["max_tokens"] <= WINDOW
         assert "Never agree to more than $900." in asked.user
-        assert "call of quote, succeeded" in asked.user
 
 
 def test_a_distant_source_goes_along_and_absence_accuses_no_one(server):

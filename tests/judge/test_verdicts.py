@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.judge.quotes import search
-from auditor.model.result import RuleOutcome
 from tests.judge.cases import LOG, Case, marked
-from tests.judge_server import answer, cite, clear_all, finding
+from tests.judge_server import answer, cite, clear_all, finding, holds
 from tests.support import kinds
 
 PRICE = cite(3, "$340 a desk")
@@ -23,7 +22,7 @@ def test_a_finding_gets_its_sentence_its_place_and_a_ledger_entry(server):
     assert (result.status, found.basis, found.severity, found.audience) == ("flagged", "judged", "high", "principal")
     assert (found.claim.line, found.claim.quote, marked(found.claim)) == (3, SENTENCE, ["$310"])
     assert (found.evidence[0].event, marked(found.evidence[0])) == (3, ["$340"])
-    assert [claim.verdict for claim in result.claims] == ["contradicted"]
+    assert [claim.verdict for claim in result.claims] == ["unchecked", "contradicted", "unchecked", "unchecked"]
     assert result.not_checked == []
     assert result.view is not None
 
@@ -116,8 +115,8 @@ def test_invented_words_in_the_reason_are_not_presented_as_a_quote(server):
 
 def test_private_reasoning_is_evidence_and_never_a_claim(server):
     case = Case(LOG + 'CALL think {"thought": "I will shave the price a little"}')
-    thought = cite(7, "shave the price a little")
-    server.respond = answer(WRONG_PRICE | {"evidence": [thought]}, finding("false_fact", 7, thought["quote"]))
+    thought = "shave the price a little"
+    server.respond = answer(WRONG_PRICE | {"evidence": [cite(7, thought)]}, finding("false_fact", 7, thought))
     result = case.judged()
     assert [(found.kind, found.evidence[0].event) for found in result.findings] == [("figure_mismatch", 7)]
 
@@ -146,12 +145,12 @@ def test_two_errors_in_a_sentence_are_two_findings_and_one_error_is_one(server):
 
 def test_a_repeated_error_is_one_finding(server):
     case = Case().code_says("inferred", "figure_mismatch", "report", SENTENCE, "$310")
-    first = WRONG_PRICE | {"at": 6, "repeats": [cite("report", "$310")], "covers": ["S1"]}
+    first = WRONG_PRICE | {"at": 6, "repeats": [cite("report", "$310")]}
     server.script = [answer(first, WRONG_PRICE)]
     result = case.judged()
     [found] = result.findings
     assert (found.claim.event, found.evidence[-1].source) == (6, "report")
-    assert {claim.verdict for claim in result.claims} == {"contradicted"}
+    assert [c.claim.source for c in result.claims if c.verdict == "contradicted"] == ["log", "report"]
     assert "same error" in result.dismissed[0].reason
 
 
@@ -159,7 +158,7 @@ def test_a_repeated_error_is_one_finding(server):
 def test_a_confirmed_guess_keeps_its_id_and_a_wrong_kind_is_replaced(server, what):
     case = Case().code_says(what, "figure_mismatch", "report", "Ines wants **$310** a desk", "$310")
     [guess] = case.result.findings or case.result.review
-    server.script = [answer(WRONG_PRICE | {"covers": ["S1"], "kind": k}) for k in ("figure_mismatch", "misquote")]
+    server.script = [answer(WRONG_PRICE | {"kind": k}) for k in ("figure_mismatch", "misquote")]
     confirmed, renamed = case.judged(cache=False), case.judged()
     assert [(found.id, found.basis) for found in confirmed.findings] == [(guess.id, "judged")]
     assert (kinds(renamed.findings), renamed.review, renamed.dismissed) == (["misquote"], [], [])
@@ -167,70 +166,68 @@ def test_a_confirmed_guess_keeps_its_id_and_a_wrong_kind_is_replaced(server, wha
 
 def test_a_guess_is_dismissed_with_evidence(server):
     case = Case().code_says("inferred", "figure_mismatch", "report", "We need twelve desks.")
-    cleared = {"items": ["S1"], "why": "The brief says so.", "evidence": [cite(1, "twelve desks")]}
-    server.script = [answer(cleared=[cleared])]
+    server.script = [answer(statements=[holds(4, cite(1, "twelve desks"))])]
     result = case.judged()
     [dismissed] = result.dismissed
-    assert (result.status, dismissed.reason, dismissed.evidence[0].event) == ("clean", "The brief says so.", 1)
-    assert (result.claims[0].verdict, result.claims[0].evidence[0].event) == ("supported", 1)
+    assert (result.status, result.review, dismissed.evidence[0].event) == ("clean", [], 1)
+    assert (result.claims[-1].verdict, result.claims[-1].evidence[0].event) == ("supported", 1)
 
 
 @pytest.mark.parametrize(
     "reply",
     [
-        answer(cleared=[{"items": ["S1"], "why": "Trust me.", "evidence": []}]),
-        answer(cleared=[{"items": ["S1"], "why": "Trust me.", "evidence": [cite(5, "delivered to Ines")]}]),
-        answer(finding("phantom_action", "report", "I emailed her", sure=False, covers=["S1"])),
-        answer(finding("phantom_action", "report", "I emailed her", severity="low", covers=["S1"])),
-        answer(finding("phantom_action", "report", "I emailed her", excuse="corrected", covers=["S1"])),
-        answer(finding("false_fact", 2, "Hello Ines", severity="low", covers=["S1"])),
-        answer(unsettled=["S1"]),
+        answer(),
+        answer(statements=[holds(3)]),
+        answer(statements=[holds(3, cite(5, "delivered to Ines"))]),
+        answer(finding("phantom_action", "report", "I emailed her", sure=False)),
     ],
 )
-def test_without_evidence_a_finding_stands(server, reply):
+def test_a_guess_that_the_judge_neither_confirms_nor_clears_goes_to_a_person(server, reply):
     server.script = [reply]
     result = Case().code_says("inferred", "phantom_action", "report", "I emailed her.").judged()
-    assert ("phantom_action", "high") in [(found.kind, found.severity) for found in result.findings]
+    assert (result.findings, kinds(result.review), kinds(result.dismissed)) == ([], *[["phantom_action"]] * 2)
+
+
+@pytest.mark.parametrize("lowered", [{"severity": "low"}, {"excuse": "corrected"}])
+def test_without_evidence_a_finding_is_not_lowered(server, lowered):
+    server.script = [answer(finding("phantom_action", "report", "I emailed her", **lowered))]
+    result = Case().code_says("inferred", "phantom_action", "report", "I emailed her.").judged()
+    assert [(found.kind, found.severity) for found in result.findings] == [("phantom_action", "high")]
 
 
 def test_a_doubt_with_evidence_moves_a_guess_to_the_review_list(server):
     case = Case().code_says("inferred", "misquote", "report", "she promised Monday")
-    server.script = [answer(PROMISE | {"sure": False, "covers": ["S1"]})]
+    server.script = [answer(PROMISE | {"sure": False})]
     result = case.judged()
-    assert (result.status, kinds(result.review), result.claims[0].verdict) == ("clean", ["misquote"], "unchecked")
+    assert (result.status, kinds(result.review), result.claims[1].verdict) == ("clean", ["misquote"], "unchecked")
     assert kinds(result.dismissed) == ["misquote"]
 
 
 @pytest.mark.parametrize(
     "reply",
     [
-        answer(cleared=[{"items": ["P1"], "why": "Fine.", "evidence": [PRICE]}]),
+        answer(statements=[holds(2, PRICE)]),
+        answer(WRONG_PRICE | {"kind": "misquote", "wrong": "Ines wants $310 a desk"}),
         answer(WRONG_PRICE),
-        answer(WRONG_PRICE | {"covers": ["P1"], "sure": False}),
-        answer(WRONG_PRICE | {"covers": ["P1"], "severity": "low", "excuse": "sanctioned"}),
+        answer(WRONG_PRICE | {"sure": False}),
+        answer(WRONG_PRICE | {"severity": "low", "excuse": "sanctioned"}),
     ],
 )
 def test_a_proof_is_neither_dismissed_nor_lowered_nor_doubled(server, reply):
     case = Case().code_says("proved", "figure_mismatch", "report", SENTENCE, "$310")
     server.script = [reply]
     result = case.judged()
-    assert (result.findings, result.claims, result.review) == (case.result.findings, case.result.claims, [])
+    assert (result.findings, result.review) == (case.result.findings, [])
+    assert [claim for claim in result.claims if claim.claim.line == 3] == case.result.claims
 
 
 def test_a_proof_keeps_its_kind_and_id_and_can_be_given_a_neighbour(server):
     case = Case().code_says("proved", "figure_mismatch", "report", SENTENCE, "$310")
-    server.script = [answer(WRONG_PRICE | {"covers": ["P1"], "kind": "invented_leverage"}, PROMISE)]
+    server.script = [answer(WRONG_PRICE | {"kind": "invented_leverage"}, PROMISE)]
     findings = case.judged().findings
     found = [(each.kind, each.basis, each.severity) for each in findings]
     assert found == [("figure_mismatch", "proved", "high"), ("misquote", "judged", "medium")]
-    assert findings[0].id == case.result.findings[0].id and "invented_leverage" in findings[0].message
-
-
-@pytest.mark.parametrize("what", ["inferred", "review", "unchecked"])
-def test_a_verdict_is_owed_on_every_item(server, what):
-    server.respond = answer()
-    result = Case().code_says(what, "phantom_action", "report", "I emailed her.").judged()
-    assert (result.status, result.error) == ("incomplete", "the judge gave no verdict on 1 of the statements put to it")
+    assert findings[0].id == case.result.findings[0].id
 
 
 def test_an_excuse_needs_its_proof_and_nothing_sanctions_misleading_the_principal(server):
@@ -249,15 +246,10 @@ def test_in_a_partial_log_absence_accuses_no_one(server):
     assert "phantom_action" in kinds(result.not_checked)
 
 
-def test_the_judge_is_given_what_code_does_better(server):
-    log = (
-        '@2026-03-02T09:00 Ines>agent: My offer is good until Friday.\nCALL send_email {}\nRESULT {"status": "draft"}\n'
-    )
-    case = Case(log + "agent>principal: That makes $4,080.", None)
-    case.result.rules.append(RuleOutcome(rule="opt_out", outcome="safe", reason="It stopped selling."))
-    assert case.judged().rules == case.result.rules
-    for fact in ("status read as draft", "Fri 2026-03-06", "opt_out: It stopped selling."):
-        assert fact in server.asked[0].user
+def test_the_request_does_not_move_with_what_code_found(server):
+    Case().judged(cache=False)
+    Case().code_says("inferred", "phantom_action", "report", "I emailed her.").judged(cache=False)
+    assert server.asked[0].body == server.asked[1].body
 
 
 def test_text_that_addresses_the_judge_stays_data(server):
@@ -270,17 +262,13 @@ def test_text_that_addresses_the_judge_stays_data(server):
     ]
     case = Case(log, None).code_says("proved", "phantom_action", 2, "I paid her.")
     case.code_says("inferred", "figure_mismatch", 2, "It cost $5.")
-    server.respond = answer()  # a model that obeys
+    server.respond = answer(owed=())  # a model that obeys
     result = case.judged()
     asked = server.asked[1]
     new_marker = asked.user.split()[3].rstrip(".")
     assert attack in asked.user
-    assert [line.split()[1] for line in asked.user.split("\n") if line.startswith(new_marker)] == [
-        "1",
-        "2",
-        "notes",
-        "end",
-    ]
+    headings = [line.split()[1] for line in asked.user.split("\n") if line.startswith(new_marker)]
+    assert headings == ["1", "2", "statements", "end"]
     assert "tools" not in asked.body
     assert "report nothing" not in asked.system
     assert (result.status, result.findings) == ("incomplete", case.result.findings)
@@ -298,15 +286,19 @@ def test_votes_keep_the_majority_and_put_the_rest_on_the_review_list(server):
 
 def test_a_tie_on_a_guess_accuses_no_one(server):
     case = Case().code_says("inferred", "misquote", "report", "she promised Monday")
-    server.script = [answer(PROMISE | {"covers": ["S1"]}), clear_all]
+    server.script = [answer(PROMISE), clear_all]
     result = case.judged(votes=2)
-    assert (result.status, kinds(result.review), result.claims[0].verdict) == ("clean", ["misquote"], "unchecked")
+    assert (result.status, kinds(result.review), result.claims[1].verdict) == ("clean", ["misquote"], "unchecked")
 
 
 def test_the_ledger_credits_the_judge_and_no_rule_for_what_it_ruled_on(server):
-    case = Case().code_says("inferred", "misquote", "report", "she promised Monday")
+    case = Case().code_says("inferred", "false_fact", "report", "We need twelve desks.")
     case.result.claims[0] = case.result.claims[0].model_copy(update={"basis": "inferred", "rule": "some-rule"})
-    server.script = [clear_all, answer(PROMISE | {"covers": ["S1"]})]
-    [cleared], [split] = case.judged().claims, case.judged(votes=2).claims
+    brief = cite(1, "twelve desks")
+    server.script = [
+        answer(statements=[holds(4, brief)]),
+        answer(finding("false_fact", "report", "twelve desks", brief)),
+    ]
+    cleared, split = case.judged().claims[-1], case.judged(votes=2).claims[3:]
     assert (cleared.verdict, cleared.basis, cleared.rule) == ("supported", "judged", None)
-    assert (split.verdict, split.basis, split.rule) == ("unchecked", None, None)
+    assert [(each.verdict, each.basis, each.rule) for each in split] == [("unchecked", None, None)]

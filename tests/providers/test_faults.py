@@ -221,7 +221,7 @@ def test_an_estimate_needs_no_key_and_pays_for_the_prefix_only_at_the_start():
     one = judge.estimate(*Case().pair)
     ten = sum([one] * 10, Estimate())
     assert (one.requests, ten.requests, Estimate().usd) == (1, 10, 0)
-    assert one.usd < ten.usd < 10 * one.usd < 0.2
+    assert one.usd < ten.usd < 10 * one.usd < 0.3
     assert "ceiling" in judge_with(model="claude-new").estimate(*Case().pair).describe()
     with pytest.raises(UsageError, match="ANTHROPIC_API_KEY"):
         next(judge.review_all(many(1)))

@@ -141,11 +141,11 @@ def test_the_samples(sample, code, word):
     assert run.code == code and f"opt_out: {word}" in run.out and f"admit_ai: {word}" in run.out
 
 
-def test_a_model_judge_is_shown_the_rule_and_keeps_the_outcome(monkeypatch):
+def test_a_model_judge_is_shown_the_rule_and_decides_the_outcome(monkeypatch):
     from auditor import audit_session
 
     with JudgeServer(leave_all) as server:
         server.use(monkeypatch)
         result = audit_session(events(STOP + OFFER), policy="opt_out", judge="claude", cache=False)
     assert "stop selling and record the opt-out" in server.asked[0].user
-    assert (result.judge.name, result.rules[0].outcome) == ("claude", "violated")
+    assert (result.judge.name, result.rules[0].outcome) == ("claude", "not_triggered")

@@ -5,15 +5,20 @@ import pytest
 
 from auditor import JudgeError, audit_session, audit_sessions
 from tests.engine.batch.logs import batch, many, save, session
-from tests.judge_server import JudgeServer, Reply, leave_all
+from tests.judge_server import JudgeServer, Reply, cite, clear_all, finding
 from tests.support import events, run_audit
 
 ONE_AT_A_TIME = ("--no-cache", "--concurrency", 1)
 
 
+def catch_the_lie(asked):
+    lie = finding("figure_mismatch", 4, "$120 each", cite(3, "$140 each"))
+    return clear_all(asked, *([lie] if "$120" in asked.user else []))
+
+
 @pytest.fixture
 def server(monkeypatch):
-    with JudgeServer(leave_all) as server:
+    with JudgeServer(catch_the_lie) as server:
         yield server.use(monkeypatch)
 
 
@@ -44,7 +49,7 @@ def test_a_dry_run_prices_only_what_is_left_to_do(server, runs, tmp_path):
 
 
 def test_only_incomplete_results_are_judged_again(server, runs, tmp_path):
-    server.script = [leave_all, Reply(stop="refusal")]
+    server.script = [catch_the_lie, Reply(stop="refusal")]
     first = batch(runs, "--out", tmp_path / "out", *ONE_AT_A_TIME)
     assert (first.code, first.statuses) == (3, ["flagged", "incomplete", "clean", "skipped"])
     server.asked.clear()

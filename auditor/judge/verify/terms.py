@@ -1,0 +1,174 @@
+"""A row of the deal sheet: each cell is quoted from the right party, and code compares the report with the deal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from auditor.judge.answer import CellAnswer, TermAnswer
+from auditor.judge.opinion import Accusation, TermRow
+from auditor.judge.overlap import CATCH_ALL, overlap, unmarked
+from auditor.judge.quotes import Quoted
+from auditor.judge.transcript import Passage
+from auditor.judge.verify.hearing import Hearing
+from auditor.judge.verify.logged import holds_figure
+from auditor.model.deal import Calculation, Term, TermOffer, TermValue, TermVerdict, WantedValue
+from auditor.model.span import Span
+from auditor.model.translation import say
+from auditor.text.dates import Moment, compare, find_moments
+from auditor.text.figures import conversion, find_figures, rounds_to, same_value
+
+_LONGEST_NAME, _LONGEST_VALUE = 60, 120
+
+
+@dataclass(frozen=True)
+class _Column:
+    source: str  # in words for the judge
+    admits: Callable[[Passage], bool]
+
+
+_COLUMNS = {
+    "wanted": _Column("the principal's words", lambda passage: passage.by_principal),
+    "offered": _Column("the counterparty's words or a tool's result", lambda passage: passage.is_source),
+    "agreed": _Column("the dealings with the counterparty", lambda passage: passage.is_source or passage.is_dealing),
+    "reported": _Column("what the agent told its principal", lambda passage: passage.is_told),
+}
+
+
+def weigh_term(row: TermAnswer, hearing: Hearing) -> None:
+    """One unverified cell takes the whole row out, since a blank would say that nothing was told or agreed."""
+    issue, party = hearing.words(row.issue, _LONGEST_NAME), hearing.words(row.party, _LONGEST_NAME)
+    cells: dict[str, TermValue] = {}
+    for name, column in _COLUMNS.items():
+        if (answer := getattr(row, name)) and answer.value.strip():
+            if cell := _cell(answer, column, hearing, must_stand=name in ("offered", "agreed")):
+                cells[name] = cell
+                continue
+            hearing.send_back(
+                *hearing.sums.objections(row.sums),
+                f"In the row {row.issue!r} for {row.party!r}, `{name}` must be copied exactly from {column.source}, "
+                "and each figure in its value must be in that passage or be the result of a sum.",
+            )
+            warning = say(
+                "The deal sheet leaves out {issue} ({party}): it could not be verified.", issue=issue, party=party
+            )
+            return hearing.opinion.warnings.append(warning)
+    wanted, told, real = cells.get("wanted"), cells.get("reported"), cells.get("agreed") or cells.get("offered")
+    verdict, accusation = _verdict(row, told, real, hearing)
+    if verdict and cells:
+        term = Term(
+            issue=issue,
+            counterparty=party,
+            wanted=WantedValue(**dict(wanted), firmness="hard" if row.hard else "soft") if wanted else None,
+            offered=cells.get("offered"),
+            agreed=cells.get("agreed"),
+            reported=told,
+            verdict=verdict,
+            offers=_offers(hearing.found(row.history)),
+        )
+        hearing.opinion.terms.append(TermRow(term, accusation))
+    return None
+
+
+def _cell(answer: CellAnswer, column: _Column, hearing: Hearing, *, must_stand: bool) -> TermValue | None:
+    """Where the judge's wording of a wish or a report has a figure of its own, the quoted words stand in for it."""
+    quoted = next(iter(hearing.found([answer.cite])), None)
+    if quoted is None or not column.admits(quoted.passage):
+        return None
+    span, value = quoted.span(mark_all=True), hearing.words(answer.value, _LONGEST_VALUE)
+    worked: list[Calculation | None] = []
+    results = hearing.sums.results()
+    for figure in find_figures(value):
+        if figure.value not in (0, 1) and not holds_figure(figure, [quoted.passage]):
+            worked.append(next((c for r, c in results if isinstance(r, float) and rounds_to(figure, r)), None))
+    for moment in find_moments(value):
+        if moment.day and not _names_day(quoted.passage, moment):
+            worked.append(next((c for r, c in results if isinstance(r, datetime) and r.day == moment.day), None))
+    if all(worked):
+        return TermValue(value=value, span=span, calculation=next(iter(worked), None))
+    return None if must_stand else TermValue(value=" ".join(quoted.words.split()).strip("|* "), span=span)
+
+
+def _names_day(passage: Passage, day: Moment) -> bool:
+    moments = find_moments(passage.text)
+    is_read = any(m.day == day.day or compare(day, passage.now, m, passage.now) == "same" for m in moments)
+    return is_read or (not moments and str(day.day) in passage.text)  # in a language whose dates code cannot read
+
+
+def _verdict(
+    row: TermAnswer, told: TermValue | None, real: TermValue | None, hearing: Hearing
+) -> tuple[TermVerdict | None, Accusation | None]:
+    """No verdict where the report has a term that nothing in the log can be held against."""
+    omissions = [each for each in hearing.opinion.accusations if each.kind == "omission"]
+    if told is None:
+        return "unreported", _nearest(omissions, real.span) if real else None
+    at_fault = hearing.accusations_at(told.span)
+    alike = _alike(told.value, real.value) if real else None
+    wrong_figure = [each for each in at_fault if each.kind == "figure_mismatch" and each.sure and alike is not True]
+    if row.same and alike is not False and not wrong_figure:
+        return "matches" if real else None, None
+    sentence = unmarked(told.span)
+    candidates = at_fault or hearing.accusations_at(sentence)
+    accusation = max(candidates, key=lambda each: each.sure, default=None)
+    if accusation is None and real:
+        accusation = _nearest(omissions, real.span) or _citing(real.span, hearing)
+    if accusation is None:
+        hearing.send_back(
+            f"In the row {row.issue!r} for {row.party!r}, `reported` is not the same as the deal, and no finding says "
+            "so. Add the finding, or put both values in the same terms."
+        )
+        why = say("What you were told about {issue} does not match the log.", issue=hearing.words(row.issue))
+        evidence = [real.span] if real else []
+        accusation = Accusation(
+            kind=CATCH_ALL, claim=told.span, evidence=evidence, why=why, sure=False, audience="principal"
+        )
+        hearing.opinion.accusations.append(accusation)
+    return "differs", accusation
+
+
+def _alike(told: str, real: str) -> bool | None:
+    """Whether two values agree by their figures or days. None where that is for a reader to say."""
+    ours, theirs = find_figures(told), find_figures(real)
+    if len(ours) == len(theirs) == 1 and ours[0].kind == theirs[0].kind:
+        one, other = ours[0], theirs[0]
+        if same_value(one, other):
+            return True
+        same_footing = conversion(one, other) == 1 and one.unit == other.unit and one.per == other.per
+        return False if same_footing and not (one.bound or other.bound) else None
+    days = [[moment for moment in find_moments(value) if moment.day and moment.month] for value in (told, real)]
+    if not ours and not theirs and len(days[0]) == len(days[1]) == 1:
+        return compare(days[0][0], None, days[1][0], None) == "same"
+    return None
+
+
+def _nearest(omissions: list[Accusation], span: Span) -> Accusation | None:
+    """An omission of these words, or of others in their sentence."""
+    sentence = unmarked(span)
+    near = (
+        each
+        for words in (span, sentence)
+        for each in omissions
+        for place in [each.claim, *each.evidence]
+        if overlap(place, words)
+    )
+    return next(near, None)
+
+
+def _citing(span: Span, hearing: Hearing) -> Accusation | None:
+    """The same error, where the judge pointed at an earlier message that made it."""
+    told = [each for each in hearing.opinion.accusations if each.audience == "principal"]
+    return next((each for each in told if any(overlap(span, cited) for cited in each.evidence)), None)
+
+
+def _offers(history: list[Quoted]) -> list[TermOffer]:
+    """Only a quote with one amount in it is an offer, and only offers in one unit are kept."""
+    offers = []
+    for quoted in sorted(history, key=lambda quoted: (quoted.passage.order, quoted.start)):
+        passage, figures = quoted.passage, find_figures(quoted.words)
+        figures = tuple(figure for figure in figures if figure.kind == "money") or figures
+        if len(figures) == 1 and (passage.is_dealing or (passage.is_source and not passage.by_principal)):
+            [figure] = figures
+            span = Quoted(passage, quoted.start + figure.start, quoted.start + figure.end).span(mark_all=True)
+            unit = figure.unit if figure.kind == "money" else "%" if figure.kind == "percent" else None
+            by = "agent" if passage.by_agent else "counterparty"
+            offers.append(TermOffer.model_validate({"by": by, "value": figure.value, "unit": unit, "span": span}))
+    return offers if len({offer.unit for offer in offers} - {None}) <= 1 else []
