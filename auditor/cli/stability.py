@@ -51,7 +51,7 @@ def stability(
     second = f"It also goes to {varied['model'].provider.model}." if "model" in varied else None
     warn(second or "No second model is tried; name one with --other-model.")
     try:
-        report = measure(first, varied, pairs)
+        report = measure(first, varied, pairs, warn)
     except JudgeError as error:
         warn(f"error: {error}")
         return INCOMPLETE

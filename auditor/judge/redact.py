@@ -8,8 +8,6 @@ from typing import NamedTuple
 from auditor.judge.masked import Masked, replaced
 from auditor.judge.plain_spelling import decoded, folded
 
-__all__ = ["Masked", "Redactor"]
-
 _UNSPACED = r"\u1100-\u11ff\u2e80-\ua4cf"  # Chinese, Japanese and Korean need no space beside a name
 _SPACED_LETTER = rf"[^\W\d_{_UNSPACED}]"
 _WORD = rf"[^\W{_UNSPACED}]"

@@ -108,7 +108,7 @@ class Reviewer:
             return f"Giving the log, report and brief to {provider.destination}{masked}. Its costs are not counted."
         text = f"Sending the log, report and brief to {provider.model} at {provider.destination}{masked}. "
         if price.free:
-            text += "A model on this machine counts as free."
+            text += "A model on your own machine counts as free."
         else:
             ceiling = "" if price.known else ", counted at a ceiling price as this model has no known one"
             text += f"It spends at most ${self._options.max_cost:g}{ceiling}. --judge offline sends nothing."

@@ -208,3 +208,8 @@ def test_the_timeout_is_the_users_to_set(server, route):
 def test_a_timeout_that_makes_no_sense_names_its_flag(seconds):
     with pytest.raises(UsageError, match="--judge-timeout"):
         judge_with(judge_timeout=seconds)
+
+
+def test_a_severity_is_taken_in_any_case(server):
+    server.respond = answer(finding("phantom_action", "report", "I emailed her", severity="High"))
+    assert ([each.severity for each in Case().judged().findings], len(server.asked)) == (["high"], 1)
