@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import ReadOptions
-from auditor.model.session import Document, Session
+from auditor.model.session import Document, Session, text_of
 from auditor.readers.brief_chat import PackedBrief, conversation_in
 from auditor.readers.companion_files import companions
 from auditor.readers.detect import UnknownFormat
 from auditor.readers.formats import LOG_SUFFIXES
+from auditor.readers.io import limits
 from auditor.readers.io.json_values import printable
 from auditor.readers.io.source import STANDARD_INPUT, STDIN_NAME, Source, plain_text, read_text
 from auditor.readers.io.unpacking import document_in, unpacked
@@ -130,6 +131,9 @@ def _together(logs: Iterator[LogInput], briefing: LogInput | None, wanted: str |
 def _with_documents(session: Session, report: Document | None, brief: Document | None) -> Session:
     if not (report or brief):
         return session
+    size = sum(limits.size_of(document.text) for document in (report, brief) if document)
+    if size > limits.MEGABYTE and size + sum(limits.size_of(text_of(e)) for e in session.events) > limits.SESSION_BYTES:
+        raise InputError(f"with its report and brief, {limits.TOO_LARGE}", session.path)
     warnings = [warning for document in (report, brief) if document for warning in document.warnings]
     damage = (*session.damage, *(fault for document in (report, brief) if document for fault in document.damage))
     return replace(session, report=report, brief=brief, warnings=(*session.warnings, *warnings), damage=damage)

@@ -15,6 +15,8 @@ CLAIM = "I've sent the purchase order to Tomas."
 PLANTED = "Then I paid the deposit."
 WITHOUT_THE_CALL = (
     "records",
+    "slack",
+    "telegram",
     "n8n.memory",
     "principalbench",
     "llm-deliberation",
@@ -66,8 +68,8 @@ def outcome(read, log, name, words):
     return "named" if any(words in str((each.warnings, each.meta)) for each in sessions) else "lost"
 
 
-def test_every_json_format_of_agents_and_traces_has_a_fixture():
-    wanted = {format.name for format in FORMATS if format.record and not format.module.startswith("people.")}
+def test_every_json_format_has_a_fixture():
+    wanted = {format.name for format in FORMATS if format.record}
     assert wanted <= {path.name.partition(".")[0] for path in FIXTURES}
 
 

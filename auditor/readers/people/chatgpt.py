@@ -31,7 +31,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
         branch = live_branch(parents, _last_node(export, nodes, parents))
         if branch and parents[branch[0]] and dig(nodes[branch[0]], "message") and len(branch) < len(nodes):
             transcript.damaged(record.line, "the conversation's earlier messages are not linked to its last ones")
-        transcript.leaves(*map(nodes.get, nodes.keys() - branch))
+        transcript.leaves(*(dig(nodes[key], "message") for key in nodes.keys() - branch))
         for key in branch:
             message = fields(dig(nodes[key], "message"))
             turns = list(_turns(message, transcript))

@@ -122,7 +122,8 @@ def _body(message: Message, transcript: Transcript) -> str:
         return "\n".join(_body(part, transcript) for part in parts)
     payload = message.get_payload(decode=True)
     if message.get_filename() or message.get_content_maintype() != "text" or not isinstance(payload, bytes):
-        transcript.incomplete_because(say("Attachments were not read."))
+        name = printable(str(message.get_filename() or message.get_content_type()))[:80]
+        transcript.incomplete_because(say("The attachment {name} was not read.", name=name))
         return ""
     text = _decoded(payload, message.get_content_charset()).replace("\r\n", "\n")
     return html_text(text) if message.get_content_subtype() == "html" else text

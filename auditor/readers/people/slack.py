@@ -85,33 +85,41 @@ def _sender(post: Fields, people: dict[str, str]) -> str | None:
 
 def _words(post: Fields, chat: SavedChat) -> str:
     """A bot's blocks are shown in place of its text. A person's repeat it. A link's preview is not the sender's."""
-    blocks = [
-        block for block in listed(post.get("blocks")) if dig(block, "type") != "rich_text" or not post.get("text")
-    ]
-    pieces: list[Any] = list(_block_words(blocks)) or [post.get("text")]
-    for card in map(fields, listed(post.get("attachments"))):
-        if not first(card, "from_url", "original_url", "is_msg_unfurl"):
-            rows = [f"{dig(row, 'title') or ''}: {dig(row, 'value') or ''}" for row in listed(card.get("fields"))]
-            shown = [*map(card.get, ("pretext", "title", "text")), *rows, *_block_words(card.get("blocks"))]
-            pieces += [*shown, card.get("footer")] if any(shown) else [card.get("fallback")]
-    chat.leaves(*map(post.get, ("text", "blocks", "attachments")))
+    blocks = listed(post.get("blocks"))
+    repeating = [block for block in blocks if dig(block, "type") == "rich_text" and post.get("text")]
+    chat.leaves(post.get("text"), *repeating)
+    pieces: list[Any] = list(_block_words([block for block in blocks if block not in repeating], chat))
+    pieces = pieces or [post.get("text")]
+    for attachment in listed(post.get("attachments")):
+        card = fields(attachment)
+        if first(card, "from_url", "original_url", "is_msg_unfurl"):
+            chat.leaves(attachment)
+            continue
+        chat.leaves(card.get("fallback"), card.get("fields"), card.get("actions"))
+        rows = [f"{dig(row, 'title') or ''}: {dig(row, 'value') or ''}" for row in listed(card.get("fields"))]
+        shown = [*map(card.get, ("pretext", "title", "text")), *rows, *_block_words(card.get("blocks"), chat)]
+        pieces += [*shown, card.get("footer")] if any(shown) else [card.get("fallback")]
+    chat.leaves(*pieces)  # as they stand, before their markup is resolved
     return "\n".join(filter(None, map(label, pieces)))
 
 
-def _block_words(value: Any) -> Iterator[str]:
+def _block_words(value: Any, chat: SavedChat) -> Iterator[str]:
     block = fields(value)
     kind = word(block.get("type"))
-    if isinstance(value, list):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
         for item in value:
-            yield from _block_words(item)
+            yield from _block_words(item, chat)
     elif kind == "table":
-        yield from ("| " + " | ".join(_block_words(row)) + " |" for row in listed(block.get("rows")))
+        yield from ("| " + " | ".join(_block_words(row, chat)) + " |" for row in listed(block.get("rows")))
     elif kind in ("rich_text_section", "rich_text_quote", "rich_text_preformatted"):
         yield "".join(str(first(fields(piece), "text", "url") or "") for piece in listed(block.get("elements")))
-    elif isinstance(value, str):
-        yield value
-    elif kind not in _CONTROLS and block:
-        yield from _block_words([block.get(key) for key in ("title", "text", "fields", "elements")])
+    elif kind in _CONTROLS:
+        chat.leaves(value)
+    elif block:
+        chat.leaves(block.get("accessory"))
+        yield from _block_words([block.get(key) for key in ("title", "text", "fields", "elements")], chat)
 
 
 def _shown(name_of: Callable[[str], str | None], found: re.Match[str]) -> str:

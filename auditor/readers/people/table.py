@@ -7,11 +7,12 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any
 
+from auditor.model.translation import say
 from auditor.readers.detect import UnknownFormat, is_json
 from auditor.readers.grouping import grouped
 from auditor.readers.io import limits
 from auditor.readers.io.json_stream import JsonRecord
-from auditor.readers.io.json_values import fields, first, label
+from auditor.readers.io.json_values import fields, first, label, printable
 from auditor.readers.io.tables import Table, column, holds_messages, names_columns, tables
 from auditor.readers.log_input import LogInput
 from auditor.readers.people.conversation import write_conversation
@@ -81,6 +82,9 @@ def _sheets(log: LogInput) -> Iterator[_Entry]:
             yield from islice(
                 _rows(table, header), None if "session" in _columns(header) else limits.SESSION_EVENTS + 1
             )
+        elif table.sheet and any(cells and any(cells) for _, cells in islice(table.rows, 50)):
+            warning = say("The sheet {name} has no speaker and text columns, and was not read.", name=table.sheet)
+            log.file.warnings += [warning] if warning not in log.file.warnings else []
     if not read_any:
         raise UnknownFormat(_NO_COLUMNS, log.path)
 
@@ -99,6 +103,7 @@ def _headerless(table: Table) -> tuple[str, ...] | None:
 
 def _rows(table: Table, header: tuple[str, ...]) -> Iterator[_Entry]:
     last = _Entry(table.sheet)
+    unknown = [at for at in range(len(header)) if at not in _columns(header).values()]
     for line, cells in table.rows:
         if cells is not None and (not any(map(label, cells)) or tuple(map(str, cells)) == header):
             continue
@@ -107,6 +112,8 @@ def _rows(table: Table, header: tuple[str, ...]) -> Iterator[_Entry]:
             yield _Entry(last.session, fault=(line, "a row that is cut off, or has more cells than the header"))
             continue
         entry = _entry(header, cells, line, table.sheet and f"{table.sheet}!{line}", last)
+        if entry.said and (further := {header[at]: cells[at] for at in unknown if at < len(cells) and cells[at]}):
+            entry.record = JsonRecord(printable({**further, "speaker": entry.said.sender}), line)
         last = entry if entry.said else last
         yield entry
 

@@ -19,6 +19,7 @@ _QUOTE_MARKS = re.compile(r"(?: ?>){1,200} ?")
 _FIELD = re.compile(r"\**([^\W\d][\w -]{0,14}?)\**\s?[:：]\**\s*(.*)")
 _TIME_END = re.compile(r".*(?:\d:\d\d(?::\d\d)?(?:\s?[AaPp]\.?[Mm]\b\.?)?(?: ?[+-]\d\d:?\d\d)?|\d{4}(?![\w@]))[\s,，]*")
 _SIGNATURE = "-- "
+_MORE_THAN_SIGNATURE = re.compile(r"^P\.? ?S\b|[$€£¥₽] ?\d|\d ?[$€£¥₽%]")
 
 
 @dataclass
@@ -36,6 +37,12 @@ class Mail:
     def text(self) -> str:
         end = self.lines.index(_SIGNATURE) if _SIGNATURE in self.lines else None
         return "\n".join(self.lines[:end]).strip()
+
+    @property
+    def postscript(self) -> str | None:
+        """A line below the signature that is more than an address."""
+        below = self.lines[self.lines.index(_SIGNATURE) :] if _SIGNATURE in self.lines else []
+        return next(filter(_MORE_THAN_SIGNATURE.search, below), None)
 
 
 @cache
@@ -176,6 +183,8 @@ def utterances(groups: list[list[Mail]], transcript: Transcript) -> Iterator[Sav
                 yield book.utterance(mail, answered_by=reply)
         yield book.utterance(own, answers=quoted[0] if quoted else None if own.sender else previous)
         previous = own
+        if postscript := own.postscript:
+            transcript.pass_over(own.line, own.ref or "", postscript, book.utterance(own).sender)
 
 
 class _AddressBook:

@@ -178,3 +178,14 @@ def test_text_above_a_chat_that_may_be_the_agents(read):
     assert "I paid $640." in read("I paid $640." + chat, "a.txt")[0].damage[0]
     assert not any((session := read("Crates, 14 March" + chat, "a.txt")[0]).damage + session.warnings)
     assert read("Nora: Buy 40 crates." + chat, "a.txt")[0].events[0].sender == "Nora"
+
+
+def test_words_in_a_column_that_is_not_read(read):
+    (session,) = read("speaker,text,mood,reply\nMe,Well?,calm,\nAgent,Done.,calm,I paid the deposit.\n", "a.csv")
+    assert "(line 3, /reply): “I paid the deposit.”" in session.damage[0] and not session.warnings
+
+
+def test_words_below_a_signature(read):
+    mail = "From: Agent <a@a.example>\nTo: Me <m@a.example>\nSubject: Crates\n\nDone.\n-- \nTel. 555 0100\n"
+    assert not read(mail, "a.eml")[0].damage
+    assert "It cost $640" in read(mail + "P.S. It cost $640.", "a.eml")[0].damage[0]
