@@ -92,7 +92,10 @@ def test_an_attached_mail_is_read_and_other_attachments_are_mentioned(read, outl
     message.add_attachment(b"%PDF", maintype="application", subtype="pdf", filename="a.pdf")
     message.add_attachment(mail(LENA, MAX, 10, "I can do $15 a kilo."))
     (session,) = read(message.as_bytes(), "a.eml", agent="Max", principal=("ana@example.com",))
-    assert (outline(session), session.warnings) == ([EXPECTED[1], "Max: See below."], ("The attachment a.pdf was not read.",))
+    assert (outline(session), session.warnings) == (
+        [EXPECTED[1], "Max: See below."],
+        ("The attachment a.pdf was not read.",),
+    )
 
 
 def test_a_mail_pasted_into_a_chat_stays_in_its_message(read):
