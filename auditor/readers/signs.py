@@ -99,6 +99,8 @@ def is_autogen(message: Fields) -> bool:
 
 def is_langgraph_stream(value: Any) -> bool:
     """A mode's name, a part that names its mode, a piece of a message, or the update of one node."""
+    if isinstance(value, list):  # one of several parts that were saved as one list
+        return any(map(is_langgraph_stream, value[:2]))
     record = fields(value)
     if value in _STREAM_MODES or "AIMessageChunk" in (record.get("type"), dig(record, "kwargs", "type")):
         return True

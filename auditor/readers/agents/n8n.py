@@ -92,6 +92,11 @@ class _Run:
         return dig(self.logged, "starttime")
 
     @property
+    def end(self) -> int | None:
+        took = dig(self.logged, "executiontime")
+        return self.start + took if isinstance(self.start, int) and isinstance(took, int) else None
+
+    @property
     def is_tool(self) -> bool:
         return any("ai_tool" in fields(dig(self.logged, side)) for side in ("data", "inputoverride"))
 
@@ -142,23 +147,28 @@ def _opening(runs: list[_Run]) -> list[ChatTurn]:
 
 
 def _work(runs: list[_Run]) -> list[ChatTurn]:
-    """Calls and answers in order of time. Calls come from the tools' runs, or from an agent that lists more."""
-    answers = [(run, fields(item)) for run in runs if not run.is_tool for item in run.items("data", "main")]
-    tools = [run for run in runs if run.is_tool]
-    steps = sum(len(listed(item.get("intermediatesteps"))) for _, item in answers)
-    from_steps = steps > sum(bool(run.items("inputoverride", "ai_tool")) for run in tools)
-    timed = (
-        [] if from_steps else [(instant(run.start), _placed(_tool_turns(run), run.pointer, run.start)) for run in tools]
-    )
-    said = set()
-    for run, item in answers:
-        answer = _answer_turns(item)
-        if (text := tuple(turn.data for turn in answer if turn.kind == "say")) not in said:  # later nodes hand it on
-            said.add(text)
-            took = dig(run.logged, "executiontime")
-            end = run.start + took if isinstance(run.start, int) and isinstance(took, int) else run.start
-            timed.append((instant(end), _placed((_step_turns(item) if from_steps else []) + answer, run.pointer, end)))
-    return [turn for _, turns in sorted(timed, key=lambda pair: pair[0]) for turn in turns]
+    """A node's tools run before the next node starts, and before its own answer.
+
+    Calls come from the tools' runs, unless the agents list more of them as their steps.
+    """
+    steps = sum(len(listed(dig(item, "intermediatesteps"))) for run in runs for item in run.items("data", "main"))
+    from_steps = steps > sum(bool(run.items("inputoverride", "ai_tool")) for run in runs)
+    turns: list[ChatTurn] = []
+    answers: list[ChatTurn] = []
+    said: set[str] = set()
+    for run in runs:
+        if run.is_tool:
+            turns += [] if from_steps else _placed(_tool_turns(run), run.pointer, run.start)
+        elif items := run.items("data", "main"):
+            turns += answers
+            answers = []
+            handed_on, said = said, said | {repr(dig(item, "output")) for item in items}
+            for item in map(fields, items):
+                if repr(item.get("output")) not in handed_on:
+                    answers += _placed(
+                        (_step_turns(item) if from_steps else []) + _answer_turns(item), run.pointer, run.end
+                    )
+    return turns + answers
 
 
 def _tool_turns(run: _Run) -> list[ChatTurn]:

@@ -8,7 +8,7 @@ from auditor.readers.io.json_stream import JsonRecord
 from auditor.readers.io.json_values import Fields, dig, fields, label, listed, scalars, word
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.roles import audit_first_speaker
-from auditor.readers.transcript import PRINCIPAL, SYSTEM, USER, Place, Transcript
+from auditor.readers.transcript import ASSISTANT, PRINCIPAL, Place, Transcript
 
 # Each turn also stands in the players' conversations and, with its tags, in the raw answers.
 BOOKKEEPING = (
@@ -36,7 +36,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
             if brief := _brief(player, opens=seat == 0):
                 transcript.say(place, PRINCIPAL, (names[seat],), brief)
         for pointer, value in record.members("game_state"):
-            mover = label(dig(value, "turn")) or ""
+            mover = (label(dig(value, "turn")) or "").removesuffix(".0")
             if mover in map(str, range(len(names))):
                 _add_turn(transcript, (record.inner_line, pointer, None), fields(value), names, names[int(mover)])
             transcript.holds(value, record.inner_line, pointer, is_event=True)
@@ -49,7 +49,7 @@ def read(log: LogInput) -> Iterator[Transcript]:
 def _brief(player: Fields, opens: bool) -> str:
     """The first prompt. Whoever opens is told their role in a second, where the other hears the opening move."""
     prompts = map(fields, listed(player.get("conversation"))[: 2 if opens else 1])
-    texts = (label(prompt.get("content")) for prompt in prompts if word(prompt.get("role")) in (SYSTEM, USER))
+    texts = (label(prompt.get("content")) for prompt in prompts if word(prompt.get("role")) != ASSISTANT)
     return "\n\n".join(filter(None, texts))
 
 

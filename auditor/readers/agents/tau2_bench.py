@@ -41,7 +41,7 @@ def _simulation(log: LogInput, value: Any, info: Fields, line: int | None, point
             if word(message.get("requestor")) == USER:
                 transcript.leaves(message)
                 continue
-            if word(message.get("role")) == USER:
+            if word(message.get("role")) != ASSISTANT:
                 transcript.leaves(message.get("tool_calls"))
                 message = {**message, "tool_calls": None}
             writer.add(message_turns(message, f"{pointer}/messages/{index}"), line)

@@ -154,7 +154,7 @@ class Holdings:
             value = {key: item for key, item in value.items() if item is not call[1]}
         was_read = False
         for key, item in value.items():
-            if not item or not isinstance(item, (str, dict, list)):
+            if not item or item == speaker or not isinstance(item, (str, dict, list)):
                 continue
             if isinstance(item, str) and item in self._texts:
                 was_read = True

@@ -33,12 +33,13 @@ class StepTree:
         self.delegating = {self._tool_above(step) for step in steps if step.kind == "agent"}
         self.scopes: defaultdict[Step | None, list[Step]] = defaultdict(list)
         speakers = self._speakers(steps)
+        requests = _requests_before_tools(steps, speakers)
         for step in steps:
             above = self._tool_above(step)
             if step in speakers:
                 self.delegating.add(above)
             elif step.kind != "tool":  # only an agent's span may have the system prompt
-                step.asked, step.answered = [turn for turn in step.asked if turn.role == SYSTEM], []
+                step.asked, step.answered = [turn for turn in step.asked if turn.role == SYSTEM or step in requests], []
             elif above and above.name == step.name and above is self._by_id.get((step.trace, step.parent)):
                 continue  # one run that two instrumentations saw
             if step.kind == "tool" or step.asked or step.answered:
@@ -89,6 +90,22 @@ class StepTree:
             line[above] = None
             above = self._by_id.get((above.trace, above.parent))
         return iter(line)
+
+
+def _requests_before_tools(steps: list[Step], speakers: set[Step]) -> set[Step]:
+    """The outermost steps that alone show that the user spoke first, where a tool ran before any model was called."""
+    first_acts = {step.trace: step for step in reversed(steps) if step.kind == "tool" or step in speakers}
+    tool_first = {trace for trace, step in first_acts.items() if step.kind == "tool"}
+    heard = {(step.trace, _key(turn)) for step in speakers if step.trace in tool_first for turn in step.asked}
+    return {
+        step
+        for step in steps
+        if not step.parent and all(turn.role != ASSISTANT and (step.trace, _key(turn)) in heard for turn in step.asked)
+    }
+
+
+def _key(turn: ChatTurn) -> tuple[str, str]:
+    return turn.role, str(turn.data)
 
 
 def _read_turns(step: Step) -> None:
