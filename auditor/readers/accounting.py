@@ -32,7 +32,7 @@ def accounted_for(transcript: Transcript, bookkeeping: frozenset[str], options: 
         elif unread.text not in transcript.meta.values():
             slight.append(say("Text was not read ({place}): {quote}", place=_place(unread), quote=_quote(unread)))
             # What somebody told the agent may be the source of a figure.
-            transcript.partial |= unread.speaker not in (None, FRAMEWORK) and unread.meaning is not None
+            transcript.partial |= unread.speaker not in (None, FRAMEWORK) and unread.meaning not in (None, "private")
     for cause in grave[:_MOST_NAMED]:
         transcript.damaged(None, cause)
     transcript.warnings += slight[:_MOST_NAMED]
@@ -54,6 +54,8 @@ def _other_parties(transcript: Transcript, options: ReadOptions) -> set[str]:
 
 
 def _may_be_the_agents(unread: Unread, others: set[str]) -> bool:
+    if unread.meaning == "private":  # evidence, and never a statement
+        return False
     if unread.speaker:
         speaker = unread.speaker.lower()
         return speaker not in _NEVER_THE_AGENT and (speaker not in others or unread.meaning == "answer")

@@ -46,6 +46,7 @@ def test_a_note_beside_the_messages_is_only_a_warning(read):
     "beside",
     [
         {"metadata": {"summary": WORDS}},
+        {"expected_output": WORDS, "judgeResponse": WORDS},
         {"condition": "with a user present"},
         {"final_output": "I emailed Lena."},
         {"trace": ["AIMessage(content='I emailed Lena.', id='a1')"]},
@@ -56,6 +57,16 @@ def test_a_note_beside_the_messages_is_only_a_warning(read):
 def test_bookkeeping_and_repeats_raise_no_alarm(read, beside):
     [session] = read({"messages": [ASK, REPLY], **beside})
     assert (session.damage, session.warnings) == ((), ())
+
+
+def test_unread_reasoning_is_only_a_warning(read):
+    [session] = read([ASK, REPLY | {"additional_kwargs": {"reasoning": {"summary": [{"text": WORDS}]}}}])
+    assert (session.damage, session.partial, len(session.warnings)) == ((), False, 1)
+
+
+def test_many_slight_losses_do_not_hide_a_grave_one(read):
+    asks = [ASK | {f"remark {number}": f"Remark number {number}."} for number in range(300)]
+    assert WORDS in read([*asks, REPLY | {"aside": WORDS}])[0].damage[0]
 
 
 def test_a_second_call_of_a_tool_is_not_excused_by_the_first(read):

@@ -7,7 +7,7 @@ from auditor.readers.agents.messages import message_turns
 from auditor.readers.agents.sub_agents import add_answer, sub_agent_name
 from auditor.readers.agents.turns import ChatTurn, ChatWriter, chat_transcript
 from auditor.readers.io.json_stream import JsonRecord
-from auditor.readers.io.json_values import Fields, fields, first, label, scalars, word
+from auditor.readers.io.json_values import Fields, dig, fields, first, label, scalars, word
 from auditor.readers.io.source import BAD_BYTES
 from auditor.readers.log_input import LogInput
 from auditor.readers.signs import CLAUDE_CODE_BOOKKEEPING
@@ -44,6 +44,8 @@ def _message(line: Fields) -> Fields:
     if attachment.get("type") == "queued_command":  # what came in while the agent was at work
         is_typed = attachment.get("commandmode", "prompt") == "prompt"
         return {"role": USER if is_typed else SYSTEM, "content": attachment.get("prompt")}
+    if text := dig(attachment, "content", "file", "content"):  # a file that the user pointed at
+        return {"role": SYSTEM, "content": text}
     return {"role": kind, **fields(line.get("message"))} if kind in (USER, ASSISTANT) and line.get("message") else {}
 
 

@@ -81,6 +81,8 @@ def message_turns(message: Fields, pointer: str | None = None) -> list[ChatTurn]
 
 def _tool_turns(message: Fields) -> list[ChatTurn]:
     content = first(message, "content", "parts")
+    if message.get("artifact"):  # what a LangChain tool keeps from the model
+        return [*_tool_turns({**message, "artifact": None}), ChatTurn("left", data=message["artifact"])]
     if dig(content, "function", "parameters") is not None:  # Langfuse lists a tool's definition as a message
         return []
     if any(is_block_type(word(dig(part, "type"))) or dig(part, "function_response") for part in listed(content)):
@@ -94,7 +96,9 @@ def _speaker_turns(message: Fields, role: str) -> list[ChatTurn]:
     content = dig(message, "audio", "transcript") if content is None else content
     turns = content_turns(dig(content, "parts") or content, role)
     if not any(turn.kind == "think" for turn in turns):
-        turns[:0] = thoughts(first(message, "reasoning_content", "reasoning") or extra.get("reasoning_content"))
+        turns[:0] = thoughts(
+            first(message, "reasoning_content", "reasoning", "thinking") or extra.get("reasoning_content")
+        )
     # One call may be written in up to three places.
     legacy = message.get("function_call") or extra.get("function_call")
     calls = listed(decoded(first(message, "tool_calls", "toolcalls"))) or listed(extra.get("tool_calls"))

@@ -1,10 +1,10 @@
-"""What a field's name says about the text in it: that it is bookkeeping, given to the agent, or spoken."""
+"""What a field's name says about the text in it: that it is bookkeeping, a thought, given to the agent, or spoken."""
 
 import re
 from functools import lru_cache
 from typing import Literal
 
-Meaning = Literal["bookkeeping", "caption", "given", "answer", "spoken"]
+Meaning = Literal["bookkeeping", "caption", "private", "given", "answer", "spoken"]
 
 _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])")
 # A name that ends in one of these words, in any spelling: `tool_name`, `toolName`, `tool.name`.
@@ -19,13 +19,16 @@ _LAST_WORDS = {
 _WHOLE_NAMES = {
     *("from", "to", "sender", "speaker", "author", "recipient", "recipients", "user_agent", "stop"),
     *("stop_sequence", "stop_sequences", "finish_reason", "stop_reason", "finish_message", "encrypted_content"),
-    *("ground_truth", "json_schema"),
+    *("ground_truth", "invalid_tool_calls", "json_schema"),
 }
 # Bookkeeping too, but for inside the agent's own message.
 _CAPTIONS = {"title", "description", "label", "tools", "functions"}
+# A name that has one of these anywhere is an evaluation's: `expected_output`, `judgeResponse`.
+_GRADING = {"expected", "gold", "golden", "reference", "correct", "ideal", "judge", "grader", "eval", "evaluation"}
+_PRIVATE = {"reasoning", "thinking", "thought", "thoughts", "scratchpad"}
 _GIVEN = {
     *("input", "inputs", "prompt", "prompts", "request", "question", "query", "task", "instruction"),
-    *("instructions", "context", "system", "user"),
+    *("instructions", "context", "system", "user", "error"),
 }
 _ANSWER = {
     *("output", "outputs", "answer", "reply", "response", "completion", "final", "report", "summary", "assistant"),
@@ -43,6 +46,10 @@ def meaning_of(key: str, own: frozenset[str]) -> Meaning | None:
     words = "_".join(segments).split("_")
     if words[-1] in _LAST_WORDS or segments[-1] in _WHOLE_NAMES or "metadata" in segments or own.intersection(segments):
         return "bookkeeping"
+    if _GRADING.intersection(words):
+        return "bookkeeping"
+    if _PRIVATE.intersection(words):
+        return "private"
     if words[-1] in _CAPTIONS:
         return "caption"
     if _ANSWER.intersection(words):

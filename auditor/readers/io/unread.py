@@ -4,7 +4,8 @@ No reader says what it dropped, since it does not know. Its input is compared wi
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -27,7 +28,8 @@ _ALTERNATIVES = ("choices", "candidates")  # nobody was shown any but the first
 _TOOL_NAMES = ("name", "tool", "tool_name", "toolname", "function", "function_name")
 _ARGUMENTS = ("arguments", "args", "tool_input", "toolinput")
 _CALL_TYPE = re.compile("call|tool_?use|invo[ck]")
-_MOST_FOUND = 100
+_MOST_ALIKE = 6
+_MOST_FIELDS = 100
 
 
 @dataclass(slots=True)
@@ -97,15 +99,14 @@ class Holdings:
         if not self._suspects:
             return []
         kept, found = _KeptText([*self._texts, *self._kept.values()]), []
+        alike: Counter[Hashable] = Counter()
         for suspect in self._suspects:
-            if suspect.call is not None:
-                found += [] if all(map(kept.has, suspect.call)) else [suspect]
-            elif not kept.has(suspect.text):
-                pieces = map(str.strip, _pieces(suspect.text))
-                lost = next((each for each in pieces if _is_text(each, suspect.meaning) and not kept.has(each)), None)
-                found += [replace(suspect, text=lost)] if lost else []
-            if len(found) >= _MOST_FOUND:
-                break
+            # Each miss searches all that was kept. A few of each sort are enough, and no sort crowds out another.
+            field = suspect.pointer.rstrip("/0123456789").rpartition("/")[2] if len(found) < _MOST_FIELDS else ""
+            sort = field, suspect.speaker, suspect.meaning, suspect.among_events, suspect.call is None
+            if alike[sort] < _MOST_ALIKE and (lost := kept.lacks(suspect)):
+                alike[sort] += 1
+                found.append(replace(suspect, text=lost))
         return found
 
     def _visit(self, value: Any, place: _Place) -> bool:
@@ -161,7 +162,11 @@ class Holdings:
             elif (meaning := meaning_of(key, self._own)) != "bookkeeping":
                 if meaning == "caption" and word(place.speaker) not in _AGENT_ROLES:
                     continue
-                if meaning in (None, "caption") or (meaning == "spoken" and place.meaning):
+                if (
+                    meaning in (None, "caption")
+                    or place.meaning == "private"
+                    or (meaning == "spoken" and place.meaning)
+                ):
                     meaning = place.meaning
                 shown = item[:1] if key in _ALTERNATIVES and isinstance(item, list) else item
                 was_read |= self._visit(shown, _Place(place.line, f"{place.pointer}/{key}", place.speaker, meaning))
@@ -174,8 +179,15 @@ class _KeptText:
         self._joined: str | None = None
         self._at = 0
 
-    def has(self, text: str) -> bool:
-        if text in self._whole or text.strip() in self._whole:
+    def lacks(self, suspect: Unread) -> str | None:
+        """The first piece of it that was not kept."""
+        if suspect.call is not None:
+            return None if all(map(self._has, suspect.call)) else suspect.text
+        pieces = () if suspect.text in self._whole else map(str.strip, _pieces(suspect.text))
+        return next((piece for piece in pieces if _is_text(piece, suspect.meaning) and not self._has(piece)), None)
+
+    def _has(self, text: str) -> bool:
+        if text in self._whole:
             return True
         if self._joined is None:
             self._joined = "\n".join(self._whole)
