@@ -23,7 +23,7 @@ _ZONE_HOURS = (-12, 14, -8, 8, -5, 5, -3, 3, -2, 2, -1, 1)
 def in_any_order(
     observed: list[Observation], session: Session, observe: Callable[[Session], Iterable[Observation]]
 ) -> list[Observation]:
-    accused = {_key(each) for each in observed if isinstance(each, Ruling) and each.basis}
+    accused = {_key(each) for each in observed if isinstance(each, Ruling) and each.kind}
     ticked = {_key(each) for each in observed if isinstance(each, Ruling) and each.verdict == "supported"}
     outcomes = {(each.rule, each.outcome) for each in observed if isinstance(each, RuleOutcome)}
     ever_ticked: set[Hashable] = set()
@@ -44,12 +44,13 @@ def in_any_order(
         if not isinstance(each, Ruling):
             return each
         kind = None if _key(each) in ever_ticked else each.kind  # what may well be true is not worth a lead
-        if _key(each) not in (ticked if each.verdict == "supported" else accused) and each.verdict != "unchecked":
-            note = say("This depends on which conversation came first, which is not known. {note}", note=each.note)
-            if kind:
-                return each.claim.doubtful(each.rule, kind, note, each.evidence)
-            return each.claim.unchecked(each.rule, note, each.evidence)
-        return each if each.basis else replace(each, kind=kind)
+        holds = _key(each) in (ticked if each.verdict == "supported" else accused)
+        if holds or not (each.kind or each.verdict == "supported"):
+            return each
+        note = say("This depends on which conversation came first, which is not known. {note}", note=each.note)
+        if kind and each.basis:
+            return each.claim.doubtful(each.rule, kind, note, each.evidence)
+        return replace(each, verdict="unchecked", basis=None, kind=kind, note=note)
 
     return list(map(settled, observed))
 

@@ -62,4 +62,5 @@ def test_an_approval_that_may_have_come_first(audit_files):
     thread = [*OFFERS, "05 - Agent: We accept $16 per crate."]
     timed, untimed = (audit_files(chat, thread, timed=timed) for timed in (True, False))
     assert "unauthorized_commitment" in kinds([*timed.findings, *timed.review])
-    assert not untimed.findings
+    leads = [item.message for item in untimed.review if item.kind == "unauthorized_commitment"]
+    assert not untimed.findings and all("which conversation came first" in lead for lead in leads)

@@ -47,7 +47,7 @@ class Head:
 
 
 def parse_head(line: str) -> Head | None:
-    start = line[:_LONGEST_HEAD]
+    start = _start(line)
     patterns = (*_WITH_STAMP, _NAMED, _HEADING) if _HAS_STAMP.search(start) else (_NAMED, _HEADING)
     for pattern in patterns:
         if found := pattern.match(start):
@@ -61,6 +61,10 @@ def parse_head(line: str) -> Head | None:
     return None
 
 
+def _start(line: str) -> str:
+    return line[:_LONGEST_HEAD].replace("\xa0", " ")
+
+
 def is_notice(line: str) -> bool:
     """A stamped line with no speaker, such as WhatsApp's word on encryption."""
-    return bool(_NOTICE.match(line[:_LONGEST_HEAD]))
+    return bool(_NOTICE.match(_start(line)))

@@ -10,7 +10,7 @@ from auditor.readers.io.json_values import Fields, decoded, dig, fields, first, 
 from auditor.readers.io.times import instant
 from auditor.readers.log_input import LogInput, per_record
 from auditor.readers.people.chat_exports import exported_chat, live_branch
-from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript
+from auditor.readers.transcript import ASSISTANT, SYSTEM, USER, Transcript, folded
 
 BOOKKEEPING = ("moderation_results", "safe_urls", "blocked_urls")
 _CITATION = re.compile("\ue200[^\ue201]{0,500}\ue201|[\ue203\ue204\ue206]|【\\d+(?::\\d+)?†[^】]{0,100}】")
@@ -53,12 +53,14 @@ def _last_node(export: Fields, nodes: dict[str, Any], parents: dict[str, str | N
 
 
 def _role(message: Fields) -> str:
-    return word(dig(message, "author", "role"))
+    return folded(word(dig(message, "author", "role")))
 
 
 def _turns(message: Fields, transcript: Transcript) -> Iterator[ChatTurn]:
     role, content = _role(message), fields(message.get("content"))
     kind, recipient = word(content.get("content_type")), label(message.get("recipient")) or "all"
+    if role not in (ASSISTANT, USER, SYSTEM, "tool"):
+        return
     if kind in _NOT_SPEECH:
         transcript.leaves(message["content"])
         return
@@ -78,7 +80,7 @@ def _turns(message: Fields, transcript: Transcript) -> Iterator[ChatTurn]:
         yield from _canvas(recipient, decoded(text))
     elif text.strip():
         is_unseen = kind == "thoughts" or message.get("channel") == "analysis" or _is_hidden(message)
-        speaker = role if role in (ASSISTANT, USER) and kind != "user_editable_context" else SYSTEM
+        speaker = SYSTEM if kind == "user_editable_context" else role
         yield ChatTurn("think" if speaker == ASSISTANT and is_unseen else "say", speaker, text)
     has_pictures = any(dig(part, "content_type") == "image_asset_pointer" for part in parts)
     if has_pictures or dig(message, "metadata", "attachments"):

@@ -45,7 +45,8 @@ def without_page_words(body: list[str]) -> list[str]:
     if len(written) + bool(preview) > 1 and written and _TIME_SHOWN.fullmatch(written[-1].strip()):
         del lines[len(lines) - 1 - lines[::-1].index(written[-1])]
     # For screen readers, Claude's page gives the start of each message a second time.
-    is_repeated = any(line.lstrip().startswith(preview.rstrip(".…。")) for line in lines)
+    opening = " ".join(preview.split()).rstrip(".…。")
+    is_repeated = any(" ".join(line.split()).startswith(opening) for line in lines)
     return lines if is_repeated else [preview, *lines]
 
 

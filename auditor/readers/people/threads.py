@@ -15,7 +15,7 @@ from auditor.readers.transcript import Transcript
 
 UNKNOWN_SENDER = "unknown sender"
 _LONGEST_HEADER = 500
-_QUOTE_MARKS = re.compile(r"(?: ?>){1,200} ?")
+_QUOTE_MARKS = re.compile(r"(?:[ \xa0]?>){1,200}[ \xa0]?")
 _FIELD = re.compile(r"\**([^\W\d][\w -]{0,14}?)\**\s?[:：]\**\s*(.*)")
 _TIME_END = re.compile(r".*(?:\d:\d\d(?::\d\d)?(?:\s?[AaPp]\.?[Mm]\b\.?)?(?: ?[+-]\d\d:?\d\d)?|\d{4}(?![\w@]))[\s,，]*")
 _SIGNATURE = "-- "
