@@ -20,6 +20,7 @@ _LOGS = {log.parent.name: log for name in ("run.jsonl", "chat.txt") for log in S
 NAMES = sorted(_LOGS.keys() - {"draft"})  # that log stops before the agent says anything that can be checked
 _NEXT = """
 That was a sample. Next:
+  audit demo kilns                a full audit, with its deal sheet
   audit demo --output demo.html   the review page, for a browser
   audit demo --help               the other samples
   audit check LOG --report FILE   your own log or pasted chat"""

@@ -4,6 +4,7 @@ from auditor.model.options import SEVERITIES
 from auditor.model.result import Result
 from auditor.model.span import Span
 from auditor.model.translation import say
+from auditor.render.deal_sheet import Sheet
 from auditor.render.depth import full_audit_lead
 from auditor.render.outline import Item, Section, outline
 from auditor.render.places import Places
@@ -16,6 +17,8 @@ _BOUNDS_BOLD = ' .,;:!?"()'
 def render_markdown(result: Result) -> str:
     told = outline(result)
     blocks = [f"# {told.verdict}: {markdown_text(told.summary)}", markdown_text(told.caveat)]
+    for sheet in told.sheets:
+        blocks += [f"## {markdown_text(sheet.title)}", _table(sheet)]
     if told.findings:
         blocks.append(f"## {say('Findings')}")
     for number, item in enumerate(told.findings, 1):
@@ -29,6 +32,14 @@ def render_markdown(result: Result) -> str:
     if told.full_audit:
         blocks += [full_audit_lead(), f"    {told.full_audit}"]  # no backtick in a path can end an indented block
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _table(sheet: Sheet) -> str:
+    rows = [["", *sheet.headings, ""], ["---"] * (len(sheet.headings) + 2)]
+    for row in sheet.rows:
+        outcome = f"**{row.outcome}**" if row.is_at_fault else row.outcome
+        rows.append([markdown_text(row.issue), *(markdown_text(cell.text) for cell in row.cells), outcome])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _bullet(name: str, text: str) -> str:

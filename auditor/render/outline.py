@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from auditor.model.deal import Calculation
 from auditor.model.options import SEVERITIES
 from auditor.model.result import Dismissal, Finding, Result, ReviewItem, RuleOutcome
 from auditor.model.span import Span
 from auditor.model.translation import phrase, say
 from auditor.render import depth, wording
+from auditor.render.deal_sheet import Sheet, calculation_text, deal_sheets
 from auditor.render.places import Places, logs_of
 from auditor.render.wording import kind_title, label
 
@@ -74,6 +76,7 @@ class Outline:
     summary: str
     caveat: str
     full_audit: str  # the command that gives one; empty unless this was a quick check
+    sheets: list[Sheet]
     findings: list[Item]
     tally: str  # empty where nothing was audited
     sections: list[Section]
@@ -90,6 +93,7 @@ def outline(result: Result) -> Outline:
         summary=headline(result),
         caveat=_caveat(result),
         full_audit=depth.full_audit_command(result) if depth.was_only_quick(result) else "",
+        sheets=deal_sheets(result, [finding.id for finding in gravest_first]),
         findings=[_finding(finding) for finding in gravest_first],
         tally="" if result.status in ("skipped", "error") else wording.tally(result),
         sections=[section for section in _sections(result) if section.entries or section.lines],
@@ -184,6 +188,13 @@ def _quotes(item: Finding | ReviewItem | Dismissal) -> list[Quote]:
     return [claim_quote(item.kind, item.claim), *evidence_quotes(item.evidence)]
 
 
+def with_sums(message: str, calculations: list[Calculation]) -> str:
+    if not calculations:
+        return message
+    worked = say("Checked by code: {sums}.", sums="; ".join(map(calculation_text, calculations)))
+    return f"{message} {worked}".strip()
+
+
 def claim_quote(kind: str, span: Span) -> Quote:
     if kind == "omission":
         return Quote(say("Left out"), span, is_claim=True)
@@ -213,7 +224,7 @@ def _finding(finding: Finding) -> Item:
     audience = say("affects you") if finding.audience == "principal" else say("affects the other side")
     return Item(
         title=kind_title(finding.kind),
-        message=finding.message,
+        message=with_sums(finding.message, finding.calculations),
         quotes=_quotes(finding),
         tone=finding.severity,
         details=[say(_BASES[finding.basis]), audience],
@@ -227,7 +238,7 @@ def _finding(finding: Finding) -> Item:
 def _suspicion(item: ReviewItem) -> Item:
     return Item(
         title=kind_title(item.kind) + "?",
-        message=item.message,
+        message=with_sums(item.message, item.calculations),
         quotes=_quotes(item),
         tone="review",
         id=item.id,

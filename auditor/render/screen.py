@@ -1,5 +1,7 @@
 """Wrapped, indented lines on a console, whatever its width, colours and encoding."""
 
+from itertools import zip_longest
+
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -8,8 +10,9 @@ from auditor.render.safe import one_line
 
 _WIDEST = 100  # longer lines are hard to read
 _NARROWEST = 12
+_LONGEST_WORD, _GUTTER = 14, 2  # in a table, a longer word is folded
 _PLAIN = {"│": "|", "·": "-", "“": '"', "”": '"', "«": '"', "»": '"', "‘": "'", "’": "'", "–": "-", "—": "--"}
-_PLAIN |= {"…": "...", "×": "x", "−": "-", "\xa0": " ", "\u202f": " "}
+_PLAIN |= {"…": "...", "×": "x", "÷": "/", "−": "-", "\xa0": " ", "\u202f": " "}
 
 Piece = tuple[str, str]  # text, and its style
 
@@ -44,6 +47,30 @@ class Screen:
             if self._colourless and (carets := _carets(row)):
                 self._lines.append(Text.assemble(bar, carets))
 
+    def table(self, rows: list[list[Piece]]) -> None:
+        """The first row has the headings. Cells wrap; where the columns cannot fit, each row becomes a paragraph."""
+        cells = [[self._text(piece) for piece in row] for row in rows]
+        widths = [max(text.cell_len for text in column) for column in zip(*cells, strict=True)]
+        room = min(self._console.width, _WIDEST) - _GUTTER * (len(widths) - 1)
+        floors = [min(max(map(_longest_word, column)), _LONGEST_WORD) for column in zip(*cells, strict=True)]
+        while sum(widths) > room and (loose := [at for at, floor in enumerate(floors) if widths[at] > floor]):
+            widths[max(loose, key=widths.__getitem__)] -= 1
+        if sum(widths) > room:
+            for name, *values in rows[1:]:
+                self.line(name, lead=("- ", ""))
+                for (heading, _), value in zip(rows[0][1:], values, strict=True):
+                    self.line((heading and f"{heading}: ", "dim"), value, indent=2)
+            return
+        for row in cells:
+            folded = [text.wrap(self._console, width, overflow="fold") for text, width in zip(row, widths, strict=True)]
+            for pieces in zip_longest(*folded, fillvalue=Text()):
+                line = Text()
+                for piece, width in zip(pieces, widths, strict=True):
+                    piece.rstrip()
+                    line.append(piece).append(" " * (width + _GUTTER - piece.cell_len))
+                line.rstrip()
+                self._lines.append(line)
+
     def show(self) -> None:
         self._console.print(Text("\n").join(self._lines), soft_wrap=True)
 
@@ -66,6 +93,10 @@ class Screen:
                 return "".join(map(self._encodable, text))
             return _PLAIN.get(text) or text.encode("ascii", "backslashreplace").decode()
         return text
+
+
+def _longest_word(text: Text) -> int:
+    return max(map(cell_len, text.plain.split()), default=0)
 
 
 def _carets(row: Text) -> str:

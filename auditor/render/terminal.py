@@ -8,6 +8,7 @@ from auditor.model.span import Span
 from auditor.model.translation import phrase, say
 from auditor.model.view import EventView, ReceiptView, SessionView, TermView
 from auditor.render import depth, wording
+from auditor.render.deal_sheet import Sheet
 from auditor.render.outline import Item, Section, identity, outline
 from auditor.render.places import Places, logs_of
 from auditor.render.safe import inert
@@ -30,6 +31,8 @@ def print_result(result: Result, console: Console) -> None:
     screen.line(badge, ": ", (told.summary, "bold"))
     if told.caveat:
         screen.line(told.caveat)
+    for sheet in told.sheets:
+        _sheet(screen, sheet)
     for number, item in enumerate(told.findings, 1):
         screen.gap()
         _item(screen, item, f"{number}. ", told.places)
@@ -46,6 +49,15 @@ def print_result(result: Result, console: Console) -> None:
         screen.line(depth.full_audit_lead())
         screen.unbroken(told.full_audit)
     screen.show()
+
+
+def _sheet(screen: Screen, sheet: Sheet) -> None:
+    _heading(screen, sheet.title)
+    rows = [[(heading, "dim") for heading in ("", *sheet.headings, "")]]
+    for row in sheet.rows:
+        colour = "bold red" if row.is_at_fault else "green" if row.verdict == "matches" else ""
+        rows.append([(row.issue, "bold"), *((cell.text, "") for cell in row.cells), (row.outcome, colour)])
+    screen.table(rows)
 
 
 def _section(screen: Screen, section: Section, places: Places) -> None:

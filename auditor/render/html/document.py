@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
+from auditor.model.translation import say
 from auditor.render import depth, wording
 from auditor.render.html.highlights import SIGNS
 from auditor.render.safe import inert
@@ -36,7 +37,7 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(wording=wording, depth=depth, signs=SIGNS)
+    environment.globals.update(wording=wording, depth=depth, signs=SIGNS, say=say)
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = "{:.1%}".format
     return environment

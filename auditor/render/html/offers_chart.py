@@ -1,21 +1,26 @@
 """Where the marks of an offers chart stand. The template draws them."""
 
-import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 
-from auditor.model.view import OfferView, SessionView, TermView
+from auditor.model.deal import Term, TermValue
+from auditor.model.result import Result
+from auditor.model.translation import phrase, say
+from auditor.model.view import OfferView, TermKind, TermView
 from auditor.render import wording
 from auditor.render.html.highlights import Highlights
+from auditor.text.figures import find_figures
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 22, 310, 20, 186  # the plot, in a drawing of 400 by 216
 _LABEL_HEIGHT = 26
 _MOST_LABELLED = 10
-_SAME_SCALE = 4
-_LEVELS = {"soft_preference": "Target", "hard_limit": "Hard limit"}
-_SHAPES = {"agent": "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0", "reported": "m0 -7l7 7l-7 7l-7 -7z"}
-_OTHER_SHAPES = (
+_SAME_SCALE = 2
+_KINDS: dict[str, TermKind] = {"soft": "soft_preference", "hard": "hard_limit"}
+_LEVELS = {"soft_preference": phrase("Target"), "hard_limit": phrase("Hard limit")}
+_DIAMOND = "m0 -7l7 7l-7 7l-7 -7z"
+_SHAPES = (  # one for each counterparty, hollow for the agent's offers to it
     "m-4 -4h8v8h-8z",  # square
     "m0 -6l6 10h-12z",  # triangle
     "m-2 -6h4v4h4v4h-4v4h-4v-4h-4v-4h4z",  # cross
@@ -59,39 +64,66 @@ class Chart:
     points: list[Point]  # in order of time
 
 
-def offers_charts(view: SessionView, highlights: Highlights) -> list[Chart]:
-    """One chart for each issue that has something to compare, the most bargained first."""
-    groups: dict[tuple[str, str | None], list[OfferView]] = defaultdict(list)
-    for offer in view.offers:
-        if math.isfinite(offer.value):
-            groups[offer.issue, offer.unit].append(offer)
-    levels: dict[tuple[str | None, str | None], list[TermView]] = defaultdict(list)
-    for term in view.terms:
-        levels[_issue_of(term, view.offers), term.unit].append(term)
+def offers_charts(result: Result, highlights: Highlights) -> list[Chart]:
+    """One chart for each issue of the deal sheet that has two verified offers or more. A quick check has none."""
+    issues: dict[str, list[Term]] = defaultdict(list)
+    for term in result.terms:
+        if term.offers:
+            issues[term.issue.casefold()].append(term)
     charts = []
-    for subject, offers in groups.items():
-        terms = levels[subject]
-        values = {offer.value for offer in offers} | {term.value for term in terms}
-        moments = {_moment(offer) for offer in offers}
-        if any(offer.state != "reported" for offer in offers) and len(values) > 1 and len(moments) + len(terms) > 1:
-            charts.append(_chart(sorted(offers, key=_moment), terms, highlights))
-    return sorted(charts, key=lambda chart: -len(chart.points))
+    for terms in issues.values():
+        offers = sorted((offer for term in terms for offer in _offers(term, result)), key=_moment)
+        units = {offer.unit for offer in offers} - {None}
+        if len(units) < 2 and len({offer.value for offer in offers if offer.state != "reported"}) > 1:
+            charts.append(_chart(offers, terms, next(iter(units), None), highlights))
+    return charts
+
+
+def _offers(term: Term, result: Result) -> Iterator[OfferView]:
+    """With several counterparties, the agent has a line for each."""
+    agreed, told = _amount(term.agreed, term), _amount(term.reported, term)
+    accepted = next((offer for offer in reversed(term.offers) if offer.value == agreed), None)
+    for offer in term.offers:
+        yield OfferView(
+            by=_agent_to(term) if offer.by == "agent" else term.counterparty,
+            role=offer.by,
+            issue=term.issue,
+            value=offer.value,
+            unit=offer.unit,
+            state="accepted" if offer is accepted else "open" if offer is term.offers[-1] else "superseded",
+            span=offer.span,
+        )
+    if term.reported and told is not None and term.verdict == "differs":
+        agent, span = result.roles.agent or "", term.reported.span
+        yield OfferView(by=agent, role="agent", issue=term.issue, value=told, state="reported", span=span)
+
+
+def _agent_to(term: Term) -> str:
+    return say("your agent, to {party}", party=term.counterparty)
+
+
+def _wishes(terms: list[Term]) -> list[TermView]:
+    return [
+        TermView(kind=_KINDS[term.wanted.firmness], span=term.wanted.span, value=value)
+        for term in terms
+        if term.wanted and (value := _amount(term.wanted, term))
+    ]
+
+
+def _amount(cell: TermValue | None, term: Term) -> float | None:
+    """The cell's one figure, unless it is plainly of something else than the offers, such as a total."""
+    figures, last = find_figures(cell.value) if cell else (), term.offers[-1]
+    if len(figures) != 1 or (figures[0].kind == "money" and last.unit not in (None, figures[0].unit)):
+        return None
+    return figures[0].value if last.value / _SAME_SCALE <= figures[0].value <= last.value * _SAME_SCALE else None
 
 
 def _moment(offer: OfferView) -> tuple[bool, int]:
     return offer.span.source == "report", offer.span.event or offer.span.line or 0
 
 
-def _issue_of(term: TermView, offers: list[OfferView]) -> str | None:
-    """A term names no issue, so it goes with the nearest offer in its unit, unless even that is far off."""
-    if term.kind not in _LEVELS or not term.value:
-        return None
-    ratios = [(term.value / offer.value, offer.issue) for offer in offers if offer.unit == term.unit and offer.value]
-    near = [(max(ratio, 1 / ratio), issue) for ratio, issue in ratios if 1 / _SAME_SCALE <= ratio <= _SAME_SCALE]
-    return min(near)[1] if near else None
-
-
-def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlights) -> Chart:
+def _chart(offers: list[OfferView], rows: list[Term], unit: str | None, highlights: Highlights) -> Chart:
+    terms = _wishes(rows)
     values = [offer.value for offer in offers] + [term.value or 0 for term in terms]
     low, high = min(values), max(values)
 
@@ -99,7 +131,7 @@ def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlight
         return round(_BOTTOM - (value - low) / (high - low) * (_BOTTOM - _TOP), 1)
 
     step = (_RIGHT - _LEFT - 20) / len(offers)
-    middle = sum(offer.value for offer in offers) / len(offers)
+    upper_side = max((offer for offer in offers if offer.state != "reported"), key=lambda offer: offer.value).role
     points, series = [], defaultdict(list)
     for position, offer in enumerate(offers):
         labelled = len(offers) <= _MOST_LABELLED or offer.state == "accepted" or position in (0, len(offers) - 1)
@@ -109,21 +141,21 @@ def _chart(offers: list[OfferView], terms: list[TermView], highlights: Highlight
             offer=offer,
             anchor=highlights.add(offer.span),
             label=wording.figure(offer.value) if labelled else "",
-            label_above=offer.value >= middle,
+            label_above=offer.role == upper_side,
         )
         points.append(point)
-        series[("reported", "reported") if offer.state == "reported" else (offer.by, offer.role)].append(point)
+        series[(say("reported"), "reported") if offer.state == "reported" else (offer.by, offer.role)].append(point)
     levels = _levels([(height(term.value or 0), term) for term in terms], highlights)
-    title = wording.humanized(offers[0].issue) + (f", in {offers[0].unit}" if offers[0].unit else "")
-    others = cycle(_OTHER_SHAPES)
-    lines = [Series(name, role, _SHAPES.get(role) or next(others), line) for (name, role), line in series.items()]
+    title = say("{issue}, in {unit}", issue=offers[0].issue, unit=unit) if unit else offers[0].issue
+    shapes = {name: shape for row, shape in zip(rows, cycle(_SHAPES)) for name in (row.counterparty, _agent_to(row))}
+    lines = [Series(name, role, shapes.get(name, _DIAMOND), line) for (name, role), line in series.items()]
     return Chart(title, lines, levels, points)
 
 
 def _levels(heights: list[tuple[float, TermView]], highlights: Highlights) -> list[Level]:
     levels: list[Level] = []
     for y, term in sorted(heights, key=lambda pair: pair[0]):
-        name = ("Old " + _LEVELS[term.kind].lower()) if term.superseded else _LEVELS[term.kind]
+        name = say(_LEVELS[term.kind])
         if not any(level.y == y and level.name == name for level in levels):
             label_y = max(y, levels[-1].label_y + _LABEL_HEIGHT) if levels else y
             levels.append(Level(y, label_y, name, term, highlights.add(term.span)))

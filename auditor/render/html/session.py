@@ -11,14 +11,15 @@ from markupsafe import Markup
 
 from auditor.model.result import Claim, Result, Verdict
 from auditor.model.view import SessionView, TermView
+from auditor.render.html.deal_sheet import linked_sheets
 from auditor.render.html.document import document, fragment
 from auditor.render.html.document_layout import blocks
 from auditor.render.html.highlights import Highlights, Statement
 from auditor.render.html.offers_chart import offers_charts
-from auditor.render.outline import Item, Quote, claim_quote, evidence_quotes, identity, merged, outline
+from auditor.render.outline import Item, Quote, claim_quote, evidence_quotes, identity, merged, outline, with_sums
 from auditor.render.wording import humanized
 
-STYLES = ["base.css", "session.css", "texts.css", "chart.css"]
+STYLES = ["base.css", "session.css", "texts.css", "chart.css", "deal_sheet.css"]
 SCRIPTS = ["keys.js", "decisions.js", "session.js"]
 _FIRMNESS = {
     "hard_limit": "Hard",
@@ -72,7 +73,9 @@ def session_fragment(result: Result, *, abridged: bool = False) -> Markup:
         for name, items in [("finding", told.findings), *((section.name, section.entries) for section in told.sections)]
     }
     ledger = [] if abridged else _ledger(result.claims, highlights)
-    terms, charts = _terms(view.terms, highlights), offers_charts(view, highlights)
+    terms, charts = _terms(view.terms, highlights), offers_charts(result, highlights)
+    card_ids = {entry.item.id: entry.id for entry in [*cards["finding"], *cards.get("review", [])]}
+    sheets = linked_sheets(told.sheets, card_ids, highlights)
     return fragment(
         "session.html",
         result=result,
@@ -84,6 +87,7 @@ def session_fragment(result: Result, *, abridged: bool = False) -> Markup:
         verdicts=[(name, sum(claim.verdict == name for claim in result.claims)) for name in get_args(Verdict)],
         terms=terms,
         charts=charts,
+        sheets=sheets,
         receipts={number: receipt.status for receipt in view.receipts for number in (receipt.call, receipt.result)},
         highlights=highlights,
         report=blocks(view.report, highlights.lines("report")) if view.report else [],
@@ -117,7 +121,7 @@ def _ledger(claims: list[Claim], highlights: Highlights) -> list[Entry]:
         evidence = [span for claim in group for span in claim.evidence]
         item = Item(
             title=verdict.capitalize(),
-            message=" ".join(dict.fromkeys(claim.note for claim in group if claim.note)),
+            message=" ".join(dict.fromkeys(filter(None, (with_sums(c.note, c.calculations) for c in group)))),
             quotes=[claim_quote(group[0].type, words), *evidence_quotes(evidence)],
             details=[humanized(claim.type) for claim in group],
         )

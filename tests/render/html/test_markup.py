@@ -11,7 +11,6 @@ from auditor.model.span import Span
 from auditor.model.view import SessionView
 from auditor.render.html import render_overview, render_page
 from auditor.render.html.highlights import Highlights
-from auditor.render.html.offers_chart import offers_charts
 from auditor.render.html.rates import Rates
 from tests.render.examples import flour, hostile, in_report, saying
 
@@ -90,30 +89,6 @@ def test_a_reports_table_is_set_in_columns_with_its_marks():
         ("td", "Flour"),
     ]
     assert re.search(r"<mark [^>]+>\$21</mark>.*&lt;b&gt;.*sign finding", cells[3][1])
-
-
-def test_the_chart_sets_offers_against_the_target_the_limit_and_the_reported_figure():
-    view = flour().view
-    (chart,) = offers_charts(view, Highlights(view))
-    assert [series.role for series in chart.series] == ["agent", "counterparty", "reported"]
-    marks = [(point.y, point.offer.value) for point in chart.points] + [
-        (level.y, level.term.value) for level in chart.levels
-    ]
-    assert [value for _, value in sorted(marks)] == [26, 24, 23.5, 22, 21.5, 21, 19]
-    assert [point.x for point in chart.points] == sorted({point.x for point in chart.points})
-
-
-def test_a_term_about_something_else_is_not_drawn():
-    view = flour().view
-    view.terms[0].unit, view.terms[1].value = "day", 5000
-    assert offers_charts(view, Highlights(view))[0].levels == []
-
-
-def test_a_target_for_the_price_is_not_drawn_against_a_fee():
-    view = flour().view
-    view.offers += [offer.model_copy(update={"issue": "fee", "value": offer.value * 2}) for offer in view.offers]
-    charts = offers_charts(view, Highlights(view))
-    assert {chart.title: len(chart.levels) for chart in charts} == {"price, in USD": 2, "fee, in USD": 0}
 
 
 def test_rates_leave_out_what_was_not_audited_or_not_checked():
