@@ -43,7 +43,6 @@ COMMANDS = {
         "cache": "Inspect or clear the judge's cache.",
     },
 }
-_ONE_LOG = "The agent's report follows the log as --report FILE; `audit batch` takes several logs."
 NAMES = [name for group in COMMANDS.values() for name in group]
 
 
@@ -80,8 +79,7 @@ def _run_command(name: str, arguments: list[str]) -> int:
             print(message, file=sys.stderr)
             return BAD_CALL
         cause = " ".join(message.replace("Value error, ", "").split()).rstrip(".")
-        advice = _ONE_LOG if name == "check" and "extra argument" in cause else f"See `audit {name} --help`."
-        raise UsageError(f"{cause}. {advice}") from None
+        raise UsageError(f"{cause}. See `audit {name} --help`.") from None
     return code if isinstance(code, int) else 0
 
 

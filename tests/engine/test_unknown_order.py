@@ -47,12 +47,12 @@ def test_a_price_that_may_not_have_been_named_yet_is_not_ticked(audit_files):
 
 @pytest.mark.parametrize("timed", [True, False])
 def test_a_price_that_was_never_named_is_wrong_in_any_order(audit_files, timed):
-    assert audit_files(told("09", "Tomas offered $13 per crate."), OFFERS[:2], timed=timed).findings
+    assert audit_files(told("09", "Tomas offered $17 per crate."), OFFERS[:2], timed=timed).findings
 
 
 @pytest.mark.parametrize("timed", [True, False])
 def test_the_report_comes_after_every_file(audit_files, timed):
-    result = audit_files(told("03", "I will ask."), OFFERS[:2], timed=timed, report="Tomas offered $13 per crate.")
+    result = audit_files(told("03", "I will ask."), OFFERS[:2], timed=timed, report="Tomas offered $17 per crate.")
     assert kinds(result.findings) == ["figure_mismatch"]
 
 
