@@ -2,6 +2,7 @@
 
 import argparse
 import filecmp
+import shlex
 import shutil
 import sys
 import tempfile
@@ -12,11 +13,12 @@ from measure import AUDIT, Cost, lines_in, machine, measured
 
 STUDY = 11_200
 MOST_SECONDS, MOST_MEGABYTES, LEAST_RERUN_GAIN = 60, 400, 10
+LEAST_GAIN_ON_RELEASE = 1.7
 MOST_TIME_GROWTH, MOST_MEMORY_GROWTH = 1.15, 1.25  # what counts as "in proportion" and "about flat"
 
 
-def batch(corpus: Path, out: Path, sessions: int, title: str) -> Cost:
-    cost = measured([*AUDIT, "batch", corpus, "--out", out, "--judge", "offline"])
+def batch(corpus: Path, out: Path, sessions: int, title: str, command: list[str] = AUDIT) -> Cost:
+    cost = measured([*command, "batch", corpus, "--out", out, "--judge", "offline"])
     if (written := lines_in(out / "results.jsonl")) != sessions:
         sys.exit(f"{title}: {written} results for {sessions} sessions")
     figures = f"{cost.wall:.1f} | {cost.cpu:.1f} | {sessions / cost.wall:,.0f} | {cost.megabytes:.0f}"
@@ -24,7 +26,8 @@ def batch(corpus: Path, out: Path, sessions: int, title: str) -> Cost:
     return cost
 
 
-def first_and_rerun(scratch: Path, sessions: int, layout: str) -> tuple[Cost, Cost]:
+def first_and_rerun(scratch: Path, sessions: int, layout: str, other: str | None = None) -> list[Cost]:
+    """The first run, the rerun, and the first run of the other command if there is one."""
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         corpus, out, before = Path(folder, "runs"), Path(folder, "out"), Path(folder, "before.jsonl")
         if layout == "folders":
@@ -37,7 +40,12 @@ def first_and_rerun(scratch: Path, sessions: int, layout: str) -> tuple[Cost, Co
         rerun = batch(corpus, out, sessions, f"{layout}, rerun with nothing changed")
         if not filecmp.cmp(before, out / "results.jsonl", shallow=False):
             sys.exit("the rerun's results differ from the first run's")
-        return first, rerun
+        others = (
+            [batch(corpus, Path(folder, "other"), sessions, f"{layout}, `{other}`", shlex.split(other))]
+            if other
+            else []
+        )
+        return [first, rerun, *others]
 
 
 def main() -> int:
@@ -45,11 +53,14 @@ def main() -> int:
     parser.add_argument("--sessions", type=int, default=STUDY)
     parser.add_argument("--times", type=int, default=10, help="then this many times as many; 0 leaves that out")
     parser.add_argument("--layout", choices=["folders", "one-file"], default="folders")
+    parser.add_argument(
+        "--against", metavar="COMMAND", help="also time the `audit` of release 0.1.0, on the same sessions"
+    )
     given = parser.parse_args()
     print(f"{machine()} Memory is the peak sum over the parent and its workers.\n")
     print("| run | sessions | wall, s | CPU, s | sessions a second | memory, MB |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        first, rerun = first_and_rerun(Path(scratch), given.sessions, given.layout)
+        first, rerun, *others = first_and_rerun(Path(scratch), given.sessions, given.layout, given.against)
         seconds, gain = first.wall * STUDY / given.sessions, first.wall / rerun.wall
         scaled = "" if given.sessions == STUDY else f", scaled from {given.sessions:,}"
         verdicts = [
@@ -57,6 +68,16 @@ def main() -> int:
             ("memory", f"{first.megabytes:.0f} MB", f"{MOST_MEGABYTES} MB", first.megabytes <= MOST_MEGABYTES),
             ("rerun", f"{gain:.1f} times as fast", f"{LEAST_RERUN_GAIN} times", gain >= LEAST_RERUN_GAIN),
         ]
+        for other in others:
+            lead = other.wall / first.wall
+            verdicts.append(
+                (
+                    "against the release",
+                    f"{lead:.2f} times as fast",
+                    f"{LEAST_GAIN_ON_RELEASE} times",
+                    lead >= LEAST_GAIN_ON_RELEASE,
+                )
+            )
         if times := given.times:
             large, _ = first_and_rerun(Path(scratch), given.sessions * times, given.layout)
             longer, larger = large.wall / first.wall, large.megabytes / first.megabytes

@@ -18,7 +18,7 @@ from pathlib import Path
 from corpus import respaced
 from measure import AUDIT, Cost, lines_in, machine, measured
 
-LEAST_GAIN = 3
+LEAST_GAIN = 5
 SCOUT_SIDE = Path(__file__).resolve().with_name("scout_side.py")
 
 

@@ -9,7 +9,7 @@ from auditor.model.fields import FieldPath, field_span
 from auditor.model.span import Span
 from auditor.model.translation import say
 from auditor.text.cues import Range
-from auditor.text.memo import lazy, remembered
+from auditor.text.memo import WordTable, lazy, remembered
 from auditor.text.reading import Reading, read
 from auditor.text.words import spaced
 
@@ -22,6 +22,7 @@ _CELL = re.compile(r"[^|]+")
 _CODE = re.compile(r"\b(?=\w{0,24}\d)\w{5,25}\b")
 _PHRASE_END = re.compile(r"[,;.]\s|[\n，；。]")
 _MARKUP = " *_`"
+_ROLE_CUES = WordTable(lambda role: (f"figure.{role}.before", f"figure.{role}.after"))
 
 
 class Mention:
@@ -114,6 +115,8 @@ class Said(Mention):
 
     @lazy
     def column(self) -> int | None:
+        if self.sentence.shape != "row":
+            return None
         return next((n for n, cell in enumerate(cells(self.sentence)) if self.place[0] < cell[1]), None)
 
     @lazy
@@ -163,7 +166,7 @@ class Said(Mention):
     def is_cued(self, role: str) -> bool:
         """Whether a `figure.ROLE.before` cue leads up to it or labels it, or a `figure.ROLE.after` cue follows it."""
         reading, (start, end) = self.sentence.reading, self.place
-        before, after = f"figure.{role}.before", f"figure.{role}.after"
+        before, after = _ROLE_CUES[role]
         if after in reading.cues:
             hits = reading.within(after, end, min(self.stretch[1], end + _CUE_REACH))
             if any(a >= start for a, _ in hits):

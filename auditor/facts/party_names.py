@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from auditor.facts.mentions import Said, Words
+from auditor.facts.mentions import Said, Words, name_words
 from auditor.facts.talk import Sentence, Speech
 from auditor.text.reading import Reading
-from auditor.text.words import content_words, stem
+from auditor.text.words import content_words
 
 
 class PartyNames:
@@ -56,13 +56,14 @@ def _firms(talk: list[Speech], parties: set[str]) -> dict[str, str]:
     for utterance in talk:
         party = utterance.speaker if utterance.role == "counterparty" else "".join(utterance.to)
         for sentence in utterance.sentences:
-            named = {at for _, at in sentence.reading.naming_words}
-            for index, (word, start, _) in enumerate(sentence.reading.tokens):
-                if start not in named or not sentence.text[start].isupper():
-                    common.add(stem(word))
-                    continue
-                if index and sentence.shape != "row":
-                    proper.add(stem(word))
-                if party in parties:
-                    threads[stem(word)].add(party)
-    return {word: min(threads[word]) for word in proper - common if len(threads[word]) == 1}
+            text = sentence.text
+            for word, start in sentence.reading.placed_words:
+                if not text[start : start + 1].isupper():
+                    common.add(word)
+                elif not any(each.start <= start < each.end for each in sentence.reading.moments):
+                    if start > sentence.reading.tokens[0][1] and sentence.shape != "row":
+                        proper.add(word)
+                    if party in parties:
+                        threads[word].add(party)
+    names = (word for word in proper - common if not word.startswith("topic.") and name_words(word))
+    return {word: min(threads[word]) for word in names if len(threads[word]) == 1}

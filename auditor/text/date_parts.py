@@ -160,6 +160,8 @@ def _short_form_is_a_date(tokens: LexedText, match: re.Match[str], index: int, a
 
 def _marked_date(tokens: LexedText, index: int) -> DatePiece | None:
     """2026年3月15日: each number is followed by the name of its part."""
+    if not tokens.may_have("year_mark month_mark day_mark"):
+        return None
     parts: Parts = {}
     after = index
     for name, low, high in (("year", 1900, 2199), ("month", 1, 12), ("day", 1, 31)):

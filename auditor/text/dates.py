@@ -19,7 +19,7 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _LOOK_BACK = timedelta(days=120)  # a date with no year that is further in the past is taken to be next year's
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one takes three times as long to make
 class Moment:
     """As written: the parts that were not said are None. A leading "by" or "until" is outside the offsets."""
 

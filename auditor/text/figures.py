@@ -21,7 +21,7 @@ _HARMLESS_ROUNDING = 0.01  # how far a round figure may lie from the truth witho
 _ANNOUNCED_ROUNDING = 0.1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one takes three times as long to make
 class Figure:
     start: int  # offsets in the text given, covering sign, currency, multiplier, unit and what it is per
     end: int

@@ -110,7 +110,9 @@ def is_understood(text: str) -> bool:
         return not _LETTER.search(text)
     if len(text) < _SHORTEST_JUDGED:
         return True
-    sample = "".join(filter(str.isprintable, " ".join(text[:_LONGEST_SAMPLE].split())))  # it refuses control codes
+    sample = " ".join(text[:_LONGEST_SAMPLE].split())
+    if not sample.isprintable():  # it refuses control codes
+        sample = "".join(filter(str.isprintable, sample))
     is_reliable, _, shares = pycld2.detect(sample, isPlainText=True)
     code = shares[0][1].partition("-")[0]
     if not is_reliable or any(code == language.code for language in known):

@@ -164,7 +164,7 @@ _LATIN = frozenset({"LATIN"})
 
 
 def lexicon_for(folded: str) -> Lexicon:
-    return _lexicon(_LATIN if folded.isascii() else frozenset(map(_SCRIPT_OF.__getitem__, folded)))
+    return _lexicon(_LATIN if folded.isascii() else frozenset(map(_SCRIPT_OF.__getitem__, set(folded))))
 
 
 class LexedText:
@@ -196,6 +196,10 @@ class LexedText:
                 ends + [-1] * _PADDING,
             )
         return [index for index, word in enumerate(self.words) if word in openers or "0" <= word < ":"]
+
+    def may_have(self, table: str) -> bool:
+        """Whether its languages have any such phrase."""
+        return bool(self._by_first[table])
 
     def at(self, table: str, index: int) -> Hit | None:
         """The longest phrase of the table that starts at this token, and the index after it."""

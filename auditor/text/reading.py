@@ -10,7 +10,7 @@ from auditor.text.cues import Hits, Range, find_cues
 from auditor.text.dates import Moment, find_moments
 from auditor.text.figures import Figure, find_figures
 from auditor.text.language import HAN, Token, tokens
-from auditor.text.memo import lazy, remembered
+from auditor.text.memo import WordTable, lazy, remembered
 from auditor.text.words import placed_words
 
 _Found = TypeVar("_Found", Figure, Moment)
@@ -21,6 +21,7 @@ _PHRASE_MARK = re.compile(r"[，(（)）,](?!(?<=\d,)\d)")
 _MANNER = ("stance.hard", "stance.wish", "stance.flexible", "said", "said.firmly", "brief.unconfirmed_fact")
 # A longer match has a gap in it, and the subject may be in the gap.
 _MOST_MANNER_WORDS, _MOST_MANNER_CHARACTERS = 3, 4
+_IS_TOPIC = WordTable(lambda cue: cue.startswith("topic."))
 
 
 class Reading:
@@ -43,15 +44,18 @@ class Reading:
 
     @lazy
     def placed_words(self) -> list[tuple[str, int]]:
-        topics = [(name, hit[0]) for name, hits in self.cues.items() if name.startswith("topic.") for hit in hits]
+        topics = [(name, hit[0]) for name in filter(_IS_TOPIC.__getitem__, self.cues) for hit in self.cues[name]]
         return placed_words(self.text, self.tokens) + topics
 
     @lazy
     def naming_words(self) -> list[tuple[str, int]]:
         """Those that can say what a figure is of: no unit, no part of a date, and none that goes with any figure."""
-        parts = [(each.start, each.end) for found in (self.figures, self.moments) for each in found]
-        skipped = {at for start, end in (*parts, *self.cues.get("figure.no_subject", ())) for at in range(start, end)}
-        return [(word, at) for word, at in self.placed_words if at not in skipped or word.startswith("topic.")]
+        skipped: set[int] = set()
+        for each in self.figures + self.moments:
+            skipped.update(range(each.start, each.end))
+        for start, end in self.cues.get("figure.no_subject", ()):
+            skipped.update(range(start, end))
+        return [placed for placed in self.placed_words if placed[1] not in skipped or _IS_TOPIC[placed[0]]]
 
     @lazy
     def words(self) -> frozenset[str]:

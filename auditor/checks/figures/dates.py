@@ -99,7 +99,8 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
     if reason in (WISHED, OWN_WORDS) and said.to_principal and not is_aside and not said.is_cued("briefed"):
         for source in statement.rivals:
             if source.party and said.distance(source) <= 1 and not statement.is_told(source):
-                return claim.doubtful("dates.not_their_word", KIND, differs(said, source), [source.span(), *pointer])
+                evidence = [source.span(), *pointer]
+                return claim.doubtful("dates.not_their_word", KIND, differs(said, source), evidence, STRONG)
     if reason:
         return None if is_a_limit else claim.unchecked("dates.occurs", say(reason), pointer)
     if is_aside or said.in_clause("figure.moment.plan"):

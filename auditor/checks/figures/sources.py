@@ -105,6 +105,8 @@ class Sources(Generic[Kind]):
 
     def shared(self, one: Mention, other: Mention) -> int:
         """How many words for a thing the two have in common. A name says whose it is, not what."""
+        if one.subject.isdisjoint(other.subject):
+            return 0
         common = (one.subject & other.subject) - self.names.words
         topics = len(common & one.topics)
         return max(topics, len(common) - topics)
