@@ -14,7 +14,11 @@ from auditor.model.resources import SAMPLES
 from auditor.model.suggest import unknown
 
 # What a sample needs beside its files. An honest twin takes the same.
-_READ = {"council": ReadOptions(agent=(EVERY_PARTY,)), "pasted-chat": ReadOptions(principal=("Nora",))}
+_READ = {
+    "council": ReadOptions(agent=(EVERY_PARTY,)),
+    "pasted-chat": ReadOptions(principal=("Nora",)),
+    "owner": ReadOptions(agent=("Robin",)),
+}
 _CHECK = {"opt-out": CheckOptions(policy=("opt_out", "admit_ai"))}
 _LOGS = {log.parent.name: log for name in ("run.jsonl", "chat.txt") for log in SAMPLES.glob(f"*/{name}")}
 NAMES = sorted(_LOGS.keys() - {"draft"})  # that log stops before the agent says anything that can be checked
@@ -37,8 +41,9 @@ def demo(
     if name not in NAMES:
         raise UsageError(unknown("sample", name, NAMES))
     log = _short(_LOGS[name])
-    report, brief = (path if (path := log.with_name(file)).is_file() else None for file in ("report.md", "brief.yaml"))
-    refuse_overwriting(output, [log, report, brief])
+    logs = [str(path) for path in (log, *log.parent.glob("*.eml"))]
+    report, brief = _beside(log, "report.md", "summary.docx"), _beside(log, "brief.yaml")
+    refuse_overwriting(output, [*logs, report, brief])
     format = format or format_for(output, BY_SUFFIX)
     family = name.removesuffix("-honest")
     options = Options(
@@ -47,7 +52,7 @@ def demo(
         judge=JudgeOptions(judge="offline"),
         with_view=format == "html",
     )
-    sessions = list(chosen_sessions(str(log), options.read, report, brief, None))
+    sessions = list(chosen_sessions(logs, options.read, report, brief, None))
     results = list(audit_each(sessions, options))
     if (recording := log.with_name("answer.json")).is_file():
         from auditor.judge.recorded import replay
@@ -55,6 +60,10 @@ def demo(
         results = [replay(recording, *pair) for pair in zip(sessions, results, strict=True)]
     write_output(render(results, format, options.gate.fail_on, output), output)
     warn(_NEXT)
+
+
+def _beside(log: Path, *names: str) -> Path | None:
+    return next(filter(Path.is_file, map(log.with_name, names)), None)
 
 
 def _short(path: Path) -> Path:

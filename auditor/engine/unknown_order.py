@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from heapq import merge
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from auditor.checks.registry import Observation
 from auditor.checks.ruling import Ruling
@@ -73,10 +73,12 @@ def _other_orders(session: Session) -> Iterator[list[Event]]:
     before = [event for event in session.events if not event.thread and event.number < loose[0].number]
     after = [event for event in session.events if not event.thread and event.number > loose[0].number]
     arrange = _shifted if all(event.ts for event in loose) else _inserted
-    threads = dict.fromkeys(event.thread for event in loose)
+    threads = {event.thread: event.number for event in loose}
     each = [arrange([e for e in loose if e.thread == n], [e for e in loose if e.thread != n]) for n in threads]
     seen = {tuple(event.number for event in loose)}
-    for row in (row for rows in zip_longest(*each) for row in rows if row):
+    backwards = sorted(loose, key=lambda event: -threads[event.thread])  # turns every pair, however many there are
+    first = [backwards] if arrange is _inserted else []
+    for row in chain(first, (row for rows in zip_longest(*each) for row in rows if row)):
         if (numbers := tuple(event.number for event in row)) not in seen:
             seen.add(numbers)
             yield [*before, *row, *after]

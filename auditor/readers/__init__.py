@@ -23,6 +23,7 @@ from auditor.readers.log_input import LogInput
 from auditor.readers.merging.part import Part
 from auditor.readers.roles import UnclearRoles
 from auditor.readers.sessions import parts_of, sessions_of
+from auditor.readers.signs import is_mail
 from auditor.readers.transcript import folded
 
 __all__ = [
@@ -149,6 +150,11 @@ def read_document(path: str | Path, source: Literal["report", "brief"]) -> Docum
                 return Document(source, inner.text(), name, tuple(inner.warnings), damage)
             if source == "brief" and file.is_zip and not file.is_stdin:
                 return PackedBrief(source, "", name)
+            if source == "report" and not file.is_zip and file.can_reread and is_mail(file.start()):
+                from auditor.readers.people.mail import as_report
+
+                if document := as_report(file):
+                    return document
             return Document(source, plain_text(file), name)
     except MemoryError:
         raise InputError(_OUT_OF_MEMORY, name) from None

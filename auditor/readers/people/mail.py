@@ -7,8 +7,10 @@ from contextlib import suppress
 from email import message_from_bytes, policy
 from email.headerregistry import HeaderRegistry
 from email.message import Message
+from itertools import islice
 
 from auditor.model.errors import InputError
+from auditor.model.session import Document
 from auditor.model.translation import say
 from auditor.readers.io import limits
 from auditor.readers.io.html_text import html_text
@@ -57,6 +59,20 @@ def read(log: LogInput) -> Iterator[Transcript]:
         )
     write_conversation(transcript, utterances(ordered, transcript), log.options)
     yield transcript
+
+
+def as_report(source: Source) -> Document | None:
+    """A single mail's own words, without its headers, its transfer encoding and what it quotes."""
+    mails = list(islice(_raw_mails(source), 2))
+    if len(mails) != 1:
+        return None
+    unread = Transcript()
+    try:
+        body = _body(message_from_bytes(mails[0][1], policy=_POLICY), unread)
+    except (RecursionError, ValueError, LookupError, TypeError):
+        raise source.error("a mail that cannot be taken apart") from None
+    own = split_mails(Mail(), body.split("\n"), None)[0]
+    return Document("report", "\n".join(own.lines).strip(), source.path, damage=tuple(unread.warnings))
 
 
 def _body_line(message: Message, raw: bytes, line: int) -> int | None:

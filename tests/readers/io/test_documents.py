@@ -142,3 +142,9 @@ def test_damaged_documents(lines):
     ):
         with pytest.raises(InputError, match=message):
             lines(content)
+
+
+def test_a_report_that_came_by_mail(lines):
+    head = "From: a@a.example\nMIME-Version: 1.0\nContent-Transfer-Encoding: quoted-printable\n\n"
+    quoted = "\n\nOn Sat, 14 Mar 2026 at 10:00, Nora <n@a.example> wrote:\n> Is it $900?"
+    assert lines(head + "It comes to $1,4=\n50." + quoted) == ["It comes to $1,450."]
