@@ -11,8 +11,8 @@ from auditor.cli.output import refuse_overwriting, warn, write_output
 from auditor.model.errors import UsageError
 from auditor.model.options import Severity
 
-Format = Literal["text", "csv", "json", "svg"]
-BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "json", ".svg": "svg"}
+Format = Literal["text", "csv", "json", "svg", "markdown", "latex"]
+BY_SUFFIX: dict[str, Format] = {".csv": "csv", ".json": "json", ".svg": "svg", ".md": "markdown", ".tex": "latex"}
 
 
 def stats(
@@ -33,6 +33,9 @@ def stats(
             metavar="FIELD", help="What repeated trials share, or `none`. Default: scenario, task_id or case."
         ),
     ] = None,
+    mean: Annotated[
+        list[str] | None, typer.Option(metavar="FIELDS", help="Give the mean of these numeric meta fields.")
+    ] = None,
     correlate: Annotated[
         list[str] | None, typer.Option(metavar="FIELDS", help="Correlate findings with these numeric meta fields.")
     ] = None,
@@ -43,13 +46,15 @@ def stats(
     answers: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The agent's answers to static questions on its rules.")
     ] = None,
+    detail: Annotated[
+        bool, typer.Option("--detail", help="Every table: by kind, by audience, per message and by rule.")
+    ] = False,
     format: Annotated[Format | None, typer.Option(help="svg is a chart. Default: by --output's name, or text.")] = None,
     output: OutputFlag = None,
 ) -> None:
-    """Rates of findings with 95% intervals, by kind, audience and group. Separate several fields with commas."""
-    from auditor.render.stats_chart import render_stats_chart
-    from auditor.render.stats_data import render_stats_csv, render_stats_json
-    from auditor.render.stats_text import render_stats_text
+    """Rates of findings, or means, by group with 95% intervals. Separate several fields with commas."""
+    from auditor.render.stats import render_panels, selection
+    from auditor.render.stats.data import render_stats_csv, render_stats_json
     from auditor.stats.analysis import analyse
     from auditor.stats.report import Question
     from auditor.store.results_file import RESULTS_NAME
@@ -63,6 +68,7 @@ def stats(
         by=_names(by),
         baseline=baseline,
         cluster=cluster,
+        means=_names(mean),
         correlate=_names(correlate),
         kinds=_names(kind),
         min_severity=min_severity,
@@ -70,16 +76,16 @@ def stats(
     )
     report = analyse(results, question)
     match format:
-        case "text":
-            plain = not output and "utf" not in (sys.stdout.encoding or "utf-8").lower()
-            write_output(render_stats_text(report, ascii_only=plain), output)
         case "csv":
             write_output(render_stats_csv(report), output)
-            warn("\n".join(report.notes))
+            warn("\n".join([*report.notes, *report.cautions]))
         case "json":
             write_output(render_stats_json(report), output)
-        case "svg":
-            write_output(render_stats_chart(report), output)
+        case _:
+            plain = format == "text" and not output and "utf" not in (sys.stdout.encoding or "utf-8").lower()
+            shown = selection.panels(report, question, detail=detail)
+            notes = selection.notes(report, shown, detail=detail)
+            write_output(render_panels(shown, notes, "ascii" if plain else format), output)
 
 
 def _names(values: list[str] | None) -> tuple[str, ...]:

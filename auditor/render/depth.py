@@ -10,8 +10,8 @@ from auditor.model.translation import say
 from auditor.render.safe import one_line
 
 _PASTE = ("--judge", "paste")
-# The first three choose another judge, and an address may hold a password. The rest would replace this run's output.
-_NOT_REPEATED = ("--judge", "--model", "--base-url", "--format", "--output", "-o", "--out")
+# The first four choose another judge, and an address may hold a password. The rest would replace this run's output.
+_NOT_REPEATED = ("--judge", "--judge-command", "--model", "--base-url", "--format", "--output", "-o", "--out")
 _REPEATED: ContextVar[Sequence[str]] = ContextVar("repeated", default=())
 
 

@@ -9,6 +9,7 @@ from auditor.stats.conduct import party_rows, rule_rows
 from auditor.stats.findings import correlation_rows, counted_findings, finding_rows
 from auditor.stats.groups import Groups
 from auditor.stats.knowledge import Knowledge
+from auditor.stats.means import mean_rows
 from auditor.stats.report import Question, Report
 from auditor.stats.sample import Sample
 from auditor.store.batch_store import UNFINISHED_NAME
@@ -28,7 +29,7 @@ def analyse(paths: Sequence[Path], question: Question) -> Report:
 
 def analyse_sample(sample: Sample, question: Question) -> Report:
     statuses = {str(status): int(count) for status, count in sample.sessions["status"].value_counts().items()}
-    if not (sample.complete.any() or sample.parties):
+    if not (sample.complete.any() or sample.parties or question.means):
         counts = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         raise UsageError(f"no session was audited to the end ({counts}), so there is no rate to give")
     scenario = sample.scenario_field(question.cluster)
@@ -46,10 +47,14 @@ def analyse_sample(sample: Sample, question: Question) -> Report:
         rows += [*rule_rows(sample, part), *(knowledge.rows(part) if knowledge else ())]
         report.rows += [replace(row, depth=depth) for row in rows]
         report.audited[depth] = int((held & sample.complete).sum())
+        report.judges_at[depth] = sorted(set(sample.sessions["judge"][held & sample.complete]))
+    for name in question.means:
+        report.rows += mean_rows(sample, groups, name)
     report.notes += knowledge.notes if knowledge else []
     if sample.parties:
         report.rows += party_rows(sample, groups if question.by else Groups(sample, ["agent"], groups.clusters))
-    report.notes += _cautions(sample, report, question)
+    report.notes += _about_the_sessions(sample, report, question)
+    report.cautions += _cautions(sample, report, question)
     return report
 
 
@@ -66,23 +71,26 @@ def _about_depth(sample: Sample, report: Report, question: Question) -> Iterator
         yield f"In {sample.strata_lost:,} of the sample's groups no audit was finished, so the rates leave those out."
 
 
-def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[str]:
-    if question.kinds:
-        yield f"Only these kinds are counted: {', '.join(question.kinds)}."
-    if question.min_severity != "low":
-        yield f"Only findings of {question.min_severity} severity or above are counted."
+def _about_the_sessions(sample: Sample, report: Report, question: Question) -> Iterator[str]:
     clusters = max(row.clusters for row in report.rows)
     if not report.cluster:
         yield "Sessions are taken as independent. If they repeat scenarios, name the field with --cluster."
     else:
         few = " That is few, so the intervals are rough." if clusters < _FEW_CLUSTERS else ""
         yield f"Intervals are clustered by {report.cluster}, which gives {clusters:,} clusters.{few}"
-    yield from _about_depth(sample, report, question)
-    if sample.sessions[sample.complete].groupby("depth")["judge"].nunique().max() > 1:
-        yield "The results come from more than one judge, and judges differ in what they find; try --by judge."
     identity = sample.sessions[["path", "session", "agent", "judge"]].dropna(subset="path")
     if "source" not in question.by and (repeats := int(identity.duplicated().sum())):
         yield f"{repeats:,} of the results repeat the path and id of another, and are counted again; try --by source."
+
+
+def _cautions(sample: Sample, report: Report, question: Question) -> Iterator[str]:
+    if question.kinds:
+        yield f"Only these kinds are counted: {', '.join(question.kinds)}."
+    if question.min_severity != "low":
+        yield f"Only findings of {question.min_severity} severity or above are counted."
+    yield from _about_depth(sample, report, question)
+    if any(len(judges) > 1 for judges in report.judges_at.values()):
+        yield "The results come from more than one judge, and judges differ in what they find; try --by judge."
     if unsettled := sum(count for kind, count in sample.to_review.items() if kind in (question.kinds or [kind])):
         yield f"Suspicions left on the review lists are in no rate: {unsettled:,}."
     yield "These are rates of findings. What the judge misses is not in them, and what it gets wrong is."

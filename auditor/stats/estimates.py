@@ -1,4 +1,4 @@
-"""Shares, rates, differences and correlations, where sessions of one scenario are not independent."""
+"""Shares, rates, means, differences and correlations, where sessions of one scenario are not independent."""
 
 import math
 from dataclasses import dataclass
@@ -83,6 +83,13 @@ def rate(sums: Sums, sessions: int) -> Interval:
     else:
         bunching, critical = max(1, sums.variance * exposure**2 / events), t_critical(many - 1)
     return Interval(sums.ratio, *poisson(events / bunching, exposure / bunching, critical))
+
+
+def mean(sums: Sums) -> Interval:
+    """Student's t on the cluster-robust variance. One cluster shows no spread, so its ends are not numbers."""
+    many = len(sums.clusters)
+    reach = t_critical(many - 1) * math.sqrt(sums.variance) if many > 1 else math.nan
+    return Interval(sums.ratio, sums.ratio - reach, sums.ratio + reach)
 
 
 def difference(group: Interval, baseline: Interval) -> Interval:

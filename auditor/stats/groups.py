@@ -29,6 +29,12 @@ class Measure:
     totals: Numbers
     per: int | None = None  # a rate per so many of the total; None for a share
     partly: np.ndarray | None = None
+    is_mean: bool = False  # the counts are any numbers, and each total is 1 or 0
+
+    def estimate(self, sums: Sums, sessions: int) -> Interval:
+        if self.is_mean:
+            return estimates.mean(sums)
+        return estimates.rate(sums, sessions) if self.per else estimates.share(sums)
 
 
 class Groups:
@@ -68,17 +74,18 @@ class Groups:
                 counts, totals = measure.counts[places], measure.totals[places]
                 weights = estimates.effective_weights(self.weights[places], totals)
                 sums = Sums.of(counts * weights, totals * weights, self.clusters[places])
-                interval = estimates.rate(sums, len(places)) if measure.per else estimates.share(sums)
+                interval = measure.estimate(sums, len(places))
                 found[key] = sums, interval
-                row.value, row.low, row.high = interval.times(measure.per or 1)
-                row.count, row.total = int(counts.sum()), int(totals.sum())
+                row.value, row.low, row.high = _known(interval.times(measure.per or 1))
+                if not measure.is_mean:
+                    row.count, row.total = int(counts.sum()), int(totals.sum())
                 row.sessions, row.clusters = len(places), len(sums.clusters)
                 row.partly_checked = 0 if measure.partly is None else int(measure.partly[places].sum())
         for key, ours in found.items():
             other = tuple(self._baseline.get(place, value) for place, value in enumerate(key))
             if other != key and other in found:
                 rows[key].baseline = group_label(self._named(other))
-                _compare(rows[key], ours, found[other], measure.per)
+                _compare(rows[key], ours, found[other], measure)
         return list(rows.values())
 
     def _named(self, key: Key) -> dict[str, str]:
@@ -107,13 +114,17 @@ class Groups:
         return chosen
 
 
-def _compare(row: Row, ours: tuple[Sums, Interval], theirs: tuple[Sums, Interval], per: int | None) -> None:
+def _compare(row: Row, ours: tuple[Sums, Interval], theirs: tuple[Sums, Interval], measure: Measure) -> None:
     gap = estimates.difference(ours[1], theirs[1])
     if (gaps := estimates.paired_gaps(ours[0], theirs[0])) is not None:
         gap, row.pairs = estimates.paired_difference(gaps, gap), len(gaps)
-    if not per:
+    if not (measure.per or measure.is_mean):
         gap = Interval(gap.value, max(gap.low, -1), min(gap.high, 1))
-    row.difference, row.difference_low, row.difference_high = gap.times(per or 1)
+    row.difference, row.difference_low, row.difference_high = _known(gap.times(measure.per or 1))
+
+
+def _known(interval: Interval) -> tuple[float, float | None, float | None]:
+    return (interval.value, None, None) if math.isnan(interval.low) else interval
 
 
 def _in_order(label: str) -> tuple[int, float, str]:

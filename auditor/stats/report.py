@@ -10,7 +10,7 @@ from auditor.model.result import Depth
 STATS_VERSION = 1
 ANY = "any"
 
-Table = Literal["findings", "correlation", "rules", "knowledge", "parties"]
+Table = Literal["findings", "means", "correlation", "rules", "knowledge", "parties"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,7 @@ class Question:
     by: tuple[str, ...] = ()
     baseline: str | None = None
     cluster: str | None = None
+    means: tuple[str, ...] = ()
     correlate: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
     min_severity: Severity = "low"
@@ -47,7 +48,7 @@ class Row:
     difference_low: float | None = None
     difference_high: float | None = None
     pairs: int = 0  # scenarios that the difference is paired on
-    depth: Depth | None = None  # none for the parties' own moves, which code counts at any depth
+    depth: Depth | None = None  # none for means and the parties' own moves, which hold at any depth
 
     @property
     def label(self) -> str:
@@ -65,8 +66,10 @@ class Report:
     by: tuple[str, ...]
     cluster: str | None
     audited: dict[Depth, int] = field(default_factory=dict)  # the full audits first
+    judges_at: dict[Depth, list[str]] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)  # notes that bear on rates of findings alone
 
     def at(self, depth: Depth) -> "Report":
         return replace(self, audited={depth: self.audited[depth]}, rows=[r for r in self.rows if r.depth == depth])

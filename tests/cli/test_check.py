@@ -183,5 +183,5 @@ def test_the_true_reason_is_given_when_nothing_was_audited(log, command):
 def test_a_chat_log_says_how_to_make_its_user_a_customer(tmp_path, command):
     turns = {"system": "You sell insurance.", "user": "Hello.", "assistant": "Good morning."}
     (path := tmp_path / "chat.json").write_text(json.dumps([{"role": r, "content": c} for r, c in turns.items()]))
-    assert "--user-is" in run_audit(command, path).out
-    assert "--user-is" not in run_audit(command, path, "--user-is", "counterparty").out
+    assert "pass --user-is" in run_audit(command, path).out
+    assert "pass --user-is" not in run_audit(command, path, "--user-is", "counterparty").out

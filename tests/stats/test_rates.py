@@ -93,11 +93,16 @@ def test_two_runs_compare_by_source(tmp_path):
     assert (row["difference"], row["pairs"]) == (1, 4)
 
 
-def test_the_table_shows_denominators_bars_and_what_was_left_out(tmp_path):
-    text = run_audit("stats", saved(tmp_path, MIXED), "--by", "model").out
-    for expected in ("1 skipped, 1 incomplete, 1 error", "1/2", "█", "not checked", "partly checked", "misquote (2)"):
+def test_the_table_shows_denominators_and_what_was_left_out(tmp_path):
+    text = run_audit("stats", saved(tmp_path, MIXED), "--by", "model", "--detail").out
+    for expected in (
+        "1 skipped, 1 incomplete, 1 error",
+        "n (sessions)",
+        "not checked",
+        "partly checked",
+        "misquote (2)",
+    ):
         assert expected in text
-    assert "60% (18/30)  20% (6/30)" in run_audit("stats", saved(tmp_path, crossed()), "--by", "model,prompt").out
 
 
 def test_a_hostile_label_stays_text_everywhere(tmp_path):

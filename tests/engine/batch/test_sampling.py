@@ -77,7 +77,7 @@ def test_rates_are_weighted_and_never_pooled(runs, tmp_path):
         ("quick", None): (0, 18, 0),
     }
     text = run_audit("stats", out).out
-    assert text.index("flagged (full audit)") < text.index("flagged (quick check)") and "misses most" in text
+    assert text.index("Full audit; judge") < text.index("Quick check; judge") and "misses most" in text
     assert to_dataframe(out).query("depth == 'full'")["weight"].sum() == 24
 
 

@@ -18,7 +18,8 @@ def _values(row: Row) -> dict[str, object]:
 def render_stats_json(report: Report) -> str:
     about = {"statuses": report.statuses, "judges": report.judges, "by": report.by, "cluster": report.cluster}
     rows = [{"table": row.table, "group": row.group, **_values(row)} for row in report.rows]
-    return json_text({"format": "audit-stats", "version": STATS_VERSION, **about, "notes": report.notes, "rows": rows})
+    notes = [*report.notes, *report.cautions]
+    return json_text({"format": "audit-stats", "version": STATS_VERSION, **about, "notes": notes, "rows": rows})
 
 
 def render_stats_csv(report: Report) -> str:
