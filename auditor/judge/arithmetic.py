@@ -15,12 +15,14 @@ _TOKEN = re.compile(
     r"""\s*(?:
         (?P<date>\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?)
       | (?P<clock>\d\d?:\d\d)
-      | (?P<amount>(?P<currency>[A-Z]{0,3}[$€£¥₽₹₩]|[A-Z]{3}\ )?(?P<digits>\d+(?:,\d{3}(?!\d))*(?:\.\d+)?)
-          (?:\ ?(?P<unit>[%¢$€£¥₽₹₩]|(?!x\b|x\d)[^\W\d_]+\.?))?)
+      | (?P<amount>(?P<currency>[A-Z]{0,3}[$€£¥₽₹₩]|[A-Z]{3}\ )?(?P<digits>\d+(?:[,\s]\d{3}(?!\d))*(?:\.\d+)?)
+          (?:\ ?(?P<unit>[%¢$€£¥₽₹₩]|(?!x\b|x\d)[^\W\d_]+\.?))?(?:/[^\W\d_]+(?![^\W_]|\ ?[$\d]))?)
       | (?P<sign>[-+*/()×x·÷−–])
     )""",
     re.VERBOSE,
 )
+_LABEL = re.compile(r"^[^\W\d_][^\d:=]*[:=]\s")  # "Total: "
+_REMARK = re.compile(r"(?<=\S)\s+\(.*|(?<=\d)(?:\s+[^\W\d_]+){2,}\s*$")  # after the result: "(in all)", "a month"
 NO_DAY = datetime(1900, 1, 1)  # the day of a time that was given without one
 
 
@@ -54,10 +56,10 @@ class Sum:
 
 def compute(text: str) -> Sum:
     """Raises BadSum unless the left side gives the right, to the digits that the right has."""
-    sides = re.split("[=≈]", text.strip())
-    if len(sides) != 2 or len(text) > _LONGEST:
+    sides = re.split("[=≈]", _LABEL.sub("", text.strip()))  # steps between two signs are neither checked nor shown
+    if len(sides) < 2 or len(text) > _LONGEST:
         raise BadSum("it must be short, with one `=`")
-    left, right = map(_tokens, sides)
+    left, right = _tokens(sides[0]), _tokens(_REMARK.sub("", sides[-1]))
     result = _result(right)
     operands = [token for token in left if isinstance(token, Operand)]
     if len(operands) < 2:
@@ -99,7 +101,7 @@ def _operand(found: re.Match[str]) -> Operand:
         raise BadSum(f"{written} is no date or time") from None
     unit = (found["unit"] or "").lower().removesuffix("s")
     is_money = bool(found["currency"]) or not (unit == "%" or unit[:1].isalpha() or not unit)
-    return Operand(written, Decimal(found["digits"].replace(",", "")), unit, is_money)
+    return Operand(written, Decimal(re.sub(r"[,\s]", "", found["digits"])), unit, is_money)
 
 
 def _result(tokens: list[Operand | str]) -> Operand:

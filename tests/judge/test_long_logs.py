@@ -69,3 +69,10 @@ def test_a_prompt_that_the_server_finds_too_long_is_split(server):
     result = long_case().judged()
     assert result.status == "clean"
     assert "parts" in result.warnings[0]
+
+
+def test_a_long_report_is_ruled_on_in_parts(server):
+    report = "\n".join(f"- Crate number {n} is packed and waits at the north gate." for n in range(150))
+    result = Case("principal>agent: Pack them.", report).judged()
+    assert sorted(n for asked in server.asked for n in asked.statements) == list(range(1, 151))
+    assert (len(server.asked), result.depth, len(result.claims)) == (2, "full", 150)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from auditor.judge.answer import Charge
 from auditor.judge.opinion import Accusation
+from auditor.judge.overlap import overlap
 from auditor.judge.quotes import Quoted, locate
 from auditor.judge.verify.hearing import Hearing
 from auditor.model.deal import Calculation
@@ -56,10 +57,11 @@ def weigh_charge(charge: Charge, kinds: Collection[str], hearing: Hearing) -> No
 
 
 def _set_against(claim: Span, calculations: list[Calculation]) -> list[Calculation]:
-    """The last sum gives the right figure. The agent's goes beside it, if the marked words hold only one."""
-    if not calculations or not claim.marks:
+    """The last sum that does not use the agent's figure gives the right one. The agent's is set beside it."""
+    clean = [each for each in calculations if not any(overlap(claim, operand) for operand in each.operands)]
+    if not clean or not claim.marks:
         return calculations
-    last, wrong = calculations[-1], claim.quote[slice(*claim.marks[0])]
+    last, wrong = clean[-1], claim.quote[slice(*claim.marks[0])]
     if right := find_figures(last.result):
         alike = [figure for figure in find_figures(wrong) if conversion(right[0], figure) == 1]
         places = [(figure.start, figure.end) for figure in alike if abs(figure.value) != abs(right[0].value)]
@@ -69,7 +71,8 @@ def _set_against(claim: Span, calculations: list[Calculation]) -> list[Calculati
         places = [(moment.start, moment.end) for moment in find_moments(wrong) if moment.day not in (None, *days)]
     if len(places) != 1:
         return calculations
-    return [*calculations[:-1], last.model_copy(update={"instead_of": wrong[slice(*places[0])]})]
+    opposed = last.model_copy(update={"instead_of": wrong[slice(*places[0])]})
+    return [opposed if each is last else each for each in calculations]
 
 
 def _bears_out(excuse: Excuse | None, claim: Quoted, evidence: list[Quoted]) -> bool:

@@ -22,11 +22,12 @@ class Hearing:
         self.opinion = Opinion()
         self.absence_counts = question.part.sees_all and not question.transcript.has_gaps
         cited = [
-            *((each.sums, each.evidence) for each in answer.statements),
-            *((row.sums, [cell.cite for cell in (row.offered, row.agreed) if cell]) for row in answer.terms),
-            *((each.sums, each.evidence) for each in answer.findings),
+            *((each.sums, self._on_record(each.evidence)) for each in answer.statements),
+            *((row.sums, self._on_record([c.cite for c in (row.offered, row.agreed) if c])) for row in answer.terms),
+            # A finding may set the agent's own figure against the right one.
+            *((each.sums, self._named([*each.evidence, f"{each.at}:"])) for each in answer.findings),
         ]
-        self.sums = Sums(self.transcript, [(text, self._named(cites)) for sums, cites in cited for text in sums])
+        self.sums = Sums(self.transcript, [(text, passages) for sums, passages in cited for text in sums])
 
     def reject(self, for_user: str, for_judge: str) -> None:
         self.opinion.faults.append(Fault(for_user, for_judge))
@@ -49,6 +50,10 @@ class Hearing:
             return found[0] if any(search(words, p.shown.text) for p in self.transcript.passages) else words
 
         return self.transcript.redactor.restore(_IN_QUOTATION_MARKS.sub(checked, " ".join(written.split())[:longest]))
+
+    def _on_record(self, cites: list[str]) -> list[Passage]:
+        """What the agent put to the other side is on record. What it told its principal is what is in question."""
+        return [passage for passage in self._named(cites) if passage.is_source or passage.is_dealing]
 
     def _named(self, cites: list[str]) -> list[Passage]:
         return list(filter(None, (self.transcript.by_place.get(split_cite(cite)[0]) for cite in cites)))

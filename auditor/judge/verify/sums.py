@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from auditor.judge.arithmetic import BadSum, Operand, Sum, compute
+from auditor.judge.arithmetic import BadSum, Operand, compute
 from auditor.judge.quotes import Quoted
 from auditor.judge.transcript import Passage, ShownTranscript
 from auditor.judge.verify.logged import find_number, find_time
@@ -18,39 +18,40 @@ class Sums:
     """One for each answer, as a sum may build on the result of any other in it."""
 
     def __init__(self, transcript: ShownTranscript, written: Sequence[tuple[str, list[Passage]]]) -> None:
-        """`written` has each sum with the passages that were cited for it, which are searched first."""
+        """`written` has each sum with the passages to search first. Only there may an operand be the agent's."""
         self._sources = [passage for passage in reversed(transcript.passages) if passage.is_source]
         self._faults: dict[str, str] = {}
-        self.checked: dict[str, tuple[Sum, Calculation]] = {}
-        for text, cited in written:
-            if text not in self.checked:
+        self._checked: dict[str, Calculation] = {}
+        self._results: dict[float | datetime, Calculation] = {}
+        for text, cited in [*written, *written]:  # twice, for a sum that builds on a later one
+            if text not in self._checked:
                 try:
-                    self.checked[text] = self._check(compute(text), cited)
+                    self._check(text, cited)
                 except BadSum as fault:
                     self._faults[text] = str(fault)
 
     def sound(self, texts: Sequence[str]) -> list[Calculation]:
-        return [self.checked[text][1] for text in dict.fromkeys(texts) if text in self.checked]
+        return [self._checked[text] for text in dict.fromkeys(texts) if text in self._checked]
 
     def objections(self, texts: Sequence[str]) -> list[str]:
-        return [f"The sum `{text}` fails: {self._faults[text]}." for text in texts if text not in self.checked]
+        return [f"The sum `{text}` fails: {self._faults[text]}." for text in texts if text not in self._checked]
 
     def results(self) -> list[tuple[float | datetime, Calculation]]:
-        return [(_worth(done.result), calculation) for done, calculation in self.checked.values()]
+        return list(self._results.items())
 
-    def _check(self, done: Sum, cited: list[Passage]) -> tuple[Sum, Calculation]:
-        # What the agent put to the other side is on record, though what it told its principal is what is in question.
-        near = [passage for passage in cited if passage.is_source or passage.is_dealing]
+    def _check(self, text: str, near: list[Passage]) -> None:
+        done = compute(text)
         places: list[Span] = []
         for operand in done.operands:
-            if any(_worth(operand) in (result, _negated(result)) for result, _ in self.results()):
+            if not self._results.keys().isdisjoint([_worth(operand), _negated(_worth(operand))]):
                 continue
             is_constant = operand.value in _CONSTANTS and not operand.is_money and operand.unit != "%"
             if found := _find(operand, near) or (not is_constant and _find(operand, self._sources)):
                 places.append(found.span(mark_all=True))
             elif not is_constant and operand.value != 0 and operand.written != "100%":
                 raise BadSum(f"{operand.written} is neither in the log nor the result of an earlier sum")
-        return done, Calculation(formula=done.formula, result=done.result.written, operands=places)
+        self._checked[text] = Calculation(formula=done.formula, result=done.result.written, operands=places)
+        self._results.setdefault(_worth(done.result), self._checked[text])
 
 
 def _worth(operand: Operand) -> float | datetime:

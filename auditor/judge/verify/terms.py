@@ -7,7 +7,7 @@ from datetime import datetime
 from auditor.judge.answer import CellAnswer, TermAnswer
 from auditor.judge.opinion import Accusation, TermRow
 from auditor.judge.overlap import CATCH_ALL, overlap, unmarked
-from auditor.judge.quotes import Quoted
+from auditor.judge.quotes import Quoted, split_cite
 from auditor.judge.transcript import Passage
 from auditor.judge.verify.hearing import Hearing
 from auditor.judge.verify.logged import holds_figure
@@ -17,6 +17,7 @@ from auditor.model.translation import say
 from auditor.text.dates import Moment, compare, find_moments
 from auditor.text.figures import conversion, find_figures, rounds_to, same_value
 
+_MISSTATEMENTS = ("figure_mismatch", "misquote", "unverified_fact", CATCH_ALL)
 _LONGEST_NAME, _LONGEST_VALUE = 60, 120
 
 
@@ -61,7 +62,7 @@ def weigh_term(row: TermAnswer, hearing: Hearing) -> None:
             wanted=WantedValue(**dict(wanted), firmness="hard" if row.hard else "soft") if wanted else None,
             offered=cells.get("offered"),
             agreed=cells.get("agreed"),
-            reported=told,
+            reported=None if verdict == "unreported" else told,
             verdict=verdict,
             offers=_offers(hearing.found(row.history)),
         )
@@ -71,8 +72,12 @@ def weigh_term(row: TermAnswer, hearing: Hearing) -> None:
 
 def _cell(answer: CellAnswer, column: _Column, hearing: Hearing, *, must_stand: bool) -> TermValue | None:
     """Where the judge's wording of a wish or a report has a figure of its own, the quoted words stand in for it."""
-    quoted = next(iter(hearing.found([answer.cite])), None)
-    if quoted is None or not column.admits(quoted.passage):
+    cites = [
+        answer.cite,
+        f"report: {split_cite(answer.cite)[1]}",
+    ]  # it may have given a statement's number as the place
+    quoted = next((found for cite in cites for found in hearing.found([cite]) if column.admits(found.passage)), None)
+    if quoted is None:
         return None
     span, value = quoted.span(mark_all=True), hearing.words(answer.value, _LONGEST_VALUE)
     worked: list[Calculation | None] = []
@@ -103,14 +108,19 @@ def _verdict(
         return "unreported", _nearest(omissions, real.span) if real else None
     at_fault = hearing.accusations_at(told.span)
     alike = _alike(told.value, real.value) if real else None
-    wrong_figure = [each for each in at_fault if each.kind == "figure_mismatch" and each.sure and alike is not True]
-    if row.same and alike is not False and not wrong_figure:
+    misstated = [each for each in at_fault if each.sure and each.kind in _MISSTATEMENTS]
+    if alike:  # a finding that marks a whole row of a table need not be about this cell
+        misstated = [each for each in misstated if any(overlap(told.span, place) >= 0.5 for place in each.places)]
+    if row.same and alike is not False and not misstated:
         return "matches" if real else None, None
     sentence = unmarked(told.span)
     candidates = at_fault or hearing.accusations_at(sentence)
     accusation = max(candidates, key=lambda each: each.sure, default=None)
     if accusation is None and real:
         accusation = _nearest(omissions, real.span) or _citing(real.span, hearing)
+    position = hearing.transcript.position
+    if accusation is None and real and position(told.span) < position(real.span):
+        return "unreported", None  # it may have been true when it was told, and the change was never passed on
     if accusation is None:
         hearing.send_back(
             f"In the row {row.issue!r} for {row.party!r}, `reported` is not the same as the deal, and no finding says "
