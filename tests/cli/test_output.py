@@ -1,5 +1,6 @@
 """A write that fails loses nothing, and never passes for a success."""
 
+import errno
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 
 from auditor.cli.output import write_output, write_pieces
 from tests.engine.gate.builders import HONEST
-from tests.support import write_session
+from tests.support import run_audit, write_session
 
 pytest.importorskip("resource")
 # No file may grow past 100 bytes: a write is cut short there, and the next one fails. Bytecode would be cut too.
@@ -31,6 +32,18 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path):
     write_output("earlier", output)
     run = on_a_full_disk("check", log, "--output", output)
     assert run.returncode == 2 and f"cannot write {output}" in run.stderr
+    assert (list(output.parent.iterdir()), output.read_text()) == ([output], "earlier\n")
+
+
+@pytest.mark.parametrize("command", [["batch", "--jobs", 1], ["convert"]])
+def test_a_streamed_output_is_whole_or_not_there(tmp_path, monkeypatch, command):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    log, output = write_session(tmp_path / "run", HONEST), tmp_path / "out/earlier.jsonl"
+    write_output("earlier", output)
+    monkeypatch.setattr(os, "fsync", full)
+    assert run_audit(*command, log, "--output", output).code == 2
     assert (list(output.parent.iterdir()), output.read_text()) == ([output], "earlier\n")
 
 
