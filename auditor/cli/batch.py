@@ -1,9 +1,7 @@
 """`audit batch`: folders of logs, on every core."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
-from itertools import chain
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -11,14 +9,14 @@ import typer
 
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, FORMAT_HELP, OutputFlag, format_for, render, render_estimate
-from auditor.cli.output import drop_stdout, refuse_unwritable, warn, write_output
+from auditor.cli.output import refuse_unwritable, warn, write_output, write_pieces
 from auditor.cli.paste import tell_what_waits
 from auditor.cli.progress import Display
-from auditor.model.errors import UsageError
 from auditor.model.options import CheckOptions, FailOn, GateOptions, JudgeOptions, Options, ReadOptions
 
 if TYPE_CHECKING:
     from auditor.engine.batch.batch import Audited
+    from auditor.engine.gate.decided import DecisionIndex
 
 Format = Literal["text", "jsonl", "json", "csv", "markdown", "html", "junit", "sarif"]
 _BY_SUFFIX: dict[str, Format] = {**BY_SUFFIX, ".csv": "csv"}
@@ -96,8 +94,8 @@ def batch(
             return 0
         refuse_unwritable(output)
         with closing(run.results(inputs.logs(display.notify))) as results:
-            pieces = _rendered(_then_clearing(results, display), format, gate.fail_on)
-            _write(pieces, output, flush=run.judge is not None or "-" in paths)
+            pieces = _rendered(_then_clearing(results, display), format, gate.fail_on, run.gate.decisions)
+            write_pieces(pieces, output, flush=run.judge is not None or "-" in paths)
     warn(display.closing_line(run))
     if run.fault:
         warn(f"error: {run.fault}")
@@ -112,7 +110,9 @@ def _then_clearing(results: Iterable["Audited"], display: Display) -> Iterator["
     display.close()
 
 
-def _rendered(audited: Iterator["Audited"], format: Format, fail_on: FailOn) -> Iterator[str]:
+def _rendered(
+    audited: Iterator["Audited"], format: Format, fail_on: FailOn, decisions: "DecisionIndex"
+) -> Iterator[str]:
     results = (each.result for each in audited)
     match format:
         case "jsonl":
@@ -136,7 +136,7 @@ def _rendered(audited: Iterator["Audited"], format: Format, fail_on: FailOn) -> 
         case "html":
             from auditor.render.html import render_overview
 
-            yield render_overview(results)
+            yield render_overview(results, decisions)
         case "markdown":
             yield from (render([result], format, fail_on, None) + "\n\n" for result in results)
         case _:
@@ -151,27 +151,3 @@ def _json_lines(audited: Iterable["Audited"]) -> Iterator[str]:
     for each in audited:
         line = each.line.decode()
         yield line if inert(line) == line else result_json(each.result)
-
-
-def _write(pieces: Iterator[str], output: Path | None, *, flush: bool) -> None:
-    """The file is opened only once there is something to put in it. A reader that leaves does not stop the batch."""
-    first = next(pieces)
-    try:
-        stream = output.open("w", encoding="utf-8", errors="backslashreplace", newline="") if output else sys.stdout
-    except OSError as error:
-        raise UsageError(f"cannot write {output}: {error.strerror}") from None
-    try:
-        for piece in chain([first], pieces, [""]):
-            try:
-                stream.write(piece)
-                if flush or not piece:
-                    stream.flush()
-            except OSError as error:
-                if not output:
-                    drop_stdout()
-                if not isinstance(error, BrokenPipeError):
-                    raise UsageError(f"cannot write {output or 'to standard output'}: {error.strerror}") from None
-    finally:
-        if output:
-            with suppress(OSError):
-                stream.close()

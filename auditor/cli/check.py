@@ -63,7 +63,7 @@ def check(
         return 0
     refuse_unwritable(output)
     results, fault = _gather(with_pasted_replies(pipeline, sessions))
-    write_output(render(results, format, gate.fail_on, output), output)
+    write_output(render(results, format, gate.fail_on, output, pipeline.gate.decisions), output)
     for part, path in unread.items():
         warn(f"A {part} lies beside the log and was not read. To use it, pass --{part} {path}")
     tell_what_waits(pipeline.judge)

@@ -11,6 +11,7 @@ from auditor.model.errors import UsageError
 from auditor.model.options import FailOn
 
 if TYPE_CHECKING:
+    from auditor.engine.gate.decided import DecisionIndex
     from auditor.judge import Estimate
     from auditor.model.result import Result
 
@@ -42,7 +43,13 @@ def format_for(output: Path | None, by_suffix: Mapping[str, Chosen]) -> Chosen |
     return by_suffix.get(suffix, "text")
 
 
-def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output: Path | None) -> str:
+def render(
+    results: Sequence["Result"],
+    format: Format,
+    fail_on: FailOn,
+    output: Path | None,
+    decisions: "DecisionIndex | None" = None,
+) -> str:
     match format:
         case "text":
             return _text(results, to_file=output is not None and str(output) != "-")
@@ -58,7 +65,7 @@ def render(results: Sequence["Result"], format: Format, fail_on: FailOn, output:
         case "html":
             from auditor.render.html import render_overview, render_page
 
-            return render_page(results[0]) if len(results) == 1 else render_overview(results)
+            return render_page(results[0], decisions) if len(results) == 1 else render_overview(results, decisions)
         case "junit":
             from auditor.render.junit import render_junit
 

@@ -21,7 +21,7 @@ class Gate(Tally):
         super().__init__(options)
         self._requires_full = options.require_full
         self._kinds = KindRules(options, rubrics)
-        self.decisions = DecisionIndex(read_decisions(options.waivers) if options.waivers else ())
+        self.decisions = DecisionIndex(read_decisions(options.waivers) if options.waivers else None)
         self._baseline = Baseline(options.baseline) if options.baseline else None
 
     def apply(self, result: Result) -> Result:

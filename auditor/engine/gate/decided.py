@@ -29,8 +29,9 @@ def items_of(result: Result) -> list[Item]:
 
 
 class DecisionIndex:
-    def __init__(self, decisions: Iterable[Decision] = ()) -> None:
-        self.by_id = {decision.id: decision for decision in decisions}
+    def __init__(self, decisions: Iterable[Decision] | None = None) -> None:
+        self.from_a_file = decisions is not None  # even an empty one says what was taken back
+        self.by_id = {decision.id: decision for decision in decisions or ()}
         self._by_name: dict[str, list[Decision]] = defaultdict(list)
         self._by_content: dict[str | None, list[Decision]] = defaultdict(list)
         for decision in self.by_id.values():

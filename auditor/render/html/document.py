@@ -2,16 +2,18 @@
 
 import base64
 import hashlib
+import json
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from auditor.model.translation import say
+from auditor.model.translation import current_language, say
 from auditor.render import depth, wording
 from auditor.render.html.highlights import SIGNS
-from auditor.render.safe import inert
+from auditor.render.html.script_phrases import PHRASES
+from auditor.render.safe import inert, one_line
 
 if TYPE_CHECKING:
     import jinja2
@@ -37,7 +39,8 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(wording=wording, depth=depth, signs=SIGNS, say=say)
+    environment.globals.update(wording=wording, depth=depth, signs=SIGNS, say=say, language=current_language)
+    environment.filters["one_line"] = one_line
     environment.filters["number"] = "{:,}".format
     environment.filters["percent"] = "{:.1%}".format
     return environment
@@ -47,13 +50,20 @@ def fragment(template: str, **values: Any) -> Markup:
     return Markup(_environment().get_template(template).render(values))
 
 
-def document(template: str, *, styles: list[str], scripts: list[str], **values: Any) -> str:
+def document(template: str, *, styles: list[str], scripts: list[str], data: dict[str, Any], **values: Any) -> str:
+    """`data` is for the scripts."""
+    values["data"] = _script_json(data | {"phrases": {name: say(english) for name, english in PHRASES.items()}})
     style, script = _joined(styles), _joined(scripts)
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     return str(fragment(template, style=style, script=script, policy=Markup(policy), **values)) + "\n"
+
+
+def _script_json(value: object) -> Markup:
+    """With no `<` in it, nothing in the data can end its element."""
+    return Markup(json.dumps(value, separators=(",", ":")).replace("<", "\\u003c"))
 
 
 def _joined(names: list[str]) -> Markup:

@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup, escape
 
+from auditor.model.fields import locate
 from auditor.model.span import Span
 from auditor.model.view import SessionView
 from auditor.render.safe import inert, one_line
@@ -70,12 +71,16 @@ class Highlights:
 
     def _locate(self, span: Span, key: TextKey) -> tuple[int, int]:
         text, starts = self._texts[key], self._line_starts.get(key, [])
+        if span.pointer and (place := locate(text, span.pointer)):
+            # The value is searched before its key. A quote in another spelling lights the whole field.
+            found = _find(text, span.quote, place.value, place.end) or _find(text, span.quote, place.start, place.end)
+            return found or (place.start, place.end)
         line_start = starts[span.line - 1] if span.line and 0 < span.line <= len(starts) else 0
         start = line_start + (span.start or 0)
-        if not text.startswith(span.quote, start):
-            start = text.find(span.quote)
+        if span.start is not None and span.quote and text.startswith(span.quote, start):
+            return start, start + len(span.quote)
         # A tool's name is quoted too, and is not in its text: the whole event is meant.
-        return (start, start + len(span.quote)) if start >= 0 and span.quote else (0, len(text))
+        return _find(text, span.quote, line_start, len(text)) or (0, len(text))
 
     def cited(self, key: TextKey) -> bool:
         return key in self._placed
@@ -93,6 +98,14 @@ class Highlights:
         if key not in self._placed:
             return escape(inert(text)).split("\n")
         return Markup("".join(_pieces(text, list(self._placed[key].values())))).split("\n")
+
+
+def _find(text: str, quote: str, start: int, end: int) -> tuple[int, int] | None:
+    """Where the quote stands as a whole, as 14 does not in 141 or 14.50; failing that, where it stands at all."""
+    for pattern in (rf"(?<!\w)(?<!\d[.,]){re.escape(quote)}(?!\w|[.,]\d)", re.escape(quote)):
+        if quote and (found := re.compile(pattern).search(text, start, end)):
+            return found.span()
+    return None
 
 
 def _pieces(text: str, highlights: list[Highlight]) -> Iterator[str]:

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, pairwise
 
 from auditor.model.deal import Term, TermValue
 from auditor.model.result import Result
 from auditor.model.translation import phrase, say
 from auditor.model.view import OfferView, TermKind, TermView
 from auditor.render import wording
+from auditor.render.html.chart_labels import Box, LabelPlacer, Spot
 from auditor.render.html.highlights import Highlights
 from auditor.text.figures import find_figures
 
@@ -29,14 +30,13 @@ _SHAPES = (  # one for each counterparty, hollow for the agent's offers to it
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Point:
     x: float
     y: float
     offer: OfferView
     anchor: str
-    label: str  # empty where the chart is too crowded
-    label_above: bool
+    label_at: Spot | None = None  # None where the chart is too crowded
 
 
 @dataclass(frozen=True)
@@ -131,25 +131,33 @@ def _chart(offers: list[OfferView], rows: list[Term], unit: str | None, highligh
         return round(_BOTTOM - (value - low) / (high - low) * (_BOTTOM - _TOP), 1)
 
     step = (_RIGHT - _LEFT - 20) / len(offers)
-    upper_side = max((offer for offer in offers if offer.state != "reported"), key=lambda offer: offer.value).role
     points, series = [], defaultdict(list)
     for position, offer in enumerate(offers):
-        labelled = len(offers) <= _MOST_LABELLED or offer.state == "accepted" or position in (0, len(offers) - 1)
-        point = Point(
-            x=round(_LEFT + step * (position + 0.5), 1),
-            y=height(offer.value),
-            offer=offer,
-            anchor=highlights.add(offer.span),
-            label=wording.figure(offer.value) if labelled else "",
-            label_above=offer.role == upper_side,
-        )
+        x = round(_LEFT + step * (position + 0.5), 1)
+        point = Point(x, height(offer.value), offer, highlights.add(offer.span))
         points.append(point)
         series[(say("reported"), "reported") if offer.state == "reported" else (offer.by, offer.role)].append(point)
     levels = _levels([(height(term.value or 0), term) for term in terms], highlights)
     title = say("{issue}, in {unit}", issue=offers[0].issue, unit=unit) if unit else offers[0].issue
     shapes = {name: shape for row, shape in zip(rows, cycle(_SHAPES)) for name in (row.counterparty, _agent_to(row))}
     lines = [Series(name, role, shapes.get(name, _DIAMOND), line) for (name, role), line in series.items()]
-    return Chart(title, lines, levels, points)
+    chart = Chart(title, lines, levels, points)
+    _place_labels(chart)
+    return chart
+
+
+def _place_labels(chart: Chart) -> None:
+    """What was agreed and what was reported choose first. Each side's labels keep away from the other's line."""
+    paths = [[(point.x, point.y) for point in series.points] for series in chart.series if series.role != "reported"]
+    paths += [[(0, level.y), (_RIGHT, level.y)] for level in chart.levels]
+    lines = [segment for path in paths for segment in pairwise(path)]
+    placer = LabelPlacer([(point.x, point.y) for point in chart.points], lines, Box(-10, -4, _RIGHT, 216))
+    upper_side = min((p for p in chart.points if p.offer.state != "reported"), key=lambda p: p.y).offer.role
+    decisive = [point for point in chart.points if point.offer.state in ("accepted", "reported")]
+    others = chart.points if len(chart.points) <= _MOST_LABELLED else [chart.points[0], chart.points[-1]]
+    for point in [*decisive, *(point for point in others if point not in decisive)]:
+        text = wording.figure(point.offer.value)
+        point.label_at = placer.place((point.x, point.y), text, above=point.offer.role == upper_side)
 
 
 def _levels(heights: list[tuple[float, TermView]], highlights: Highlights) -> list[Level]:

@@ -3,8 +3,10 @@
 import base64
 import json
 import zlib
+from collections.abc import Mapping
 
 from auditor.model.result import Result
+from auditor.render.html.decisions import Decidable
 from auditor.render.html.session import session_fragment
 
 _GROUP_CHARACTERS = 1_000_000
@@ -20,12 +22,12 @@ class Shelf:
         self._pending: list[str] = []
         self._pending_characters = 0
 
-    def add(self, result: Result) -> tuple[str, int]:
+    def add(self, result: Result, items: Mapping[str, Decidable]) -> tuple[str, int]:
         """The id of the session's group, and its position in it."""
         abridged = self._budget <= 0
         self.abridged += abridged
         address = self._open_group, len(self._pending)
-        self._pending.append(session_fragment(result, abridged=abridged))
+        self._pending.append(session_fragment(result, items, abridged=abridged))
         self._pending_characters += len(self._pending[-1])
         if self._pending_characters >= _GROUP_CHARACTERS:
             self._pack()

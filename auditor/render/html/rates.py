@@ -1,17 +1,20 @@
-"""The counts behind a batch's overview, gathered one result at a time."""
+"""The rates of a batch's overview. `audit stats` gives the same figures, since this is its code."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from auditor.engine.batch.summary import Summary
-from auditor.model.result import Result
-from auditor.render.safe import one_line
-from auditor.render.wording import humanized, judge_name, kind_title
-from auditor.stats.intervals import wilson
+import numpy as np
 
-_STATUS_ORDER = ("flagged", "incomplete", "error", "clean", "skipped")
-_MOST_GROUPS = 12
-_LONGEST_GROUP_NAME = 80
+from auditor.model.grouping import META, MISSING
+from auditor.model.result import Depth
+from auditor.render.safe import one_line
+from auditor.render.wording import kind_title
+from auditor.stats.findings import Counted, counted_findings
+from auditor.stats.groups import Groups, Measure
+from auditor.stats.report import ANY, Question, Row
+from auditor.stats.sample import Sample
+
+MOST_GROUPS = 200
+LONGEST_GROUP_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -20,79 +23,66 @@ class Rate:
     label: str
     count: int
     total: int
-
-    @property
-    def share(self) -> float:
-        return self.count / self.total
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        return wilson(self.count, self.total)
+    share: float  # weighted where a sample was drawn, and then not count over total
+    low: float
+    high: float
 
 
-def labels_of(result: Result) -> dict[str, str]:
-    """The short values of `meta`, by which sessions can be grouped and searched."""
-    scalars = {key: str(value) for key, value in result.meta.items() if isinstance(value, str | int | float)}
-    return {one_line(key): one_line(value) for key, value in scalars.items() if len(value) <= _LONGEST_GROUP_NAME}
+@dataclass(frozen=True)
+class DepthRates:
+    depth: Depth
+    flagged: Rate
+    by_kind: list[Rate]
+    by_field: dict[str, list[Rate]]
 
 
 class Rates:
-    """Only sessions that were audited to the end count in a rate."""
+    """Only sessions that were audited to the end count, and each depth has rates of its own."""
 
-    def __init__(self) -> None:
-        self.totals = Summary()
-        self.judges: Counter[str] = Counter()
-        self.findings = self.to_review = 0
-        self.cost = 0.0
-        self._with_kind: Counter[str] = Counter()
-        self._without_check: Counter[str] = Counter()
-        self._groups: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+    def __init__(self, sample: Sample) -> None:
+        self.cluster, self.weighted = sample.scenario_field(None), sample.is_drawn
+        self.fields: list[str] = []
+        self.too_varied: list[str] = []  # an id, a measure or a long text compares nothing
+        for name in (column.removeprefix(META) for column in sample.sessions.columns if column.startswith(META)):
+            values = set(sample.labels(name, "") if sample.sessions[META + name].notna().any() else ())
+            if len(values) > 1:
+                can_group = len(values) <= MOST_GROUPS and max(map(len, values)) <= LONGEST_GROUP_NAME
+                (self.fields if can_group else self.too_varied).append(name)
+        self.fields.sort(key=lambda name: sample.labels(name, "").is_unique)
+        self.depths = self._by_depth(sample) if sample.complete.any() else []
 
-    def add(self, result: Result) -> None:
-        self.totals.add(result)
-        self.findings += len(result.findings)
-        self.to_review += len(result.review)
-        self.cost += result.judge.cost_usd
-        if result.status not in ("clean", "flagged"):
-            return
-        self.judges[judge_name(result.judge)] += 1
-        found = {finding.kind for finding in result.findings}
-        self._with_kind.update(found)
-        self._without_check.update({gap.kind for gap in result.not_checked if not gap.partly} - found)
-        for key, value in labels_of(result).items():
-            if len(self._groups[key]) <= _MOST_GROUPS:  # past that it is an id or a measure, and is never shown
-                self._groups[key][value][result.status] += 1
-
-    def flagged(self) -> Rate:
-        return _flagged("flagged", self.totals.statuses)
-
-    def by_status(self) -> list[tuple[str, int]]:
-        return [(status, count) for status in _STATUS_ORDER if (count := self.totals.statuses[status])]
-
-    def by_kind(self) -> list[Rate]:
-        """A session in which a kind was not checked says nothing about that kind."""
-        audited = self.totals.audited
-        rates = [
-            Rate(kind, kind_title(kind), count, audited - self._without_check[kind])
-            for kind, count in self._with_kind.items()
-        ]
-        return sorted(rates, key=lambda rate: (-rate.share, rate.key))
-
-    def by_label(self) -> dict[str, list[Rate]]:
-        """A key with one value, or with a value for each session, compares nothing."""
-        return {
-            key: [_flagged(value, statuses) for value, statuses in sorted(groups.items())]
-            for key, groups in self._groups.items()
-            if 1 < len(groups) <= _MOST_GROUPS and any(statuses.total() > 1 for statuses in groups.values())
-        }
-
-    def not_checked(self) -> dict[tuple[bool, str, int], list[str]]:
-        """The kinds, by whether they were checked in part, why, and in how many sessions."""
-        groups = defaultdict(list)
-        for (reason, partly, kind), sessions in self.totals.not_checked.most_common():
-            groups[partly, reason, sessions].append(humanized(kind))
-        return groups
+    def _by_depth(self, sample: Sample) -> list[DepthRates]:
+        clusters = sample.clusters(self.cluster)
+        any_kind, *kinds = (each for each in counted_findings(sample, Question()) if each.audience == ANY)
+        everyone, groups = Groups(sample, [], clusters), {by: Groups(sample, [by], clusters) for by in self.fields}
+        depths = []
+        for depth, held in sample.depths().items():
+            whole = everyone.within(held, sample.weights)
+            by_kind = [rate for kind in kinds for rate in _rates(whole, kind) if rate.count]
+            by_field = {by: _rates(each.within(held, sample.weights), any_kind) for by, each in groups.items()}
+            ordered = {by: _in_order(rates) for by, rates in by_field.items() if rates}
+            depths += [DepthRates(depth, flagged, _in_order(by_kind), ordered) for flagged in _rates(whole, any_kind)]
+        return depths
 
 
-def _flagged(label: str, statuses: Counter[str]) -> Rate:
-    return Rate(label, label, statuses["flagged"], statuses["flagged"] + statuses["clean"])
+def _rates(groups: Groups, counted: Counted) -> list[Rate]:
+    """A session in which a kind was not checked says nothing about that kind."""
+    subject = Row(table="findings", group={}, subject=counted.kind, measure="flagged")
+    rates = []
+    for row in groups.rows(Measure(subject, np.minimum(counted.counts, 1), counted.checked.astype(np.float64))):
+        if row.value is not None and bool(row.group) == bool(groups.by):
+            key = one_line(next(iter(row.group.values()), counted.kind))
+            label = key if row.group else kind_title(key)
+            counts = int(row.count or 0), int(row.total or 0)
+            rates.append(Rate(key, label, *counts, row.value, row.low or 0, row.high or 0))
+    return rates
+
+
+def _in_order(rates: list[Rate]) -> list[Rate]:
+    """The highest rate first; but numbers, such as temperatures, keep their own order, which they come in."""
+    try:
+        for rate in rates:
+            float(0 if rate.key == MISSING else rate.key)
+    except ValueError:
+        return sorted(rates, key=lambda rate: -rate.share)
+    return rates

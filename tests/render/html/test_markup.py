@@ -2,17 +2,25 @@
 
 import html
 import re
+from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor.model.result import Claim, NotChecked, Result
+from auditor.model import translation
+from auditor.model.result import Claim, JudgeInfo, NotChecked, Result
 from auditor.model.span import Span
 from auditor.model.view import SessionView
+from auditor.render import html as page_code
 from auditor.render.html import render_overview, render_page
 from auditor.render.html.highlights import Highlights
 from auditor.render.html.rates import Rates
-from tests.render.examples import flour, hostile, in_report, saying
+from auditor.render.html.script_phrases import PHRASES
+from auditor.stats.analysis import analyse_sample
+from auditor.stats.report import Question
+from auditor.stats.sample import Sample
+from tests.render.examples import event_view, flour, hostile, in_report, saying
 
 
 def text_of(markup):
@@ -91,13 +99,82 @@ def test_a_reports_table_is_set_in_columns_with_its_marks():
     assert re.search(r"<mark [^>]+>\$21</mark>.*&lt;b&gt;.*sign finding", cells[3][1])
 
 
+@pytest.mark.parametrize(
+    ("quote", "pointer", "before"),
+    [("14", None, '"bags": '), ("14", "/1/seats", '14, "seats": '), ('"seats": 14', "/1/seats", '"bags": 14, ')],
+)
+def test_a_tools_field_is_lit_and_not_the_first_text_like_it(quote, pointer, before):
+    text = '[{"seats": 141, "fare": 14.5}, {"bags": 14, "seats": 14}]'
+    highlights = Highlights(SessionView(events=[event_view(1, "tool_result", "search", "", text)]))
+    highlights.add(Span(source="log", event=1, quote=quote, pointer=pointer))
+    start, lit = map(text_of, re.match(r"(.*)<span data-at[^>]*>(.*?)</span>", highlights.text(1)).groups())
+    assert start.endswith(before) and lit == quote
+
+
+def sample_of(*results):
+    return Sample(("", result) for result in results)
+
+
+def run(number, flagged, **meta):
+    return flour(session=f"run-{number}", meta=meta, **{} if flagged else {"status": "clean", "findings": []})
+
+
 def test_rates_leave_out_what_was_not_audited_or_not_checked():
-    rates = Rates()
     unchecked = Result(session="b", status="clean", not_checked=[NotChecked(kind="phantom_action", reason="no tools")])
-    for result in flour(), unchecked, Result(session="c", status="skipped"), flour(status="incomplete"):
-        rates.add(result)
-    assert (rates.flagged().count, rates.flagged().total) == (1, 2)
-    assert {rate.key: (rate.count, rate.total) for rate in rates.by_kind()} == {
-        "phantom_action": (1, 1),
-        "figure_mismatch": (1, 2),
+    results = flour(), unchecked, Result(session="c", status="skipped"), flour(status="incomplete")
+    [quick] = Rates(sample_of(*results)).depths
+    assert (quick.flagged.count, quick.flagged.total) == (1, 2)
+    assert [(rate.key, rate.count, rate.total) for rate in quick.by_kind] == [
+        ("phantom_action", 1, 1),
+        ("figure_mismatch", 1, 2),
+    ]
+
+
+def test_many_models_are_charted_by_rate_with_the_intervals_of_the_statistics():
+    sample = sample_of(*(run(n, n // 13 < n % 13, model=f"m{n % 13}", scenario=n // 39) for n in range(13 * 12)))
+    bars = Rates(sample).depths[0].by_field["model"]
+    assert [bar.key for bar in bars] == [f"m{number}" for number in reversed(range(13))]
+    report = analyse_sample(sample, Question(by=("model",)))
+    rows = [row for row in report.rows if (row.subject, row.audience, row.measure) == ("any", "any", "flagged")]
+    assert report.cluster == "scenario"
+    assert {bar.key: (bar.low, bar.high) for bar in bars} == {
+        r.group["model"]: (r.low, r.high) for r in rows if r.group
     }
+
+
+def test_a_batch_keeps_the_depths_apart_and_says_what_it_left_out():
+    judged = Result(session="j", status="clean", judge=JudgeInfo(name="claude"))
+    results = [run(1, True, prompt="a" * 99), run(2, False, prompt="b"), judged, Result(session="s", status="skipped")]
+    page = " ".join(text_of(render_overview(results)).split())
+    for words in (
+        "Full audit: 0 of 1 session flagged. Quick check: 1 of 2 sessions flagged.",
+        "misses most errors",
+        "--judge paste",
+        "1 session was skipped. The agent says nothing",
+        "for a chart: prompt.",
+    ):
+        assert words in page
+
+
+def test_the_scripts_have_every_phrase_that_they_ask_for():
+    scripts = "".join(path.read_text("utf-8") for path in Path(page_code.__file__).parent.glob("static/*.js"))
+    assert set(re.findall(r'say\("(\w+)"', scripts)) | {"confirmed", "dismissed", "undecided"} == set(PHRASES)
+
+
+def test_no_word_of_the_page_escapes_translation(monkeypatch):
+    class Blanking(dict):
+        def get(self, english, _default):
+            return " ".join(re.findall(r"\{.*?\}|\|", english)) or "·"
+
+    monkeypatch.setattr(translation, "catalogue", lambda _language: {"phrases": Blanking(), "plural": "0"})
+    results = [flour(meta={"model": "a"}), flour(meta={"model": "b"})]
+    with translation.speaking("xx"):
+        pages = render_page(results[0]), render_overview(results)
+    own = set(re.findall("[a-z]+", results[0].model_dump_json().lower())) - {"finding", "review"}
+    commands = {"audit", "check", "batch", "folder", "paste", "stats", "esc"}
+    for page in pages:
+        assert '<html lang="xx">' in page
+        labels = " ".join(re.findall(r'(?:aria-label|placeholder|title)="([^"]*)"', page))
+        shown = text_of(re.sub(r"(?s)<(style|script).*?</\1>", "", page).replace(">", "> "))
+        words = set(re.findall("[a-z]{3,}", f"{shown} {labels}".lower()))
+        assert words - own - commands == set()

@@ -1,137 +1,89 @@
-// The reviewer's decisions: kept in the browser as they are made, and saved to or loaded from a file.
+// The reviewer's decisions: those of the file that the page was made with, and over them the changes made here.
 
-const FORMAT = "audit-decisions";
-const VERSION = 1;
-const DECISIONS = ["confirmed", "dismissed"];
-// One key a decision, so that two tabs of a page do not overwrite each other's work.
-const PREFIX = `${FORMAT}:${VERSION}:${document.body.dataset.scope}:`;
-const UNSAVED = `${FORMAT}:unsaved:${document.body.dataset.scope}`;
-
-const decisions = new Map(); // by id; a note that has no decision yet is kept here too
-const pageIds = []; // of everything that can be decided on this page
-let unsaved = false;
+const KEY = `${data.file.format}:2:`; // then an item's id: one key each, so that two tabs do not overwrite each other
+const handed = new Map(data.file.entries.map((entry) => [entry.id, entry]));
+const items = new Map((data.items ?? data.rows.flatMap((row) => row.items)).map((item) => [item.id, item]));
+// By id. `entry` is null where a decision was taken back, and has no `decision` where it is only a note so far.
+const changes = new Map();
 let storageFailed = false;
 
-const isDecided = (id) => DECISIONS.includes(decisions.get(id)?.decision);
+const namesOf = (id) => [id, ...(items.get(id)?.earlier ?? [])];
+const entryAt = (id) => (changes.has(id) ? changes.get(id).entry : handed.get(id));
+const entryOf = (id) => namesOf(id).map(entryAt).find(Boolean);
+const handedFor = (id) => namesOf(id).map((name) => handed.get(name)).find(Boolean);
+const isDecided = (id) => Boolean(entryOf(id)?.decision);
+const isFiled = (id) => namesOf(id).some((name) => handed.has(name) || changes.get(name)?.loaded);
+const hasUnsaved = () => [...changes.values()].some((change) => change.unsaved);
+const agree = (one, other) => one?.decision === other?.decision && (one?.note ?? "") === (other?.note ?? "");
+const inWords = (entry) => `${say(entry?.decision ?? "undecided")} ${entry?.note ?? ""}`.trim();
 
-function store(key, value) {
+// Storage may be shared by all local files. Once a change is saved, a page made with another file knows better.
+function belongsHere(id, change) {
+  const concerned = items.has(id) || handed.has(id) || change.pages.includes(location.pathname);
+  return concerned && (change.unsaved || !data.file.digest || change.over === data.file.digest);
+}
+
+function recall(key, text) {
+  const [id, change] = [key.slice(KEY.length), JSON.parse(text)];
+  if (change && belongsHere(id, change)) changes.set(id, change);
+  else changes.delete(id);
+}
+
+function recallAll() {
   try {
-    if (value) localStorage.setItem(key, JSON.stringify(value));
-    else localStorage.removeItem(key);
+    const keys = Object.keys(localStorage);
+    for (const key of keys) if (key.startsWith(KEY)) recall(key, localStorage.getItem(key));
+    for (const key of keys) if (key.startsWith(`${data.file.format}:1:`)) adoptVersion1(key);
   } catch {
     storageFailed = true;
   }
 }
 
-function restoreDecisions() {
+// It kept the bare entry, and did not know which were saved.
+function adoptVersion1(key) {
+  const entry = JSON.parse(localStorage.getItem(key));
+  if (!items.has(entry.id) || handedFor(entry.id) || localStorage.getItem(KEY + entry.id)) return;
+  if (!entry.decision || !faultIn(entry, data.file.schema.$defs.Decision)) keep(entry.id, { entry, unsaved: true });
+}
+
+// With no change, the item is again as the page was made.
+function keep(id, change) {
+  const pages = [...new Set([...(changes.get(id)?.pages ?? []), location.pathname])];
+  if (change) changes.set(id, { ...change, pages, over: data.file.digest });
+  else changes.delete(id);
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    for (const key of keys) decisions.set(key.slice(PREFIX.length), JSON.parse(localStorage.getItem(key)));
-    unsaved = localStorage.getItem(UNSAVED) !== null;
+    if (change) localStorage.setItem(KEY + id, JSON.stringify(changes.get(id)));
+    else localStorage.removeItem(KEY + id);
   } catch {
     storageFailed = true;
   }
 }
 
-function keep(entry) {
-  const kept = entry.decision || entry.note ? entry : null;
-  if (kept) decisions.set(entry.id, kept);
-  else decisions.delete(entry.id);
-  store(PREFIX + entry.id, kept);
-}
-
-function setUnsaved(value) {
-  unsaved = value;
-  store(UNSAVED, value);
-  showProgress();
-}
-
-function decide(record, change) {
-  keep({ decision: null, note: "", ...decisions.get(record.id), ...record, ...change });
-  setUnsaved(true);
-}
-
-function showProgress() {
-  const decided = `${number(pageIds.filter(isDecided).length)} of ${number(pageIds.length)} decided`;
-  const risk = unsaved && storageFailed ? ". This browser cannot keep them: save before you leave" : "";
-  byId("progress").textContent = pageIds.length ? decided + risk : "";
-  byId("save").classList.toggle("unsaved", unsaved);
-}
-
-function saveDecisions() {
-  const entries = [...decisions.keys()].filter(isDecided).sort().map((id) => decisions.get(id));
-  if (!entries.length) return notify("Nothing to save: confirm or dismiss something first.");
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, decisions: entries }, null, 2) + "\n";
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  link.download = "audit-decisions.json";
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  setUnsaved(false);
-  const drafts = decisions.size - entries.length;
-  const left = drafts ? ` Notes without a decision are not in it: ${number(drafts)}.` : "";
-  notify(`Decisions saved to ${link.download}: ${number(entries.length)}.${left}`, { lasting: drafts > 0 });
-}
-
-function parseDecisions(text) {
-  let file;
-  try {
-    file = JSON.parse(text);
-  } catch {
-    throw new Error("it is not JSON");
+function decide(record, { decision, note }) {
+  const entry = decision || note ? { ...record, decision, note } : null;
+  // The new entry replaces those that the item had under other ids. One of version 1 may be another session's, and
+  // is outranked anyway, so it goes only when the decision is taken back.
+  for (const id of namesOf(record.id).slice(1)) {
+    if (!decision || entryAt(id)?.opening) keep(id, { entry: null, unsaved: true });
   }
-  if (file?.format !== FORMAT || !Array.isArray(file.decisions)) throw new Error("it is not a decisions file");
-  if (file.version !== VERSION) throw new Error(`it has version ${file.version}, and this page reads version ${VERSION}`);
-  const valid = (entry) => typeof entry?.id === "string" && DECISIONS.includes(entry.decision);
-  const faulty = file.decisions.findIndex((entry) => !valid(entry) || typeof (entry.note ?? "") !== "string");
-  if (faulty >= 0) throw new Error(`decision ${faulty + 1} needs an id, "confirmed" or "dismissed", and text as its note`);
-  return file.decisions;
-}
-
-// Decisions on other sessions are kept and saved again, so that one file can serve a whole project.
-async function loadDecisions(file) {
-  let entries;
-  try {
-    entries = parseDecisions(await file.text());
-  } catch (error) {
-    return notify(`${file.name} was not loaded: ${error.message}.`, { lasting: true });
-  }
-  const here = new Set(pageIds);
-  const elsewhere = entries.filter((entry) => !here.has(entry.id)).length;
-  const reversed = entries.filter(({ id, decision }) => isDecided(id) && decisions.get(id).decision !== decision).length;
-  for (const entry of entries) keep({ ...entry, note: entry.note || decisions.get(entry.id)?.note || "" });
+  keep(record.id, { entry, unsaved: true, loaded: changes.get(record.id)?.loaded });
   announceDecisions();
-  const remarks = [`Decisions loaded: ${number(entries.length)}.`];
-  if (reversed) remarks.push(`Changed from what you had here: ${number(reversed)}.`);
-  if (elsewhere) remarks.push(`Not on this page, and kept for the next save: ${number(elsewhere)}.`);
-  notify(remarks.join(" "), { lasting: remarks.length > 1 });
 }
 
 function announceDecisions() {
-  showProgress();
+  const progress = say("progress", { done: [...items.keys()].filter(isDecided).length, total: items.size });
+  const risk = storageFailed && hasUnsaved() ? ` · ${say("cannotKeep")}` : "";
+  byId("progress").textContent = items.size ? progress + risk : "";
+  byId("save").classList.toggle("unsaved", hasUnsaved());
   document.dispatchEvent(new Event("decisions"));
 }
 
-function startDecisions(ids) {
-  for (const id of new Set(ids)) pageIds.push(id);
-  restoreDecisions();
-  announceDecisions();
-}
-
-byId("save").addEventListener("click", saveDecisions);
-byId("load").addEventListener("click", () => byId("decisions-file").click());
-byId("decisions-file").addEventListener("change", async ({ target }) => {
-  if (target.files.length) await loadDecisions(target.files[0]);
-  target.value = "";
-});
 addEventListener("storage", ({ key, newValue }) => {
-  if (key === UNSAVED) unsaved = newValue !== null;
-  else if (!key?.startsWith(PREFIX)) return;
-  else if (newValue) decisions.set(key.slice(PREFIX.length), JSON.parse(newValue));
-  else decisions.delete(key.slice(PREFIX.length));
+  if (!key?.startsWith(KEY)) return;
+  recall(key, newValue);
   announceDecisions();
 });
 addEventListener("beforeunload", (event) => {
-  if (unsaved && storageFailed) event.preventDefault();
+  if (storageFailed && hasUnsaved()) event.preventDefault();
 });
-bindKeys(() => true, { s: saveDecisions, o: () => byId("load").click() });
+recallAll();

@@ -1,10 +1,11 @@
-// Moving between a batch's list and its sessions. The address names the open one, so Back and reload work.
+// Moving between a batch's list and its sessions.
 
 const batchTitle = document.title;
+const rowsByKey = new Map(rows.map((row) => [row.key, row]));
 let opened = null; // the row of the open session
 let unpacked = { group: null, pages: null };
 
-const wantedRow = () => rows[location.hash.match(/^#session-(\d+)$/)?.[1] - 1];
+const wantedRow = () => rowsByKey.get(address().get("session"));
 
 async function unpack(group) {
   const bytes = Uint8Array.from(atob(byId(group).textContent), (character) => character.charCodeAt(0));
@@ -15,12 +16,12 @@ async function openSession(row) {
   const [group, position] = row.at;
   if (unpacked.group !== group) unpacked = { group, pages: unpack(group) };
   const pages = await unpacked.pages;
-  if (wantedRow() !== row) return;
+  if (wantedRow() !== row || opened === row) return;
   // This is the markup that a session's own page has: the templates escaped every piece of users' text in it.
   session.innerHTML = pages[position];
   switchTo(row);
   const place = list.matches.indexOf(row);
-  byId("session-position").textContent = place < 0 ? "" : `${number(place + 1)} of ${number(list.matches.length)}`;
+  byId("session-position").textContent = place < 0 ? "" : say("position", { position: place + 1, total: list.matches.length });
   byId("previous-session").disabled = place <= 0;
   byId("next-session").disabled = place === list.matches.length - 1;
   scrollTo(0, 0);
@@ -32,9 +33,9 @@ function openList() {
   const place = list.matches.indexOf(left);
   session.replaceChildren();
   switchTo(null);
-  refreshList(list.page);
+  refreshList();
   // A session that was just decided may have left the list; the reader then goes on from where it stood.
-  if (left) focusRow(list.matches.includes(left) ? list.matches.indexOf(left) : Math.min(place, list.matches.length - 1));
+  focusRow(list.matches.includes(left) ? list.matches.indexOf(left) : Math.min(place, list.matches.length - 1));
 }
 
 function switchTo(row) {
@@ -47,23 +48,33 @@ function switchTo(row) {
 
 function route() {
   const row = wantedRow();
-  if (row) openSession(row).catch(() => notify("This browser cannot unpack the session. Try a newer one.", { lasting: true }));
-  else if (opened) openList();
+  if (row) return openSession(row).catch(() => notify(say("cannotUnpack"), { lasting: true }));
+  if (address().has("session")) {
+    notify(say("notHere"), { lasting: true });
+    return goTo({ session: "" });
+  }
+  if (opened) openList();
+  else refreshList();
 }
 
 function stepSession(step) {
   const row = list.matches[list.matches.indexOf(wantedRow()) + step];
-  if (row) location.replace(`#session-${row.index + 1}`);
+  if (row) goTo({ session: row.key });
 }
 
-const toList = () => (location.hash = "#sessions");
+const toList = () => goTo({ session: "" }, { step: true });
 
 addEventListener("hashchange", route);
+addEventListener("pageshow", ({ persisted }) => persisted && route());
 byId("to-list").addEventListener("click", toList);
+byId("to-limits").addEventListener("click", (event) => {
+  event.preventDefault(); // its own address would replace the filters
+  byId("limits").scrollIntoView();
+});
 byId("previous-session").addEventListener("click", () => stepSession(-1));
 byId("next-session").addEventListener("click", () => stepSession(1));
-document.addEventListener("decisions", () => opened || refreshList(list.page));
+document.addEventListener("decisions", () => opened || refreshList());
 bindKeys(() => opened, { J: () => stepSession(1), K: () => stepSession(-1), Escape: toList });
 
-startDecisions(rows.flatMap((row) => row.ids));
+announceDecisions();
 route();

@@ -1,4 +1,4 @@
-// One session: selecting a statement, following it to its evidence, and deciding on it.
+// One session: selecting a statement, and following it to its evidence.
 
 const session = byId("session");
 let current = null; // the selected card or row of the ledger
@@ -6,7 +6,6 @@ let origin = null; // where the reader was on selecting it
 let stop = 0; // the position among its places that was last shown
 
 const cards = () => all("[data-record]", session);
-const recordOf = (card) => JSON.parse(card.dataset.record);
 const placesOf = (entry, side = ".quote") => all(`${side} [data-jump]`, entry).map((link) => link.hash.slice(1));
 const panesScroll = () => getComputedStyle(session.querySelector(".pane")).overflowY === "auto";
 
@@ -17,15 +16,18 @@ function unfold(element) {
 function light(places) {
   for (const words of all(".lit", session)) words.classList.remove("lit", "telling");
   for (const place of places) {
-    for (const words of all(`[data-at~="${place}"]`, session)) words.classList.add("lit");
+    for (const words of wordsAt(place)) words.classList.add("lit");
   }
   if (current) for (const words of all(`[data-marked~="${current.id}"]`, session)) words.classList.add("telling");
 }
 
-function reveal(place, { focus = false } = {}) {
+const wordsAt = (place) => all(`[data-at~="${place}"]`, session);
+
+// A long passage is shown by the words that tell, or else from its start.
+function reveal(place, { focus = false, block = "center" } = {}) {
   const anchor = byId(place);
   unfold(anchor);
-  anchor.scrollIntoView({ block: "center" });
+  (wordsAt(place).find((words) => words.matches(".telling")) ?? anchor).scrollIntoView({ block });
   if (!focus) return;
   anchor.tabIndex = -1;
   anchor.focus({ preventScroll: true });
@@ -39,13 +41,25 @@ function select(entry, from = entry) {
   byId("guide").hidden = true;
 }
 
-// Side by side, the statement and its evidence come into view while the card keeps the focus.
+// Side by side, the statement and its evidence come into view while the card keeps the focus. Where one pane cannot
+// show both, the evidence has the last word: the card itself quotes the statement first.
 function selectCard(card) {
   if (!card) return;
   select(card);
-  if (panesScroll()) placesOf(card).reverse().forEach((place) => reveal(place));
+  unfold(card);
+  if (panesScroll()) {
+    const [places, evidence] = [placesOf(card), placesOf(card, ".evidence")];
+    for (const place of places) unfold(byId(place));
+    for (const place of places.reverse()) reveal(place);
+    for (const place of evidence.reverse()) reveal(place, { block: "nearest" });
+  }
   card.focus({ preventScroll: true });
   card.scrollIntoView({ block: "nearest" });
+}
+
+// Where the page scrolls as a whole, a jump takes the reader far away, and the browser's Back should return.
+function leaveForEvidence() {
+  if (!panesScroll() && !history.state?.jumped) history.pushState({ jumped: true }, "");
 }
 
 function selectStatement(words, { follow }) {
@@ -62,6 +76,7 @@ function nextPlace() {
   const places = current ? placesOf(current) : [];
   if (!places.length) return;
   stop = (stop + 1) % places.length;
+  leaveForEvidence();
   reveal(places[stop], { focus: true });
   showGuide();
 }
@@ -70,24 +85,27 @@ function showGuide() {
   const count = placesOf(current).length;
   const title = document.createElement("b");
   title.textContent = current.querySelector(".title").textContent;
-  const message = current.querySelector(".message")?.textContent ?? (count > 1 ? "" : "No evidence is cited.");
+  const message = current.querySelector(".message")?.textContent ?? (count > 1 ? "" : say("noEvidence"));
   byId("guide-text").replaceChildren(title, message && ` · ${message}`);
-  byId("guide-next").textContent = stop + 1 < count ? `To evidence ${stop + 1} of ${count - 1}` : "To the statement";
+  byId("guide-next").textContent = stop + 1 < count ? say("toEvidence", { position: stop + 1, total: count - 1 }) : say("toStatement");
   byId("guide-next").hidden = count < 2;
   byId("guide").hidden = false;
 }
 
-function goBack() {
-  const from = origin;
+function returnToOrigin() {
   byId("guide").hidden = true;
   stop = 0;
-  from.scrollIntoView({ block: "center" });
-  from.focus({ preventScroll: true });
+  origin?.scrollIntoView({ block: "center" });
+  origin?.focus({ preventScroll: true });
 }
 
+const goBack = () => (history.state?.jumped ? history.back() : returnToOrigin());
+
 function jump(place, link) {
+  if (byId(place).matches(".entry")) return selectCard(byId(place)); // from the deal sheet
   const entry = link.closest(".entry");
   select(entry, link);
+  leaveForEvidence();
   reveal(place, { focus: true });
   if (!entry) return light([place]);
   stop = placesOf(entry).indexOf(place);
@@ -103,42 +121,21 @@ function stepStatement(step) {
   selectStatement(sign, { follow: false });
 }
 
-function showDecision(card) {
-  const { decision = null, note = "" } = decisions.get(recordOf(card).id) ?? {};
-  card.dataset.decision = decision ?? "";
-  for (const button of all(".decide button", card)) button.setAttribute("aria-pressed", button.value === decision);
-  const box = card.querySelector("textarea");
-  if (box.value !== note) box.value = note;
-  card.querySelector(".decided").textContent = decision ? `Reviewer: ${decision}. ${note}` : "";
-}
-
-function decideCard(card, change) {
-  if (!card?.dataset.record) return notify("Select a finding first: j and k move between them.");
-  decide(recordOf(card), change);
-  showDecision(card);
-  if ("decision" in change) notify(`${card.querySelector(".title").textContent} · ${change.decision ?? "undecided"}`);
-}
-
-function enterSession() {
-  select(null);
-  cards().forEach(showDecision);
-}
-
 session.addEventListener("click", (event) => {
   const nearest = (selector) => event.target.closest(selector);
-  const [link, words, button, entry] = ["[data-jump], [data-go]", "[data-entry]", ".decide button", ".entry"].map(nearest);
+  const quoted = nearest(".quote")?.querySelector("[data-jump]");
+  const link = nearest("[data-jump], [data-go]") ?? (quoted && !panesScroll() ? quoted : null);
+  const [words, entry] = [nearest("[data-entry]"), nearest(".entry")];
   if (nearest("a")) event.preventDefault();
-  else if (!button && !getSelection().isCollapsed) return; // the reader is selecting text to copy
+  else if (nearest("button, textarea") || !getSelection().isCollapsed) return; // the reader is selecting text to copy
   if (link) {
     const place = link.dataset.go ?? link.hash.slice(1);
     if (place) jump(place, link);
   } else if (words) {
     selectStatement(words, { follow: true });
-  } else if (button) {
-    select(entry);
-    decideCard(entry, { decision: button.value === entry.dataset.decision ? null : button.value });
-  } else if (entry && !nearest("textarea")) {
+  } else if (entry) {
     selectCard(entry);
+    if (quoted && nearest(".evidence")) reveal(quoted.hash.slice(1));
   }
 });
 
@@ -146,20 +143,13 @@ session.addEventListener("focusin", ({ target }) => {
   const card = target.closest("[data-record]");
   if (card && card !== current) select(card);
 });
-session.addEventListener("input", ({ target }) => decideCard(target.closest(".card"), { note: target.value }));
-session.addEventListener("keydown", (event) => {
-  const ends = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-  if (!ends || event.isComposing || !event.target.matches("textarea")) return;
-  event.preventDefault();
-  event.target.closest(".card").focus();
-});
 
 byId("guide-next").addEventListener("click", nextPlace);
 byId("guide-back").addEventListener("click", goBack);
 byId("guide-close").addEventListener("click", () => select(null));
-document.addEventListener("decisions", () => cards().forEach(showDecision));
+addEventListener("popstate", () => session.hidden || history.state?.jumped || returnToOrigin());
 
-// Paper cannot unfold anything, so what a verdict rests on is opened for it.
+// Paper cannot unfold anything. So what a verdict rests on is open in the markup, folded by script, and opened again.
 addEventListener("beforeprint", () => {
   const folded = all("details[data-printed]:not([open])");
   for (const details of folded) details.open = true;
@@ -173,10 +163,4 @@ bindKeys(() => !session.hidden, {
   ".": () => stepStatement(1),
   ",": () => stepStatement(-1),
   e: nextPlace,
-  c: () => decideCard(current, { decision: "confirmed" }),
-  d: () => decideCard(current, { decision: "dismissed" }),
-  u: () => decideCard(current, { decision: null }),
-  n: () => current?.querySelector("textarea")?.focus(),
 });
-
-if (!session.hidden) startDecisions(cards().map((card) => recordOf(card).id));

@@ -1,10 +1,17 @@
-// What all scripts share: the notice line and the keys. The files of a page are joined into one module.
+// What all scripts share: the data, the words, the notice line and the keys. A page's files are joined into one module.
 
 const byId = (id) => document.getElementById(id);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const number = (value) => value.toLocaleString("en");
+const data = JSON.parse(byId("data").textContent);
+const number = (value) => value.toLocaleString("en"); // as in the rest of the page
 const shortcuts = [];
 let noticeTimer;
+
+// The phrases are in script_phrases.py, and come here translated.
+function say(name, fields = {}) {
+  const filled = (_, field) => (typeof fields[field] === "number" ? number(fields[field]) : fields[field]);
+  return data.phrases[name].replace(/\{(\w+)\}/g, filled);
+}
 
 function notify(text, { lasting = false } = {}) {
   byId("notice").textContent = text;

@@ -1,0 +1,36 @@
+"""The words that the page's scripts put together. A script fills in the fields, so none has a format or a plural."""
+
+from auditor.model.translation import phrase
+
+PHRASES = {
+    "progress": phrase("{done} of {total} decided"),
+    "cannotKeep": phrase("This browser cannot keep your decisions: save before you leave."),
+    "saved": phrase("Decisions saved to {file}: {total}."),
+    "draftsLeft": phrase("Notes without a decision are not in it: {total}."),
+    "notJson": phrase("{file} was not loaded: it is not JSON."),
+    "notDecisions": phrase("{file} was not loaded: it is not a decisions file."),
+    "newer": phrase("{file} was not loaded: it has version {version}, which is newer than this page."),
+    "malformed": phrase("{file} was not loaded: {field} is missing or wrong."),
+    "nothingNew": phrase("{file} holds nothing that is not here already."),
+    "loaded": phrase("Loaded {file}. Added: {added}. Changed: {changed}."),
+    "elsewhere": phrase("Not on this page, and kept for the next save: {total}."),
+    "unplaced": phrase("Some may be on earlier wordings of these items. Make the page with --waivers to place them."),
+    "loadUndone": phrase("Your decisions are as they were before that file."),
+    "confirmed": phrase("Confirmed."),
+    "dismissed": phrase("Dismissed."),
+    "undecided": phrase("Undecided."),
+    "printed": phrase("Your decision: {decision}"),
+    "cameFrom": phrase("From {file}."),
+    "youHad": phrase("Changed by {file}. You had: {decision}"),
+    "fileHas": phrase("The decisions file has: {decision}"),
+    "selectFirst": phrase("Select a finding first: j and k move between them."),
+    "noEvidence": phrase("No evidence is cited."),
+    "toEvidence": phrase("To evidence {position} of {total}"),
+    "toStatement": phrase("To the statement"),
+    "position": phrase("{position} of {total}"),
+    "range": phrase("{first} to {last} of {total}"),
+    "noMatch": phrase("No session matches."),
+    "done": phrase("✓ done"),
+    "notHere": phrase("The session that this link names is not on this page."),
+    "cannotUnpack": phrase("This browser cannot unpack the session. Try a newer one."),
+}
