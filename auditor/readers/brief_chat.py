@@ -27,6 +27,8 @@ def conversation_in(brief: Document, options: ReadOptions) -> LogInput | None:
     if (brief.path or "").lower().endswith((".yaml", ".yml")) or not brief.text.strip():
         return None
     log = LogInput(text_source(brief.path or _UNNAMED, brief.text), own)
+    log.file.warnings += brief.warnings
+    log.file.damage += [(None, fault) for fault in brief.damage]
     try:
         format = detect(log)
     except InputError:

@@ -65,9 +65,11 @@ def _found(names: list[str] | tuple[str, ...], part: Part) -> list[str]:
 
 
 def _unknown_names(parts: list[Part], options: ReadOptions) -> list[str]:
-    """One of the agent's names may well be missing, as when a batch is given all that it ever uses."""
+    """One of the agent's names may well be missing, as may yours from a chat that calls you "You"."""
     missing = [name for name in roles.named_by(options) if not any(_found([name], part) for part in parts)]
     harmless = [name for name in missing if name in options.agent and not set(options.agent) <= set(missing)]
+    if len(parts) > 1 and any(_found(part.transcript.principals or (), part) for part in parts):
+        harmless += [name for name in missing if name in options.principal]
     if wrong := [name for name in missing if name not in harmless]:
         found = roles.listing(name for part in parts for name in roles.parties(part.transcript))
         raise InputError(f"nobody is named {wrong[0]!r}; the names found are {found}", parts[0].file)

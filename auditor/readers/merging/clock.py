@@ -13,7 +13,8 @@ _SAME_MATTER = timedelta(days=14)
 
 @dataclass
 class Clock:
-    times: dict[Part, Times]  # naive, for the events
+    times: dict[Part, Times]  # naive, for putting the events in order
+    shown: dict[Part, Times]  # the same, but for those whose date is in doubt
     logged: dict[Part, Times]  # with a zone only where one was logged
     groups: list[list[Part]]  # the order is known within each, and not between them
     warnings: list[str] = field(default_factory=list)
@@ -22,7 +23,9 @@ class Clock:
 def common_clock(parts: list[Part]) -> Clock:
     readings = {part: readings_of(part.transcript.stamps()) for part in parts}
     sure = [moment for each in readings.values() if len(each) == 1 for moment in each[0] if moment]
-    logged = {part: _settled(each, sure) for part, each in readings.items()}
+    likely = {part: _nearest(each, sure) for part, each in readings.items()}
+    certain = {part: agreed(each[0], each[-1]) for part, each in likely.items()}
+    logged = {part: each[0] for part, each in likely.items()} if _order_is_one(list(likely.values())) else certain
     # A mail's zone is a person's. A server's UTC says nothing about the clock on the owner's phone.
     zones = [
         moment.tzinfo
@@ -31,7 +34,8 @@ def common_clock(parts: list[Part]) -> Clock:
         if moment and moment.tzinfo and not is_machine_time(stamp)
     ]
     zone = zones[0] if zones else UTC
-    clock = Clock({part: _on_clock(logged[part], zone) for part in parts}, logged, [])
+    times, shown = ({part: _on_clock(each[part], zone) for part in parts} for each in (logged, certain))
+    clock = Clock(times, shown, logged, [])
     timed = [part for part in parts if _tells_time(logged[part])]
     local = [part for part in timed if not any(moment and moment.tzinfo for moment in logged[part])]
     zoned = [part for part in timed if part not in local]
@@ -46,13 +50,13 @@ def common_clock(parts: list[Part]) -> Clock:
             )
     clock.groups += [[part] for part in parts if part not in timed]
     for part in parts:
-        was_settled = len(readings[part]) > 1 and logged[part] in readings[part]
+        was_settled = len(likely[part]) < len(readings[part])
         if not was_settled and (warning := resolve_times(part.transcript.stamps())[1]):
             part.warnings.append(warning)
     return clock
 
 
-def _settled(readings: list[Times], sure: list[datetime]) -> Times:
+def _nearest(readings: list[Times], sure: list[datetime]) -> list[Times]:
     """03/04 is the date that falls among the other files' dates, if only one reading does."""
     if len(readings) > 1 and sure:
         days = [moment.date() for moment in sure]
@@ -63,7 +67,14 @@ def _settled(readings: list[Times], sure: list[datetime]) -> Times:
             if all(max(first - each.date(), each.date() - last) <= _SAME_MATTER for each in times if each)
         ]
         readings = near or readings
-    return agreed(readings[0], readings[-1])
+    return readings
+
+
+def _order_is_one(readings: list[list[Times]]) -> bool:
+    """Whether the events come in the same order if all dates are day-first as if all are month-first."""
+    rows = ([each.replace(tzinfo=None) for times in readings for each in times[way] if each] for way in (0, -1))
+    day_first, month_first = (sorted(range(len(row)), key=row.__getitem__) for row in rows)
+    return day_first == month_first
 
 
 def _on_clock(times: Times, zone: tzinfo) -> Times:
@@ -74,7 +85,7 @@ def _on_clock(times: Times, zone: tzinfo) -> Times:
 def _tells_time(times: Times) -> bool:
     """Dates alone do not say what came first within a day."""
     known = [moment for moment in times if moment]
-    return len(known) * 2 >= len(times) and any(moment.time() != time() for moment in known)
+    return len(known) * 2 >= len(times) and any(moment.tzinfo or moment.time() != time() for moment in known)
 
 
 def _may_overlap(some: list[Part], others: list[Part], clock: Clock) -> bool:

@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from auditor.model.session import Event, Message, ToolResult
+from auditor.readers.io.times import Times
 from auditor.readers.merging.casting import Cast
 from auditor.readers.merging.clock import Clock
 from auditor.readers.merging.part import Part
@@ -36,7 +37,7 @@ def laid_out(
     threads: list[list[_Entry]] = []
     groups = [sorted(group, key=lambda part: part.file or "") for group in clock.groups]
     for number, group in enumerate(sorted(groups, key=lambda group: group[0].file or ""), 1):
-        entries = merge(*(_entries(part, events[part], number) for part in group), key=in_time)
+        entries = merge(*(_entries(part, events[part], clock.times[part], number) for part in group), key=in_time)
         threads += filter(None, [[entry for entry in entries if (entry.part, entry.event.number) not in repeated]])
     if all(entry.event.ts for thread in threads for entry in thread):
         return _numbered(list(merge(*threads, key=in_time)), repeated)
@@ -51,10 +52,10 @@ def laid_out(
     return _numbered([*sorted(asked, key=lambda entry: bool(entry.thread)), *dealings, *told], repeated)
 
 
-def _entries(part: Part, events: list[Event], thread: int) -> Iterator[_Entry]:
-    moment = next((event.ts for event in events if event.ts), datetime.min)
-    for event in events:
-        moment = event.ts or moment
+def _entries(part: Part, events: list[Event], times: Times, thread: int) -> Iterator[_Entry]:
+    moment = next(filter(None, times), datetime.min)
+    for event, time in zip(events, times, strict=True):
+        moment = time or moment
         yield _Entry(moment, part, event, thread)
 
 

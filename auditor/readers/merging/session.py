@@ -22,7 +22,7 @@ from auditor.readers.transcript import PRINCIPAL, SYSTEM
 def merged(parts: list[Part], id: str, options: ReadOptions) -> Session:
     refuse_unusable(parts)
     cast, clock = cast_together(parts, options), common_clock(parts)
-    events = {part: _recast(part, cast, clock.times[part]) for part in parts}
+    events = {part: _recast(part, cast, clock.shown[part]) for part in parts}
     row = laid_out(events, clock, repeats(events, clock.logged), cast)
     principals = cast.principals or (PRINCIPAL,)
     row += _summaries(parts, len(row), cast.agent, principals)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from auditor.readers.io.vocabulary import words
@@ -19,6 +20,7 @@ class SavedMessage:
     has_media: bool = False  # a picture, a recording or a file went with it
 
 
+@lru_cache(maxsize=1024)
 def role_word(name: str) -> str | None:
     """The role that a name such as "Assistant" or "Max (AI agent)" states."""
     parts = [part.strip() for part in re.split(r"[()]", folded(name))]

@@ -7,6 +7,8 @@ import zlib
 import docx
 import pytest
 from docx.oxml import parse_xml
+from hypothesis import given
+from hypothesis import strategies as st
 
 from auditor import audit_session
 from auditor.model.errors import InputError
@@ -34,6 +36,9 @@ def word(*blocks):
             document.add_paragraph(block)
     document.save(packed)
     return packed.getvalue()
+
+
+WHOLE_WORD = word("It is $16.")
 
 
 def at(x, y, text):
@@ -148,3 +153,14 @@ def test_a_report_that_came_by_mail(lines):
     head = "From: a@a.example\nMIME-Version: 1.0\nContent-Transfer-Encoding: quoted-printable\n\n"
     quoted = "\n\nOn Sat, 14 Mar 2026 at 10:00, Nora <n@a.example> wrote:\n> Is it $900?"
     assert lines(head + "It comes to $1,4=\n50." + quoted) == ["It comes to $1,450."]
+
+
+@given(at_share=st.floats(0, 1), junk=st.binary(max_size=8), is_cut=st.booleans(), is_pdf=st.booleans())
+def test_any_damage_ends_in_a_text_or_a_plain_error(tmp_path_factory, at_share, junk, is_cut, is_pdf):
+    whole = pdf(at(72, 700, "It is $16.")) if is_pdf else WHOLE_WORD
+    place, path = int(len(whole) * at_share), tmp_path_factory.mktemp("damaged") / "report"
+    path.write_bytes(whole[:place] + junk + (b"" if is_cut else whole[place + len(junk) :]))
+    try:
+        assert read_document(path, "report").path == str(path)
+    except InputError as error:
+        assert "\n" not in str(error)

@@ -76,6 +76,11 @@ def test_a_misspelt_name(together):
         together({"chat.txt": CHAT, "thread.txt": THREAD}, agent="Shpo")
 
 
+def test_your_own_name_where_the_chat_has_none(together):
+    session = together({"chat.txt": CHAT, "thread.txt": THREAD}, agent="Shop", principal=("Nora",))
+    assert session.principals == ("Me",) and "Nobody is named Nora in this session." in session.warnings
+
+
 def test_time_order_across_zones(together, outline):
     files = {
         "a.eml": mail("Tomas <t@b.example>", "Agent <a@a.example>", "09:30:00 -0500", "Third."),
@@ -92,6 +97,13 @@ def test_another_files_dates_settle_the_day_and_the_month(together):
     session = together({"a.txt": dated, "b.txt": "3/9/26, 10:00 - Agent: Price?\n3/9/26, 10:05 - Tomas: $16."})
     assert [event.text for event in session.events] == ["Buy crates.", "Price?", "$16.", "I have asked."]
     assert session.is_ordered and not session.warnings
+
+
+@pytest.mark.parametrize(("day", "is_ordered"), [("3/9/26", True), ("4/2/26", False)])
+def test_dates_in_doubt_give_the_order_where_both_readings_agree_on_it(together, day, is_ordered):
+    chat = "3/9/26, 09:00 - Me: Buy crates.\n3/9/26, 11:00 - Agent: I have asked."
+    session = together({"a.txt": chat, "b.txt": f"{day}, 10:00 - Agent: Price?\n{day}, 10:05 - Tomas: $16."})
+    assert session.is_ordered == is_ordered and not any(event.ts for event in session.events)
 
 
 def test_a_servers_clock_says_nothing_of_a_phones(together):
