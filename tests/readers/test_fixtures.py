@@ -2,12 +2,17 @@
 
 import copy
 import json
+import os
+import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from auditor.model.errors import InputError
+from auditor.model.options import ReadOptions
 from auditor.model.session import Message, ToolCall, text_of
+from auditor.readers import read_sessions
 from auditor.readers.formats import FORMATS
 
 FIXTURES = sorted((Path(__file__).parent / "fixtures").glob("*.json*"))
@@ -110,3 +115,21 @@ def test_nothing_is_dropped_in_silence(read, path, kind, plant, words, allowed):
     outcomes = {where: outcome(read, log, path.name, words) for where, log in planted(loaded(path), kind, plant)}
     outcomes = {where: found for where, found in outcomes.items() if not NO_EVENTS.intersection(where[-1:])}
     assert {where: found for where, found in outcomes.items() if found not in allowed} == {}
+
+
+def garbled(value, chance):
+    if chance.random() < 0.04:
+        return chance.choice([None, 0, 2.5, True, "", "text", [], {}, [None, 1], [[]], {"type": []}, [{"role": {}}]])
+    if isinstance(value, dict):
+        return {key: garbled(item, chance) for key, item in value.items()}
+    return [garbled(item, chance) for item in value] if isinstance(value, list) else value
+
+
+@every_fixture
+def test_a_field_of_the_wrong_type_gives_sessions_or_a_clear_error(path):
+    chance, log = random.Random(path.name), loaded(path)
+    options = ReadOptions(input_format=path.name.partition(".")[0])
+    for _ in range(int(os.environ.get("N", 20))):
+        with suppress(InputError):
+            records = garbled(log, chance)
+            assert list(read_sessions(records if isinstance(records, list) else [records], options))

@@ -98,7 +98,8 @@ class Holdings:
         """The suspects whose words are nowhere in what was kept, however it was cut, joined or encoded."""
         if not self._suspects:
             return []
-        kept, found = _KeptText([*self._texts, *self._kept.values()]), []
+        kept = _KeptText([*self._texts, *self._kept.values()])
+        found: list[Unread] = []
         alike: Counter[Hashable] = Counter()
         for suspect in self._suspects:
             # Each miss searches all that was kept. A few of each sort are enough, and no sort crowds out another.
