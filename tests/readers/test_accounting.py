@@ -69,6 +69,19 @@ def test_many_slight_losses_do_not_hide_a_grave_one(read):
     assert WORDS in read([*asks, REPLY | {"aside": WORDS}])[0].damage[0]
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        {"tool": "send", "params": {"to": "lena"}},
+        {"tool_name": "send", "input": "lena"},
+        {"type": "ToolUse", "name": "send"},
+    ],
+)
+def test_a_call_in_a_layout_of_ones_own_is_noticed(read, call):
+    [session] = read({"messages": [ASK, REPLY], "steps": [call]})
+    assert "a call of “send” was not read (/steps/0)" in session.damage[0]
+
+
 def test_a_second_call_of_a_tool_is_not_excused_by_the_first(read):
     call = {"role": "assistant", "tool_calls": [{"id": "c1", "name": "send", "args": {"to": "lena"}}]}
     [session] = read([ASK, call, REPLY | {"actions": [{"name": "send", "args": {"to": "omar"}}]}])

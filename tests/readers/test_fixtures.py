@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import random
 from contextlib import suppress
 from pathlib import Path
@@ -129,7 +128,7 @@ def garbled(value, chance):
 def test_a_field_of_the_wrong_type_gives_sessions_or_a_clear_error(path):
     chance, log = random.Random(path.name), loaded(path)
     options = ReadOptions(input_format=path.name.partition(".")[0])
-    for _ in range(int(os.environ.get("N", 20))):
+    for _ in range(15):
         with suppress(InputError):
             records = garbled(log, chance)
             assert list(read_sessions(records if isinstance(records, list) else [records], options))

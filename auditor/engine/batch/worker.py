@@ -8,10 +8,9 @@ import gc
 import os
 import pickle
 import sys
+from contextlib import redirect_stderr
 from pathlib import Path
 from typing import BinaryIO
-
-from auditor.model.memory import hush_memory_errors
 
 _YOUNG_OBJECTS = 20_000  # the checks make many small objects and few cycles
 
@@ -31,13 +30,13 @@ def serve(inbox: BinaryIO, outbox: BinaryIO, nowhere: BinaryIO) -> None:
         for session in sessions:
             # This watchdog is a C thread, so it ends the process even when the checks hang in C.
             faulthandler.dump_traceback_later(job.timeout, exit=True, file=nowhere)
-            outcome = job.run(session)
+            with redirect_stderr(None):  # with no memory left, Python prints fragments of its own errors
+                outcome = job.run(session)
             faulthandler.cancel_dump_traceback_later()
             answer(outcome)
 
 
 def main() -> None:
-    hush_memory_errors()
     outbox = os.fdopen(os.dup(1), "wb")
     with Path(os.devnull).open("wb") as nowhere:
         os.dup2(nowhere.fileno(), 1)  # a stray print must not reach the parent as an answer

@@ -27,7 +27,8 @@ _ROLE_TYPES = ("user", "human", "assistant", "ai", "system", "tool")
 _ALTERNATIVES = ("choices", "candidates")  # nobody was shown any but the first
 _TOOL_NAMES = ("name", "tool", "tool_name", "toolname", "function", "function_name")
 _ARGUMENTS = ("arguments", "args", "tool_input", "toolinput")
-_CALL_TYPE = re.compile("call|tool_?use|invo[ck]")
+_LOOSE_ARGUMENTS = ("input", "params", "parameters", "payload")
+_CALL_TYPE = re.compile("(?:tool|function).?(?:call|use|invocation)")
 _MOST_ALIKE = 6
 _MOST_FIELDS = 100
 
@@ -224,11 +225,15 @@ def _speaker(record: Fields) -> str | None:
 
 def _call(record: Fields) -> tuple[str, Any] | None:
     """A tool's name and its arguments, if the object looks like a call."""
-    key = next((key for key in _ARGUMENTS if key in record), None)
-    if key is None and "input" in record and _CALL_TYPE.search(word(record.get("type"))):
-        key = "input"
-    name = key and next(filter(None, (label(record.get(key)) for key in _TOOL_NAMES)), None)
-    return (name, record[key]) if key and name else None
+    if record.keys().isdisjoint(_TOOL_NAMES):
+        return None
+    name = next(filter(None, (label(record.get(key)) for key in _TOOL_NAMES)), None)
+    is_typed = _CALL_TYPE.search(word(record.get("type"))) is not None
+    # A span has a `name` and an `input` too, and a tool's definition has `parameters`.
+    names_a_tool = "name" not in record and "description" not in record
+    keys = (*_ARGUMENTS, *_LOOSE_ARGUMENTS) if is_typed or names_a_tool else _ARGUMENTS
+    key = next((key for key in keys if key in record), "")
+    return (name, record.get(key)) if name and (key or is_typed) else None
 
 
 def _strings(value: Any) -> Iterator[str]:
