@@ -172,9 +172,17 @@ def result_turns(item: Fields) -> list[ChatTurn]:
         turns[0].data = {"error": cause, "output": turns[0].data}
     turns[0].id = label(first(item, *_CALL_ID))
     turns[0].name = label(first(item, "name", "function", "toolname", "tool_name"))
-    if failed:
+    if failed or _provider_run_failed(word(item.get("type")), output):
         turns[0].ok = False
     return turns
+
+
+def _provider_run_failed(kind: str, output: Any) -> bool:
+    """For the shell and the sandbox that a provider defines, its own fields say how the last command ended."""
+    if kind == "shell_call_output":
+        outcome = fields(dig(next(reversed(listed(output)), None), "outcome"))
+        return outcome.get("type") == "timeout" or bool(outcome.get("exit_code"))
+    return kind.endswith("code_execution_tool_result") and bool(dig(output, "return_code"))
 
 
 def tool_output(output: Any) -> list[ChatTurn]:

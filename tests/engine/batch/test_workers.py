@@ -29,9 +29,9 @@ def test_a_fault_in_the_checks_is_that_sessions_alone():
 
 def test_a_reader_that_hangs_or_crashes_costs_only_that_log(tmp_path, monkeypatch):
     def read(source, *arguments, **keywords):
-        if source.endswith("a.jsonl"):
+        if source[0].endswith("a.jsonl"):
             time.sleep(30)
-        if source.endswith("b.jsonl"):
+        if source[0].endswith("b.jsonl"):
             raise KeyError("oops")
         return real(source, *arguments, **keywords)
 
