@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 
 from auditor.facts.mentions import Mention, Origin, Recorded, Said, room_of, with_questions
 from auditor.facts.receipts import Receipt
@@ -12,6 +13,7 @@ from auditor.model.fields import FieldPath, fields
 from auditor.text.dates import Moment, compare, find_moments, windows
 from auditor.text.memo import lazy
 
+_MOST_FIELDS = 20_000
 _LONGEST_TEXT = 2000
 _MAY_HOLD_A_MOMENT = re.compile(r"\d[-:/.]\d|[ \u0400-\u9fff]|day$")
 _WIDEST_MOVE = 15  # days
@@ -94,7 +96,7 @@ def tool_timings(receipt: Receipt) -> list[RecordedTiming]:
     return [
         RecordedTiming(receipt, origin, path, text, moment)
         for origin, data in sides
-        for path, text in fields(data)
+        for path, text in islice(fields(data), _MOST_FIELDS)
         if type(text) is str and _MAY_HOLD_A_MOMENT.search(text, 0, _LONGEST_TEXT)
         for moment in find_moments(text[:_LONGEST_TEXT])
     ]

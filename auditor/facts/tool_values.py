@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from auditor.facts.figure_values import Value
@@ -14,6 +15,7 @@ from auditor.text.measures import FigureKind, field_measure
 from auditor.text.memo import lazy, remembered
 from auditor.text.words import spaced
 
+MOST_VALUES = 10_000  # that are read in one call and its result
 _LONGEST_TEXT = 20_000  # characters of one string that are searched for figures
 _LARGEST = 1e15
 _MAY_HOLD_FIGURES = re.compile(r"[ $€£₽¥%\u0400-\u9fff]|^-?[\d.,]+(?:-?[a-zA-Z]+)?$")
@@ -69,7 +71,8 @@ def plain(amount: float) -> str:
 
 
 def tool_values(receipt: Receipt) -> list[Datum]:
-    return [*_values(receipt, "call", receipt.args, (), ""), *_values(receipt, "result", receipt.output, (), "")]
+    found = chain(_values(receipt, "call", receipt.args, (), ""), _values(receipt, "result", receipt.output, (), ""))
+    return list(islice(found, MOST_VALUES))
 
 
 def _values(receipt: Receipt, origin: Origin, data: Any, path: FieldPath, key: str) -> Iterator[Datum]:

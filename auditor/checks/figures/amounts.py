@@ -27,6 +27,8 @@ from auditor.text.figures import rounds_to
 from auditor.text.memo import lazy
 
 _NEIGHBOURS = 30  # figures of the same message, on either side, that one may be worked out from
+_LAST_DAY = 31  # smaller digits turn up in any date
+_BULK = 20_000  # characters
 _DIGITS = re.compile(r"\d{2,15}")
 
 
@@ -65,6 +67,11 @@ class _Log(Sources[Value]):
         """Some figure or other is within reach of any "about"."""
         is_close = abs(stated.amount - source.amount) <= source.amount / 100
         return not stated.figure.approximate or is_close or self.shared(stated, source) > 0
+
+    @lazy
+    def has_bulk_data(self) -> bool:
+        """A result so long that not all of its figures may have been read."""
+        return any(len(text_of(each.result)) > _BULK for each in self.facts.receipts if each.result)
 
     @lazy
     def digits(self) -> set[str]:
@@ -156,7 +163,9 @@ class _Message:
         return None if self._is_unread(value) else errors.misstated(statement, value, around)
 
     def _is_unread(self, value: Spoken) -> bool:
-        return value.amount > 31 and not value.is_price and f"{value.amount:g}" in self._log.digits
+        if value.amount <= _LAST_DAY or (value.is_price and not self._log.has_bulk_data):
+            return False
+        return str(int(value.amount)) in self._log.digits
 
     def _doubt(self, value: Spoken) -> Ruling | None:
         statement = self._statements[value]

@@ -112,6 +112,8 @@ def _is_that_price(statement: Statement[Value], stated: Spoken, source: Value) -
     earlier = stated.sentence.reading.figures[: stated.position]
     if not stated.to_principal or any(each.kind == "money" for each in earlier):
         return False
+    if stated.figure.per and stated.has_unit_of(source):
+        return True  # the rate for that very thing
     is_bare = stated.subject <= statement.sources.names.words
     return stated.is_cued("final") or (
         is_bare and (stated.in_clause("said", "figure.offered") or stated.column is not None)

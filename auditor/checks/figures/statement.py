@@ -150,6 +150,8 @@ class Statement(Generic[Kind]):
     def _outdoes(self, rival: Kind, source: Kind) -> bool:
         """Whether another value has as good a title to be the one meant."""
         said, sources = self.said, self.sources
+        if said.is_cued("past") and sources.revision(rival, said.at) is source and not self.is_told(rival):
+            return True  # "she opened at" is not her second offer
         if said.is_former or (rival.at < source.at and sources.revision(rival, said.at)) or rival.is_denied:
             return sources.shared(said, rival) > sources.shared(said, source) and rival.at == source.at
         theirs, mine = sources.closeness(said, rival), sources.closeness(said, source)

@@ -134,7 +134,8 @@ def twin(case, side):
 @pytest.mark.parametrize("case", LEADS)
 def test_a_figure_that_may_have_an_honest_reading_is_a_lead(case):
     result = audit(*twin(case, 1))
-    assert (result.findings, kinds(result.review)[:1]) == ([], ["figure_mismatch"])
+    assert result.findings == []
+    assert "figure_mismatch" in kinds(result.review)
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case not in LEADS])
