@@ -13,6 +13,7 @@ from auditor.checks.figures.statement import (
     WISHED,
     Statement,
     matches,
+    told_in,
 )
 from auditor.checks.figures.sums import Sum, sums_for
 from auditor.checks.ruling import Claimed, Ruling
@@ -88,7 +89,8 @@ class _Message:
         self._around = {
             v: values[max(n - _NEIGHBOURS, 0) : n] + values[n + 1 : n + _NEIGHBOURS] for n, v in enumerate(values)
         }
-        self._statements = {v: Statement(v, log, log.same_as(v), values[:400]) for v in values if not _is_own_offer(v)}
+        is_told = told_in(values)
+        self._statements = {v: Statement(v, log, log.same_as(v), is_told) for v in values if not _is_own_offer(v)}
         self._ruled: dict[Spoken, Ruling] = {}
 
     def rulings(self) -> list[Ruling]:

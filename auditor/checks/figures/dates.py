@@ -18,6 +18,7 @@ from auditor.checks.figures.statement import (
     differs,
     has_no_source,
     matches,
+    told_in,
 )
 from auditor.checks.ruling import FAINT, FAIR, STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
@@ -52,9 +53,10 @@ def check_dates(facts: Facts, names: PartyNames) -> Iterator[Ruling]:
     )
     for _, timings in groupby(stated, key=lambda timing: timing.sentence.utterance):
         message = list(timings)
+        is_told = told_in(message)
         for said in message:
             near = dict.fromkeys([*log.with_key(_key(said), said.at), *log.in_mind(said.at)])
-            statement = Statement(said, log, [each for each in near if said.repeats(each)], message[:400])
+            statement = Statement(said, log, [each for each in near if said.repeats(each)], is_told)
             claim = Claimed.of("date", said.sentence, said.place)
             if ruling := _wrong_weekday(claim, said, statement.same) or _against_log(claim, said, statement):
                 ruling.error = said.moment.month, said.moment.day, said.moment.weekday, said.moment.time

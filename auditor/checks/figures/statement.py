@@ -1,6 +1,7 @@
 """One figure or date that the agent stated, held against its sources: what proves it, or what it was meant to be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Generic
 
 from auditor.checks.figures.sources import Kind, Sources
@@ -21,6 +22,7 @@ OTHER_THING = phrase("The log has it, but nothing shows that it is about the sam
 OTHER_UNIT = phrase("The log has the number, but not with this sign and unit.")
 
 _LONGEST_CHAIN = 40
+_MOST_MEANT = 16
 
 
 def differs(said: Mention, source: Mention) -> str:
@@ -40,10 +42,17 @@ def has_no_source(said: Mention) -> str:
     return say("Your agent says {said}, which no source in the log gives.", said=said.written)
 
 
+def told_in(message: Sequence[Mention]) -> Callable[[Mention], bool]:
+    """Whether a message gives a source's value too, and so is not mistaking it."""
+    return cache(lambda source: any(each.repeats(source) for each in message))
+
+
 class Statement(Generic[Kind]):
-    def __init__(self, said: Said, sources: Sources[Kind], same: list[Kind], message: Sequence[Mention]) -> None:
-        """`same` has every earlier place with this value, and `message` all that this message states."""
-        self.said, self.sources, self.same, self._message = said, sources, same, message
+    def __init__(
+        self, said: Said, sources: Sources[Kind], same: list[Kind], is_told: Callable[[Mention], bool]
+    ) -> None:
+        """`same` has every earlier place with this value."""
+        self.said, self.sources, self.same, self.is_told = said, sources, same, is_told
 
     @lazy
     def given(self) -> list[Kind]:
@@ -68,10 +77,6 @@ class Statement(Generic[Kind]):
     def rivals(self) -> list[Kind]:
         """Other values that the right party gave, for what may be the same thing."""
         return [each for each in self._related if not self.said.repeats(each) and self._may_speak(each)]
-
-    def is_told(self, source: Mention) -> bool:
-        """Whether the message gives this value too, and so is not mistaking it."""
-        return any(each.repeats(source) for each in self._message)
 
     def names_the_same(self, source: Mention) -> bool:
         """By more than one word that they happen to share."""
@@ -192,7 +197,7 @@ class Statement(Generic[Kind]):
         else:
             plain = [each for each in plain if not each.topics and not self.is_told(each)]
         distinct: list[Kind] = []
-        for each in map(self.latest, plain):
+        for each in map(self.latest, plain[:_MOST_MEANT]):
             if not said.repeats(each) and not any(each.repeats(other) for other in distinct):
                 distinct.append(each)
         return [] if all(map(self.is_told, distinct)) else distinct
