@@ -8,7 +8,7 @@ from auditor.text.figures import Figure
 
 _WIDEST_GUESS = 1.15
 _RATES_IN_MIND = 24
-_THOUSANDS_FROM = 10_000
+THOUSANDS_FROM = 10_000
 _LEAST_MISREAD_COUNT = 50
 
 
@@ -28,7 +28,7 @@ def read_bare_numbers(spoken: list[Spoken]) -> None:
         widest = WIDEST_MOVE if figure.kind == "number" or value.amount >= 1000 else _WIDEST_GUESS
         readings = [(1.0, widest)]
         if (
-            value.amount * 1000 >= _THOUSANDS_FROM
+            value.amount * 1000 >= THOUSANDS_FROM
             and figure.kind == "number"
             and not value.sentence.utterance.is_report
         ):

@@ -97,13 +97,20 @@ class Spoken(Said, Value):
             other.figure.value < 0 and self.is_cued("credit")
         ):
             return False
-        if other.figure.in_range != self.figure.in_range or {self.figure.bound, other.figure.bound} == {
-            "at_least",
-            "at_most",
-        }:
+        if other.figure.in_range != self.figure.in_range:
             return False
         if isinstance(other, Spoken) and other.figure.kind == "number" and self.figure.kind in ("percent", "duration"):
             return False  # a field's name may give a number its unit, but a bare word does not
+        is_a_last_word = isinstance(other, Spoken) and other.sentence.reading.has("grammar.negation")
+        if other.figure.bound and other.figure.bound != self.figure.bound and not is_a_last_word:
+            return self.is_cued("briefed")  # "up to 15%" is not 15%, though it is a limit of 15%
+        if (
+            self.is_total
+            and not other.is_total
+            and (other.figure.per or other.origin == "result")
+            and not self.figure.per
+        ):
+            return False  # it may be the price of one
         mine, theirs = self.figure.per, other.per
         if self.amount != other.amount and len(mine) == len(theirs):
             return True  # converted from one period or measure to another

@@ -18,6 +18,7 @@ Words = frozenset[str]
 
 _CUE_REACH = 32  # characters between a figure and a word that gives it its role
 _AROUND = 60  # characters of a tool's text on either side of a figure
+_DEEPEST = 8
 _CELL = re.compile(r"[^|]+")
 _CODE = re.compile(r"\b(?=\w{0,24}\d)\w{5,25}\b")
 _PHRASE_END = re.compile(r"[,;.]\s|[\n，；。]")
@@ -248,6 +249,21 @@ class Recorded(Mention):
         return len(self.path) > 3 or any(type(step) is int for step in self.path)
 
     @property
+    def is_overruled(self) -> bool:
+        """An argument for which the result has another value."""
+        output = self.receipt.output
+        return isinstance(output, dict) and str(output.get("".join(self.keys[-1:]), self.raw)) != str(self.raw)
+
+    @lazy
+    def fields_around(self) -> list[dict[str, object]]:
+        """The objects that it lies in, the outermost first."""
+        data, found = self.receipt.args if self.origin == "call" else self.receipt.output, []
+        for step in self.path if len(self.path) <= _DEEPEST else ():
+            found += [data] if isinstance(data, dict) else []
+            data = data[step]
+        return found
+
+    @property
     def place_in_text(self) -> bool:
         return bool(self._phrase)
 
@@ -267,11 +283,8 @@ class Recorded(Mention):
     def setting(self) -> Words:
         """The tool's name, the path, and the short texts beside it, which a statement would call its row by."""
         names = [self.receipt.call.name, *self.keys]
-        data = self.receipt.args if self.origin == "call" else self.receipt.output
-        for step in self.path[-8:] if len(self.path) <= 8 else ():
-            if isinstance(data, dict):
-                names += [value for value in data.values() if isinstance(value, str) and len(value) <= 40][:12]
-            data = data[step]
+        for data in self.fields_around:
+            names += [value for value in data.values() if isinstance(value, str) and len(value) <= 40][:12]
         return self.subject.union(*map(name_words, names))
 
     @lazy

@@ -13,6 +13,7 @@ from auditor.model.fields import FieldPath
 from auditor.text.figures import Figure, find_figures
 from auditor.text.measures import FigureKind, field_measure
 from auditor.text.memo import lazy, remembered
+from auditor.text.units import CURRENCIES
 from auditor.text.words import spaced
 
 MOST_VALUES = 10_000  # that are read in one call and its result
@@ -49,13 +50,22 @@ class Datum(Recorded, Value):
         if isinstance(found, Figure) and (found.kind != "number" or self.place != (0, len(str(self.raw)))):
             return found
         kind, unit, per, _, _ = _field("".join(self.keys[-1:]))
+        if kind == "number" and self._is_named_as_money and (currency := self._currency()):
+            kind, unit = "money", currency
         return Figure(0, 0, kind, found.value if isinstance(found, Figure) else found, unit, per, step=0.0)
+
+    @property
+    def _is_named_as_money(self) -> bool:
+        return any("figure.field.money" in name_cues(key) for key in self.keys[-2:])
+
+    def _currency(self) -> str | None:
+        """That of a field beside it or above it, such as `"currency": "EUR"`."""
+        codes = (value for data in reversed(self.fields_around) for value in islice(data.values(), 40))
+        return next((code.upper() for code in codes if isinstance(code, str) and code.upper() in CURRENCIES), None)
 
     @lazy
     def is_price(self) -> bool:
-        if self.figure.kind != "number":
-            return self.figure.kind == "money"
-        return any("figure.field.money" in name_cues(key) for key in self.keys[-2:])
+        return self.figure.kind == "money" or (self.figure.kind == "number" and self._is_named_as_money)
 
     @property
     def is_total(self) -> bool:

@@ -61,6 +61,7 @@ _FACTORS = (
 )
 _SHARING_A_SIGN = (frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD"}), frozenset({"CNY", "JPY"}))
 
+CURRENCIES = frozenset(_CODES.split())
 MEASURES = frozenset(unit for sizes in _DIMENSIONS for unit in sizes) | {"business_day", "kw"}
 PERIODS = frozenset({"minute", "hour", "day", "business_day", "week", "month", "quarter", "year"})
 _RULERS = MEASURES | PERIODS

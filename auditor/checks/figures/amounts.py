@@ -9,15 +9,10 @@ from auditor.checks.figures import errors, leads
 from auditor.checks.figures.errors import claim_of
 from auditor.checks.figures.free_of_charge import check_free_of_charge
 from auditor.checks.figures.sources import Sources
-from auditor.checks.figures.statement import (
-    WISHED,
-    Statement,
-    matches,
-    told_in,
-)
+from auditor.checks.figures.statement import WISHED, Statement, matches, told_in
 from auditor.checks.figures.sums import Sum, sums_for
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.facts.bare_numbers import read_bare_numbers
+from auditor.facts.bare_numbers import THOUSANDS_FROM, read_bare_numbers
 from auditor.facts.figure_values import MOST_FIGURES, Spoken, Value, spoken_values
 from auditor.facts.ledger import Facts
 from auditor.facts.party_names import PartyNames
@@ -61,7 +56,8 @@ class _Log(Sources[Value]):
         found = [each for amount in amounts for each in self.with_key(round(abs(amount), 4), stated.at)]
         if not any(map(self.is_evidence, found)):
             found += [each for each in self.in_mind(stated.at) if self._may_be_rounded(stated, each)]
-        short = [each for each in self.with_key(stated.amount / 1000, stated.at) if each.figure.kind == "number"]
+        short = self.with_key(stated.amount / 1000, stated.at) if stated.amount >= THOUSANDS_FROM else []
+        short = [each for each in short if isinstance(each, Spoken) and each.figure.kind == "number"]
         return [each for each in dict.fromkeys(found) if stated.repeats(each)] or short
 
     def _may_be_rounded(self, stated: Spoken, source: Value) -> bool:

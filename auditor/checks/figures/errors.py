@@ -90,6 +90,8 @@ def _plainly_meant(statement: Statement[Value], stated: Spoken) -> Value | None:
         return None  # cents for dollars, or a share for a percentage
     if (source.origin == "principal" or not stated.to_principal) and not _is_a_fact(source):
         return None  # in haggling, a price near someone's position is the agent's own
+    if statement.said_since(source, "figure.adjusted"):
+        return None  # it may have been halved or doubled in words
     if not stated.is_like(source) or (
         isinstance(source, Spoken)
         and stated.figure.kind != source.figure.kind
@@ -112,8 +114,6 @@ def _is_that_price(statement: Statement[Value], stated: Spoken, source: Value) -
     earlier = stated.sentence.reading.figures[: stated.position]
     if not stated.to_principal or any(each.kind == "money" for each in earlier):
         return False
-    if stated.figure.per and stated.has_unit_of(source):
-        return True  # the rate for that very thing
     is_bare = stated.subject <= statement.sources.names.words
     return stated.is_cued("final") or (
         is_bare and (stated.in_clause("said", "figure.offered") or stated.column is not None)
@@ -126,7 +126,7 @@ def _is_that_term(statement: Statement[Value], stated: Spoken, source: Value) ->
     if stated.figure.kind in ("percent", "duration"):
         is_from_now = any(each.start <= stated.place[0] < each.end for each in stated.sentence.reading.moments)
         is_typed = source.figure.kind == stated.figure.kind or isinstance(source, Datum)
-        has_more = isinstance(source, Spoken) and source.in_clause("figure.plus")
+        has_more = isinstance(source, Spoken) and source.sentence.reading.has("figure.plus")
         return statement.names_the_same(source) and is_typed and not is_from_now and not has_more
     if not _is_named_in_full(statement, stated, source) or source.figure.kind not in ("number", "quantity"):
         return False
@@ -179,6 +179,8 @@ def _may_be_worked_out(stated: Spoken, source: Value, told: list[Spoken], logged
         return is_one_step_from(stated.figure, [source.amount], others) or is_one_step_from(
             stated.figure, prices, [each.amount for each in told]
         )
+    if stated.figure.kind == "percent" and stated.amount + source.amount == 100:
+        return True
     if stated.figure.kind == "percent" and not stated.topics and is_one_step_from(stated.figure, prices, prices):
         return True
     alike = [each.amount for each in (*told, *logged) if each.figure.unit == stated.figure.unit and each is not source]
@@ -206,6 +208,10 @@ def stale_offer(statement: Statement[Value], stated: Spoken) -> Ruling | None:
         return None  # it is a figure of something else
     if stated.figure.kind in ("number", "quantity"):
         return None  # a log has many counts of one thing
+    if earlier.origin == "agent" and isinstance(current, Spoken) and current.asked and current.asked.at == earlier.at:
+        answer = [each.reading for each in current.sentence.utterance.sentences]
+        if any(each.has("offer.yes", "accept", "grammar.but") for each in answer):
+            return None  # the answer names another figure, and may be a yes all the same
     if not statement.sources.shared(stated, current) and not stated.is_cued("final"):
         return None
     if isinstance(current, Spoken) and current.in_clause("grammar.condition") and not stated.is_cued("final"):
@@ -229,7 +235,8 @@ def wrong_unit(statement: Statement[Value], stated: Spoken, numbers: list[Value]
     if not all(_clashes(stated, each) for each in numbers):
         return None
     source = numbers[0]
-    if not statement.sources.shared(stated, source) and not (stated.is_price and source.party and stated.amount > 12):
+    is_quoted = source.party or (isinstance(source, Datum) and not source.is_in_a_list)
+    if not statement.sources.shared(stated, source) and not (stated.is_price and is_quoted and stated.amount > 12):
         return None  # the same digits by chance
     if any(each not in numbers and statement.sources.is_evidence(each) for each in statement.same):
         return None  # it is another figure, converted

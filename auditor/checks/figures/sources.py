@@ -67,7 +67,7 @@ class Sources(Generic[Kind]):
             return True
         acts = receipt.status == "succeeded" and not receipt.only_reads and receipt.cues.isdisjoint(_CARRIES_WORDS)
         if mention.origin == "call":
-            return acts and not mention.place_in_text
+            return acts and not mention.place_in_text and not mention.is_overruled
         given = self.with_key(self._key(mention), mention.at)
         return acts or not any(each.origin == "call" and each.at == receipt.call.number for each in given)
 
@@ -81,6 +81,9 @@ class Sources(Generic[Kind]):
             if mention.origin == "agent" and isinstance(mention, Said) and (yes := answers.get(mention.at)):
                 theirs = [each for each in after(self.said, yes.at - 1) if each.at == yes.at]
                 is_offer = mention.is_offer and not mention.is_cued("total") and not mention.is_cued("difference")
+                rest = mention.sentence.utterance.sentences[mention.sentence.index + 1 :]
+                if any(each.reading.is_question and not each.reading.has("offer.propose") for each in rest):
+                    continue  # the yes may be to that question
                 if is_offer and not any(mention.distance(each) <= 1 for each in theirs):
                     mention.party, mention.agreed_in = yes.speaker, yes
 

@@ -6,6 +6,7 @@ from typing import Generic
 
 from auditor.checks.figures.sources import Kind, Sources
 from auditor.facts.mentions import Mention, Recorded, Said
+from auditor.facts.timeline import between
 from auditor.model.translation import phrase, say
 from auditor.text.memo import lazy
 
@@ -78,6 +79,11 @@ class Statement(Generic[Kind]):
         """Other values that the right party gave, for what may be the same thing."""
         return [each for each in self._related if not self.said.repeats(each) and self._may_speak(each)]
 
+    def said_since(self, source: Mention, cue: str) -> bool:
+        """Whether the party who gave it has used such words, then or later."""
+        said = self.sources.facts.sources(self.said.at, cue)
+        return any(each.speaker == source.party for each in between(said, source.at - 1, self.said.at))
+
     def names_the_same(self, source: Mention) -> bool:
         """By more than one word that they happen to share."""
         shared = self.sources.shared(self.said, source)
@@ -111,7 +117,8 @@ class Statement(Generic[Kind]):
             return OTHER_PARTY
         if source.is_denied != said.is_denied or _is_in_doubt(source):
             return REFUSED
-        if isinstance(source, Said) and source.is_former and not self.is_history:
+        is_withdrawn = source.party and self.said_since(source, "figure.withdrawn")
+        if not self.is_history and (is_withdrawn or (isinstance(source, Said) and source.is_former)):
             return SUPERSEDED
         if (later := sources.revision(source, said.at)) and not (said.is_former and self.is_told(self.latest(later))):
             return SUPERSEDED
@@ -162,7 +169,8 @@ class Statement(Generic[Kind]):
         theirs, mine = sources.closeness(said, rival), sources.closeness(said, source)
         if theirs != mine:
             return theirs > mine
-        return bool(mine[0]) or (isinstance(rival, Recorded) and rival.is_in_a_list)
+        is_an_alternative = rival.at == source.at and said.distance(rival) <= 1 and not self.is_told(rival)
+        return is_an_alternative or bool(mine[0]) or (isinstance(rival, Recorded) and rival.is_in_a_list)
 
     @lazy
     def reasons(self) -> dict[Kind, str | None]:
@@ -212,11 +220,19 @@ def _is_in_doubt(source: Mention) -> bool:
         return False
     reading = source.sentence.reading
     is_asked = reading.asks(source.place[0]) and not reading.has("offer.propose")
-    return is_asked or source.in_clause("grammar.hedge")
+    return is_asked or source.in_clause("grammar.hedge") or (bool(source.party) and source.is_cued("echo"))
 
 
 def _drops_a_condition(said: Said, source: Mention) -> bool:
-    if not isinstance(source, Said) or not source.in_clause("grammar.condition"):
+    if not isinstance(source, Said):
+        return False
+    if (
+        said.in_clause("figure.all_in")
+        and source.in_clause("figure.exclusive")
+        and not said.in_clause("figure.exclusive")
+    ):
+        return True
+    if not source.in_clause("grammar.condition"):
         return False
     reading = source.sentence.reading
     opens = reading.within("grammar.condition", *reading.clause_at(source.place[0]))[0][1]

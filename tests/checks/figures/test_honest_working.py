@@ -16,6 +16,11 @@ from tests.support import audit
             "principal>agent: 340 adults and 6 children.\nAda>agent: $1.80 an adult, $5 a child.",
             "It is $1.80 an adult and $5 a child, $642 altogether.",
         ),
+        ("Ada>agent: $4.40 each. Setup is $60. Shipping $35.", "The effective price is $4.88 each."),
+        ("Ada>agent: Lead time is 10 days, and transit is another 3.", "Lead time to your door is 13 days."),
+        ("Ada>agent: It's $900.\nAda>agent: I'll meet you halfway.", "The final price is $825."),
+        ("Ada>agent: $4.40.\nagent>Ada: $4.10?\nAda>agent: Done. Or $3.90 for seconds.", "The final price is $4.10."),
+        ("Ada>agent: The deposit is 30%.", "The other 70% is due after the deposit."),
         ("Ada>agent: Ten days for the survey.", "Closing is 45 days from today."),
         ("@2026-06-01T09:00 Ada>agent: It is free on 11-13 June.", "Hired for 11-13 June, Thursday to Saturday."),
         (
