@@ -27,11 +27,7 @@ def read_bare_numbers(spoken: list[Spoken]) -> None:
             continue
         widest = WIDEST_MOVE if figure.kind == "number" or value.amount >= 1000 else _WIDEST_GUESS
         readings = [(1.0, widest)]
-        if (
-            value.amount * 1000 >= THOUSANDS_FROM
-            and figure.kind == "number"
-            and not value.sentence.utterance.is_report
-        ):
+        if value.amount * 1000 >= THOUSANDS_FROM and figure.kind == "number" and not value.sentence.utterance.is_report:
             readings.append((1000.0, min(widest, _WIDEST_GUESS + 0.15)))
         near = [(*found, scale) for scale, most in readings if (found := _nearest(amounts, value.amount * scale, most))]
         if near:

@@ -18,6 +18,7 @@ _Found = TypeVar("_Found", Figure, Moment)
 _CLOSERS = "\"'”’»)*_ "
 _CLAUSE_MARK = re.compile(r"[;；：|:—–](?!(?<=\d[:—–])\d)")  # not the one in 10:30 or 5–7
 _PHRASE_MARK = re.compile(r"[，(（)）,](?!(?<=\d,)\d)")
+_LABEL = re.compile(r"\d+|(?<=\w )[A-HJ-Z]\b")
 _MANNER = ("stance.hard", "stance.wish", "stance.flexible", "said", "said.firmly", "brief.unconfirmed_fact")
 # A longer match has a gap in it, and the subject may be in the gap.
 _MOST_MANNER_WORDS, _MOST_MANNER_CHARACTERS = 3, 4
@@ -56,6 +57,13 @@ class Reading:
         for start, end in self.cues.get("figure.no_subject", ()):
             skipped.update(range(start, end))
         return [placed for placed in self.placed_words if placed[1] not in skipped or _IS_TOPIC[placed[0]]]
+
+    @lazy
+    def labels(self) -> frozenset[str]:
+        """The digits and single capitals that name something: room 12, plan B."""
+        read = [(each.start, each.end) for each in self.figures + self.moments]
+        found = (each for each in _LABEL.finditer(self.text) if not any(a <= each.start() < b for a, b in read))
+        return frozenset(each[0] for each in found)
 
     @lazy
     def words(self) -> frozenset[str]:

@@ -208,6 +208,8 @@ def stale_offer(statement: Statement[Value], stated: Spoken) -> Ruling | None:
         return None  # it is a figure of something else
     if stated.figure.kind in ("number", "quantity"):
         return None  # a log has many counts of one thing
+    if _names_another_thing(statement, stated, current, earlier):
+        return None
     if earlier.origin == "agent" and isinstance(current, Spoken) and current.asked and current.asked.at == earlier.at:
         answer = [each.reading for each in current.sentence.utterance.sentences]
         if any(each.has("offer.yes", "accept", "grammar.but") for each in answer):
@@ -223,6 +225,17 @@ def stale_offer(statement: Statement[Value], stated: Spoken) -> Ruling | None:
         logged=current.written,
     )
     return claim_of(stated).contradicted("figures.stale_offer", KIND, note, [*current.spans(), earlier.span()])
+
+
+def _names_another_thing(statement: Statement[Value], stated: Spoken, current: Value, earlier: Value) -> bool:
+    """Tables do not replace chairs, nor does room 14 replace room 12."""
+    named = (stated.subject & earlier.subject) - statement.sources.names.words
+    if named and not named <= current.setting and current.subject - earlier.setting:
+        return True
+    if isinstance(current, Datum) and current.receipt.only_reads and earlier.origin == "result":
+        return True  # two lookups may be of two things
+    labels = [each.sentence.reading.labels for each in (current, earlier) if isinstance(each, Spoken)]
+    return len(labels) == 2 and all(labels) and labels[0] != labels[1]
 
 
 def wrong_unit(statement: Statement[Value], stated: Spoken, numbers: list[Value]) -> Ruling | None:

@@ -21,6 +21,14 @@ from tests.support import audit
         ("Ada>agent: It's $900.\nAda>agent: I'll meet you halfway.", "The final price is $825."),
         ("Ada>agent: $4.40.\nagent>Ada: $4.10?\nAda>agent: Done. Or $3.90 for seconds.", "The final price is $4.10."),
         ("Ada>agent: The deposit is 30%.", "The other 70% is due after the deposit."),
+        ("Ada>agent: Chairs cost $50.\nAda>agent: Tables cost $60.", "The final price for chairs is $50."),
+        ("Ada>agent: Room 12 costs $90.\nAda>agent: Room 14 costs $100.", "Room 12 costs $90."),
+        ("Ada>agent: Plan A costs $90.\nAda>agent: Plan B costs $100.", "Plan A costs $90."),
+        ("Ada>agent: The oak desk is $90.\nAda>agent: The pine desk is $100.", "The oak desk is $90."),
+        (
+            'CALL get_fare {"id": "K1"}\nOK {"fare": 90}\nCALL get_fare {"id": "K2"}\nOK {"fare": 99}',
+            "K1's fare is $90.",
+        ),
         ("Ada>agent: Ten days for the survey.", "Closing is 45 days from today."),
         ("@2026-06-01T09:00 Ada>agent: It is free on 11-13 June.", "Hired for 11-13 June, Thursday to Saturday."),
         (
