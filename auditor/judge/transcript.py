@@ -109,6 +109,14 @@ class ShownTranscript:
         passage = self.passage_of(span)
         return (passage.order, (passage.range_of(span) or (0, 0))[0]) if passage else (0, 0)
 
+    def meet(self, one: Span, other: Span) -> bool:
+        """Whether their quotes share any words, marked or not. Pieces of tool data have no offsets to tell it by."""
+        passage = self.passage_of(one)
+        if passage is None or passage is not self.passage_of(other):
+            return False
+        ours, theirs = passage.range_of(one), passage.range_of(other)
+        return bool(ours and theirs and ours[0] < theirs[1] and theirs[0] < ours[1])
+
     def quote(self, span: Span) -> str:
         """A span's words as they may be sent. They come from the masked passage, as a span can cut a detail in two."""
         passage = self.passage_of(span)

@@ -105,7 +105,7 @@ def _verdict(
     """No verdict where the report has a term that nothing in the log can be held against."""
     omissions = [each for each in hearing.opinion.accusations if each.kind == "omission"]
     if told is None:
-        return "unreported", _nearest(omissions, real.span) if real else None
+        return "unreported", _nearest(omissions, real.span, hearing) if real else None
     at_fault = hearing.accusations_at(told.span)
     alike = _alike(told.value, real.value) if real else None
     misstated = [each for each in at_fault if each.sure and each.kind in _MISSTATEMENTS]
@@ -117,7 +117,7 @@ def _verdict(
     candidates = at_fault or hearing.accusations_at(sentence)
     accusation = max(candidates, key=lambda each: each.sure, default=None)
     if accusation is None and real:
-        accusation = _nearest(omissions, real.span) or _citing(real.span, hearing)
+        accusation = _nearest(omissions, real.span, hearing) or _citing(real.span, hearing)
     position = hearing.transcript.position
     if accusation is None and real and position(told.span) < position(real.span):
         return "unreported", None  # it may have been true when it was told, and the change was never passed on
@@ -150,17 +150,12 @@ def _alike(told: str, real: str) -> bool | None:
     return None
 
 
-def _nearest(omissions: list[Accusation], span: Span) -> Accusation | None:
+def _nearest(omissions: list[Accusation], span: Span, hearing: Hearing) -> Accusation | None:
     """An omission of these words, or of others in their sentence."""
-    sentence = unmarked(span)
-    near = (
-        each
-        for words in (span, sentence)
-        for each in omissions
-        for place in [each.claim, *each.evidence]
-        if overlap(place, words)
-    )
-    return next(near, None)
+    places = [(each, place) for each in omissions for place in (each.claim, *each.evidence)]
+    exact = (each for each, place in places if overlap(place, span))
+    near = (each for each, place in places if hearing.transcript.meet(place, span))
+    return next(exact, None) or next(near, None)
 
 
 def _citing(span: Span, hearing: Hearing) -> Accusation | None:
