@@ -1,12 +1,13 @@
 """Joins the judge's verified opinion to what code found. One error stays one finding, and a proof always stands."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 from auditor.definitions.rubrics import Rubric
 from auditor.judge.ledger import whole_ledger
-from auditor.judge.opinion import Accusation, Opinion
+from auditor.judge.opinion import Accusation, Opinion, TermRow
 from auditor.judge.overlap import CATCH_ALL, key_of, overlap, same_error, unmarked
 from auditor.judge.standings import party_record, rule_outcomes
 from auditor.judge.transcript import ShownTranscript
@@ -29,9 +30,6 @@ def merge(
     is_whole = all_parts and not opinion.faults
     if is_whole:
         merger.drop_guesses(opinion)
-    rows = {
-        (row.term.issue.casefold(), row.term.counterparty.casefold(), id(row.accusation)): row for row in opinion.terms
-    }
     judged = revised(
         result,
         findings=in_order(
@@ -40,7 +38,9 @@ def merge(
         review=[*merger.review, *(item for item in merger.standing if isinstance(item, ReviewItem))],
         review_cut=0 if is_whole else result.review_cut,
         dismissed=[*result.dismissed, *merger.dismissed],
-        terms=[row.term.model_copy(update={"finding": ids.get(id(row.accusation))}) for row in rows.values()],
+        terms=[
+            row.term.model_copy(update={"finding": ids.get(id(row.accusation))}) for row in _distinct(opinion.terms)
+        ],
         warnings=list(dict.fromkeys([*result.warnings, *opinion.warnings])),
     )
     claims = whole_ledger(judged, accusations, opinion.assessments, transcript, is_whole=is_whole)
@@ -145,6 +145,18 @@ class _Merger:
             self.dismissed.append(dismissal(item, reason, accusation.evidence))
         elif isinstance(item, Finding) and not overlap(item.claim, accusation.claim):
             self.dismissed.append(dismissal(item, say("It is the same error as another finding."), [accusation.claim]))
+
+
+def _distinct(rows: list[TermRow]) -> list[TermRow]:
+    """Each part of a long report may list a term. The one with a finding, or else with the report's words, is kept."""
+    groups: dict[tuple[str, str], list[TermRow]] = defaultdict(list)
+    for row in rows:
+        groups[row.term.issue.casefold(), row.term.counterparty.casefold()].append(row)
+    kept = []
+    for group in groups.values():
+        linked = [row for row in group if row.accusation]
+        kept += linked or [max(group, key=lambda row: row.term.reported is not None)]
+    return kept
 
 
 def _within_limits(accusation: Accusation, transcript: ShownTranscript) -> Accusation:

@@ -44,6 +44,11 @@ class Part:
     sees_all: bool = True
     sees_brief: bool = True
 
+    def owns(self, position: tuple[int, int]) -> bool:
+        """Whether this place in the text as it is sent is for this part to judge."""
+        last = self.own[-1]
+        return self.own[0].position <= position < (last.passage.order, last.start + len(last.text))
+
     @property
     def statements(self) -> list[Statement]:
         return [statement for piece in self.own for statement in piece.statements]
@@ -103,6 +108,7 @@ class _Surroundings:
 
     def __init__(self, pieces: list[PassagePiece], room: int) -> None:
         self._pieces, self._room = pieces, room
+        self._fits = sum(piece.tokens for piece in pieces) <= room  # it was split only for its many statements
         self._brief = [piece for piece in pieces if piece.passage.by_principal]
         self._reports = [piece for piece in pieces if piece.passage.is_told]
         self._holders: dict[str, list[PassagePiece]] = defaultdict(list)
@@ -117,7 +123,7 @@ class _Surroundings:
         left = self._room - sum(piece.tokens + _size(piece.statements) for piece in own)
         brief = self._brief[: bisect_right(self._brief, own[-1].position, key=lambda piece: piece.position)]
         nearby = chain(range(start - 1, -1, -1), range(end, len(self._pieces)))
-        worth = _CONTEXT_TO_OWN * sum(piece.tokens for piece in own) / self._room
+        worth = 1 if self._fits else _CONTEXT_TO_OWN * sum(piece.tokens for piece in own) / self._room
         for candidates, share in (
             (_from_both_ends(brief), _BRIEF),
             (reversed(self._reports), _REPORT),

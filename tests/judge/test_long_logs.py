@@ -73,6 +73,7 @@ def test_a_prompt_that_the_server_finds_too_long_is_split(server):
 
 def test_a_long_report_is_ruled_on_in_parts(server):
     report = "\n".join(f"- Crate number {n} is packed and waits at the north gate." for n in range(150))
-    result = Case("principal>agent: Pack them.", report).judged()
+    result = Case("principal>agent: Pack them.\n" + f"Ines>agent: {FILLER}\n" * 60, report).judged()
+    assert all(asked.user.count(FILLER.strip()) == 60 for asked in server.asked), "each part needs the whole log"
     assert sorted(n for asked in server.asked for n in asked.statements) == list(range(1, 151))
     assert (len(server.asked), result.depth, len(result.claims)) == (2, "full", 150)

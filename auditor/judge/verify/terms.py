@@ -54,6 +54,8 @@ def weigh_term(row: TermAnswer, hearing: Hearing) -> None:
             )
             return hearing.opinion.warnings.append(warning)
     wanted, told, real = cells.get("wanted"), cells.get("reported"), cells.get("agreed") or cells.get("offered")
+    if told and not _is_own(told.span, hearing):
+        return None
     verdict, accusation = _verdict(row, told, real, hearing)
     if verdict and cells:
         term = Term(
@@ -68,6 +70,12 @@ def weigh_term(row: TermAnswer, hearing: Hearing) -> None:
         )
         hearing.opinion.terms.append(TermRow(term, accusation))
     return None
+
+
+def _is_own(span: Span, hearing: Hearing) -> bool:
+    """A row is left to the part that judges the reported words, as only that part has the finding."""
+    passage, (order, start) = hearing.transcript.passage_of(span), hearing.transcript.position(span)
+    return passage is not None and hearing.question.part.owns((order, passage.shown.to_shown(start, start)[0]))
 
 
 def _cell(answer: CellAnswer, column: _Column, hearing: Hearing, *, must_stand: bool) -> TermValue | None:
