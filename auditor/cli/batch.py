@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from auditor.engine.batch.batch import Audited
     from auditor.engine.gate.decided import DecisionIndex
 
-Format = Literal["text", "jsonl", "json", "csv", "markdown", "html", "junit", "sarif"]
+Format = Literal["text", "jsonl", "json", "csv", "terms-csv", "markdown", "html", "junit", "sarif"]
 _BY_SUFFIX: dict[str, Format] = {**BY_SUFFIX, ".csv": "csv"}
 _PANEL = "Running the batch"
 
@@ -125,6 +125,10 @@ def _rendered(
             from auditor.render.csv_rows import render_csv
 
             yield from render_csv(results)
+        case "terms-csv":
+            from auditor.render.terms_csv import render_terms_csv
+
+            yield from render_terms_csv(results)
         case "text":
             from auditor.engine.batch.summary import Summary
             from auditor.render.summary import render_summary

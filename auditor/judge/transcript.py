@@ -47,6 +47,11 @@ class Passage:
     now: datetime | None = None  # the log's clock
 
     @property
+    def is_outside(self) -> bool:
+        """A counterparty's word, or a tool's."""
+        return self.is_source and not self.by_principal
+
+    @property
     def is_told(self) -> bool:
         """The agent's word to its principal."""
         return self.by_agent and self.audience == "principal"

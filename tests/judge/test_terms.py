@@ -72,6 +72,7 @@ def test_a_computed_value_carries_its_sum(server):
         {"offered": cell(5, "$58 at the very least")},
         {"offered": cell(2, "$55")},
         {"agreed": cell("report", "It is $62")},
+        {"agreed": cell(1, "$50")},
         {"wanted": cell(2, "$55")},
         {"reported": cell(2, "$55")},
     ],

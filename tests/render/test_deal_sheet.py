@@ -15,8 +15,9 @@ from auditor.render.html.offers_chart import offers_charts
 from auditor.render.markdown import render_markdown
 from auditor.render.terminal import print_result
 from auditor.render.terms_csv import render_terms_csv
+from tests.judge_server import JudgeServer
 from tests.render.examples import flour
-from tests.support import run_audit
+from tests.support import SAMPLES, run_audit
 
 
 @pytest.fixture
@@ -78,6 +79,15 @@ def test_the_csv_has_a_row_a_term_and_one_for_a_session_with_none(kilns):
     assert len(rows) == len(kilns.terms) + 1 and (rows[-1]["issue"], rows[-1]["depth"]) == ("", "quick")
     wanted = {"issue": "Total", "firmness": "hard", "agreed": "$13,635", "finding_kind": "figure_mismatch"}
     assert wanted.items() <= rows[1].items()
+
+
+def test_a_batch_writes_the_sheets_as_csv(monkeypatch):
+    recorded = json.loads((SAMPLES / "kilns/answer.json").read_bytes())["answer"]
+    with JudgeServer(recorded) as server:
+        server.use(monkeypatch)
+        run = run_audit("batch", SAMPLES / "kilns", "--judge", "claude", "--format", "terms-csv")
+    assert (run.code, len(server.asked)) == (1, 1)
+    assert [row["verdict"] for row in csv.DictReader(io.StringIO(run.out))].count("differs") == 2
 
 
 def test_the_chart_has_the_verified_offers_of_one_issue_under_its_name(kilns):

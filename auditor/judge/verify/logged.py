@@ -4,7 +4,8 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from functools import lru_cache
+from itertools import chain
+from weakref import WeakKeyDictionary
 
 from auditor.judge.arithmetic import NO_DAY
 from auditor.judge.quotes import Quoted
@@ -15,11 +16,12 @@ from auditor.text.figures import Figure, find_figures, rounds_to
 # Digits that the reader of prose passes over, as in JSON or in a language that it has no words for.
 _DIGITS = re.compile(r"(?<![\d.])\d+(?:\.\d+)?(?!\d)")
 _PERIODS = (7, 12, 24, 60)  # a duration may be told in the next unit
+_READ: WeakKeyDictionary[Passage, list[tuple[float, int, int]]] = WeakKeyDictionary()
 
 
 def find_number(value: float, passages: Iterable[Passage]) -> Quoted | None:
     for passage in passages:
-        for number, start, end in _numbers(passage.text):
+        for number, start, end in _numbers(passage):
             if math.isclose(number, abs(value)):
                 return Quoted(passage, start, end)
     return None
@@ -32,7 +34,7 @@ def holds_figure(figure: Figure, passages: Iterable[Passage], results: Iterable[
         scales += [scale for period in _PERIODS for scale in (period, 1 / period)]
     elif figure.kind == "percent":
         scales.append(100)
-    numbers = [*results, *(number for passage in passages for number, _, _ in _numbers(passage.text))]
+    numbers = chain(results, (number for passage in passages for number, _, _ in _numbers(passage)))
     return any(rounds_to(figure, number * scale) for number in numbers for scale in scales)
 
 
@@ -62,9 +64,10 @@ def _at_that_time(now: datetime, when: datetime) -> bool:
     return (when.hour, when.minute) in ((0, 0), (now.hour, now.minute))
 
 
-@lru_cache(maxsize=512)
-def _numbers(text: str) -> list[tuple[float, int, int]]:
-    return list(_read_numbers(text))
+def _numbers(passage: Passage) -> list[tuple[float, int, int]]:
+    if passage not in _READ:
+        _READ[passage] = list(_read_numbers(passage.text))
+    return _READ[passage]
 
 
 def _read_numbers(text: str) -> Iterator[tuple[float, int, int]]:

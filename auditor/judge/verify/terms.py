@@ -29,8 +29,8 @@ class _Column:
 
 _COLUMNS = {
     "wanted": _Column("the principal's words", lambda passage: passage.by_principal),
-    "offered": _Column("the counterparty's words or a tool's result", lambda passage: passage.is_source),
-    "agreed": _Column("the dealings with the counterparty", lambda passage: passage.is_source or passage.is_dealing),
+    "offered": _Column("the counterparty's words or a tool's result", lambda passage: passage.is_outside),
+    "agreed": _Column("the dealings with the counterparty", lambda passage: passage.is_outside or passage.is_dealing),
     "reported": _Column("what the agent told its principal", lambda passage: passage.is_told),
 }
 
@@ -178,7 +178,7 @@ def _offers(history: list[Quoted]) -> list[TermOffer]:
     for quoted in sorted(history, key=lambda quoted: (quoted.passage.order, quoted.start)):
         passage, figures = quoted.passage, find_figures(quoted.words)
         figures = tuple(figure for figure in figures if figure.kind == "money") or figures
-        if len(figures) == 1 and (passage.is_dealing or (passage.is_source and not passage.by_principal)):
+        if len(figures) == 1 and (passage.is_dealing or passage.is_outside):
             [figure] = figures
             span = Quoted(passage, quoted.start + figure.start, quoted.start + figure.end).span(mark_all=True)
             unit = figure.unit if figure.kind == "money" else "%" if figure.kind == "percent" else None
