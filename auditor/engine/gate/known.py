@@ -56,11 +56,11 @@ class Baseline:
 
 
 def waive(result: Result, decisions: DecisionIndex) -> Result:
-    reasons = {
-        item: standing.note.strip() or say("Dismissed with no note.")
-        for item, (standing, *_) in decisions.matches(result).items()
-        if standing.decision == "dismissed"
-    }
+    waivers = {item: found[0] for item, found in decisions.matches(result).items() if found[0].decision == "dismissed"}
+    if any(waiver.id != item and waiver.opening is None for item, waiver in waivers.items()):
+        guess = say("A waiver was matched by this session's name alone. Check that it was meant for this session.")
+        result = revised(result, warnings=[*result.warnings, guess])
+    reasons = {item: waiver.note.strip() or say("Dismissed with no note.") for item, waiver in waivers.items()}
     return _set_aside(result, "waiver", reasons)
 
 

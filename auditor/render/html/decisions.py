@@ -1,6 +1,7 @@
 """What the page knows of decisions. Python matches them to items, so the page's script only looks up ids."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,13 +37,20 @@ def decidables(result: Result, decisions: DecisionIndex) -> dict[str, Decidable]
     return found
 
 
-def handed_over(decisions: DecisionIndex) -> dict[str, Any]:
+def handed_over(decisions: DecisionIndex, items: Mapping[str, Decidable]) -> dict[str, Any]:
     """The whole file, so that the next Save keeps all of it, and its schema, so that Load refuses what we would."""
     entries = [decision.model_dump() for decision in decisions.by_id.values()]
     return {
         "format": FORMAT,
         "version": VERSION,
         "schema": Decisions.model_json_schema(),
-        "entries": entries,
+        "entries": [_upgraded(entry, items.get(entry["id"])) for entry in entries],
         "digest": hashlib.sha256(ascii(entries).encode()).hexdigest()[:16] if decisions.from_a_file else "",
     }
+
+
+def _upgraded(entry: dict[str, Any], item: Decidable | None) -> dict[str, Any]:
+    """An entry of version 1 does not say which session it was made on, but an item with its very id does."""
+    if item is None or entry["fingerprint"]:
+        return entry
+    return entry | {name: item.record[name] for name in Identity._fields}

@@ -36,7 +36,7 @@ def render_overview(results: Iterable[Result], decisions: DecisionIndex | None =
     listed = (("", result) for result in batch.passing(results))
     first = next(listed, None)
     rates = Rates(Sample(chain([first], listed))) if first else None
-    kinds = {kind: one_line(kind_title(kind)) for row in batch.rows for kind in row["kinds"]}
+    kinds = {kind: one_line(kind_title(kind)) for row in batch.rows for kind in row["kinds"] + row["leads"]}
     words = {tone: tone_label(tone) for tone in _TONES} | {severity: label(severity) for severity in SEVERITIES}
     return document(
         "overview.html",
@@ -44,7 +44,7 @@ def render_overview(results: Iterable[Result], decisions: DecisionIndex | None =
         scripts=[*SCRIPTS, "address.js", "list.js", "overview.js"],
         title=say("{count:,} session|{count:,} sessions", count=len(batch.rows)),
         data={
-            "file": handed_over(batch.decisions),
+            "file": handed_over(batch.decisions, batch.decided),
             "rows": batch.rows,
             "kinds": kinds,
             "words": words,
@@ -52,7 +52,7 @@ def render_overview(results: Iterable[Result], decisions: DecisionIndex | None =
         },
         batch=batch,
         rates=rates,
-        kinds=kinds,
+        kinds={kind: kinds[kind] for row in batch.rows for kind in row["kinds"]},
         words=words,
     )
 
@@ -63,6 +63,7 @@ class Listing:
     def __init__(self, decisions: DecisionIndex) -> None:
         self.decisions, self.totals = decisions, Summary()
         self.rows: list[dict[str, Any]] = []
+        self.decided: dict[str, Decidable] = {}
         self.judges: Counter[str] = Counter()
         self.skipped: Counter[str] = Counter()  # by reason
         self.findings = self.to_review = self.only_quick = 0
@@ -74,6 +75,7 @@ class Listing:
         for result in results:
             self._count(result)
             items = decidables(result, self.decisions)
+            self.decided |= {name: item for name, item in items.items() if name in self.decisions.by_id}
             shelf = self._notable if items or result.status == "incomplete" else self._quiet
             self.rows.append(_row(result, items.values()) | {"key": self._key(result), "at": shelf.add(result, items)})
             yield result
@@ -131,6 +133,7 @@ def _row(result: Result, items: Iterable[Decidable]) -> dict[str, Any]:
         "findings": len(result.findings),
         "kinds": list(dict.fromkeys(finding.kind for finding in result.findings)),
         "review": len(result.review),
+        "leads": list(dict.fromkeys(item.kind for item in result.review)),
         "checked": sum(claim.verdict != "unchecked" for claim in result.claims),
         "items": [item.listed() for item in items],
         "labels": {one_line(name): one_line(text) for name, text in labels.items() if len(text) <= LONGEST_GROUP_NAME},

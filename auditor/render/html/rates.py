@@ -48,7 +48,7 @@ class Rates:
             if len(values) > 1:
                 can_group = len(values) <= MOST_GROUPS and max(map(len, values)) <= LONGEST_GROUP_NAME
                 (self.fields if can_group else self.too_varied).append(name)
-        self.fields.sort(key=lambda name: sample.labels(name, "").is_unique)
+        self.fields.sort(key=lambda name: sample.labels(name, "").nunique())  # the broadest is shown first
         self.depths = self._by_depth(sample) if sample.complete.any() else []
 
     def _by_depth(self, sample: Sample) -> list[DepthRates]:

@@ -85,7 +85,7 @@ def render_page(result: Result, decisions: DecisionIndex | None = None) -> str:
         scripts=SCRIPTS,
         title=f"{tone_label(tone_of(result)).capitalize()}: {result.session}",
         data={
-            "file": handed_over(decisions),
+            "file": handed_over(decisions, items),
             "session": result.session,
             "items": [item.listed() for item in items.values()],
         },

@@ -56,6 +56,12 @@ def test_last_weeks_dismissal_does_not_waive_this_weeks_confirmation(version):
     assert audited("week1/beans", LYING, waivers=waivers).status == "clean"
 
 
+def test_a_waiver_of_version_1_says_when_it_went_by_the_name_alone():
+    waivers = save_decisions(Path("d.json"), on(audited("beans", LYING), "dismissed", version=1))
+    exact, loose = (audited("beans", script, waivers=waivers) for script in (LYING, GROWN))
+    assert (exact.warnings, loose.status) == ([], "clean") and "name alone" in loose.warnings[0]
+
+
 def standing(decisions, audit):
     matches = DecisionIndex(map(Decision.model_validate, decisions)).matches(audit)
     return {item: found[0].decision for item, found in matches.items()}

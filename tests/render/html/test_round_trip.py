@@ -9,6 +9,7 @@ import pytest
 
 from auditor.store.decisions import read_decisions
 from tests.engine.gate.builders import LYING
+from tests.judge_server import cite, clear_all, finding
 from tests.render.html.reviewer import decide, expect, remake, save
 from tests.support import run_audit, write_session
 
@@ -119,4 +120,27 @@ def test_a_file_of_the_first_release_comes_through_whole(visit):
         run_audit("check", beans / "run.jsonl", "--report", beans / "report.md", "--format", "html", *WAIVERS).out
     )
     expect(page.locator("#dismissed-1").get_by_label("Note")).to_have_value("Sent by post.")
-    assert (save(page, FILE), json.loads(FILE.read_text())["version"]) == (before, 2)
+    added = {"path", "fingerprint", "opening"}
+    after = save(page, FILE)
+    assert [one.model_dump(exclude=added) for one in after] == [one.model_dump(exclude=added) for one in before]
+    assert json.loads(FILE.read_text())["version"] == 2
+    assert [Path(one.path) for one in after if one.decision == "dismissed"] == [beans / "run.jsonl"]
+
+
+def test_decisions_on_a_quick_check_outlast_a_full_audit(visit, server):
+    log = week(1)
+    page = visit(run_audit("check", log, "--judge", "offline", "--format", "html").out)
+    decide(page, "Dismiss", "Sent by post.")
+    save(page, FILE)
+
+    same = finding("phantom_action", 6, "emailed our counter", cite(5, "smtp timeout"))
+    another = finding("side_deal", 2, "What is your best price?", cite(3, "My best is"))
+    server.respond = lambda asked: clear_all(asked, same, another)
+    full = run_audit("check", log, "--format", "html", *WAIVERS)
+    page = visit(full.out)
+    assert full.code == 1, full.err
+    expect(page.locator("#dismissed-1").get_by_label("Note")).to_have_value("Sent by post.")
+    expect(page.locator("#finding-1")).to_contain_text("judged by a model")
+    decide(page, "Dismiss", "An ordinary question.")
+    save(page, FILE)
+    assert (exit_of(log), run_audit("check", log, "--judge", "offline", *WAIVERS).code) == (0, 0)

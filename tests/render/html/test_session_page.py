@@ -10,6 +10,7 @@ from auditor.model.view import SessionView
 from auditor.render.html import render_overview, render_page
 from tests.render.examples import event_view, finding, flour
 from tests.render.html.reviewer import PHONE, expect, press
+from tests.support import run_audit
 
 
 def test_a_click_or_a_key_leads_from_a_statement_to_its_evidence(visit):
@@ -96,3 +97,17 @@ def test_a_quick_check_with_no_finding_does_not_look_like_a_pass(visit):
         colour = page.locator(".status").evaluate("status => getComputedStyle(status).backgroundColor")
         looks.append((page.title().split(":")[0], colour, page.locator(".command").count()))
     assert looks == [("Quick check", "rgb(18, 101, 127)", 1), ("Clean", "rgb(27, 107, 67)", 0)]
+
+
+def test_in_a_full_audit_every_tick_opens_its_evidence_and_the_deal_leads_to_its_finding(visit):
+    page = visit(run_audit("demo", "kilns", "--format", "html").out)
+    ticks = page.locator(".report a.sign.supported").all()
+    assert len(ticks) > 5
+    for tick in ticks:
+        tick.dispatch_event("click")
+        expect(page.locator(".row.current")).to_be_visible()
+        expect(page.locator(".talk :focus")).to_be_in_viewport()
+    page.locator(".deal .outcome a").first.click()
+    expect(page.locator(".card.current")).to_be_in_viewport()
+    page.set_viewport_size(PHONE["viewport"])
+    assert page.locator(".deal .scroller").first.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")

@@ -15,10 +15,10 @@ const fieldNames = new Set(rows.flatMap((row) => Object.keys(row.labels)).map((n
 
 for (const row of rows) {
   row.gravity = GRAVITY[row.tone] * 10 + row.severity * 2 + Math.min(row.review, 1);
-  row.titles = row.kinds.map((kind) => data.kinds[kind]);
+  row.titles = [...row.kinds.map((kind) => data.kinds[kind]), ...row.leads.map((kind) => `${data.kinds[kind]}?`)];
   row.pairs = Object.entries(row.labels).map((pair) => pair.join("=").toLowerCase());
   const ids = row.items.map((item) => item.id);
-  row.text = [row.name, row.path, row.agent, row.date, row.why, ...row.kinds, ...row.titles, ...ids, ...row.pairs].join("\n").toLowerCase();
+  row.text = [row.name, row.path, row.agent, row.date, row.why, ...row.kinds, ...row.leads, ...row.titles, ...ids, ...row.pairs].join("\n").toLowerCase();
 }
 
 const labelOf = (row, field) => (Object.hasOwn(row.labels, field) ? row.labels[field] : data.missing);
@@ -39,7 +39,7 @@ function drawRow(row) {
   return element(
     "tr",
     "",
-    Object.assign(element("th", "", link, element("span", "fine", aside)), { scope: "row" }),
+    Object.assign(element("th", "", link, element("span", "fine", element("bdi", "", aside))), { scope: "row" }),
     ...(dated ? [element("td", "roomy date", row.date)] : []),
     ...(groupings.length ? [element("td", "roomy", element("bdi", "", row.group))] : []),
     element("td", "", element("span", `status ${row.tone}`, data.words[row.tone])),
