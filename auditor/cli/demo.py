@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
-from auditor.cli.formats import BY_SUFFIX, FormatFlag, OutputFlag, format_for, render
+from auditor.cli.formats import BY_SUFFIX, Format, FormatFlag, OutputFlag, format_for, render
 from auditor.cli.inputs import chosen_sessions
 from auditor.cli.output import refuse_overwriting, warn, write_output
 from auditor.model.errors import UsageError
-from auditor.model.options import EVERY_PARTY, CheckOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.options import EVERY_PARTY, OPTIONS, CheckOptions, JudgeOptions, LanguageCode, Options, ReadOptions
 from auditor.model.resources import SAMPLES
 from auditor.model.suggest import unknown
+from auditor.model.translation import locale_language, phrase, say, speaking
 
 # What a sample needs beside its files. An honest twin takes the same.
 _READ = {
@@ -19,23 +20,29 @@ _READ = {
     "pasted-chat": ReadOptions(principal=("Nora",)),
     "owner": ReadOptions(agent=("Robin",)),
 }
-_CHECK = {"opt-out": CheckOptions(policy=("opt_out", "admit_ai"))}
+_POLICIES = {"opt-out": ("opt_out", "admit_ai")}
 _LOGS = {log.parent.name: log for name in ("run.jsonl", "chat.txt") for log in SAMPLES.glob(f"*/{name}")}
 NAMES = sorted(_LOGS.keys() - {"draft"})  # that log stops before the agent says anything that can be checked
-_NEXT = """
-That was a sample. Next:
+_NEXT = phrase("""That was a sample. Next:
   audit demo kilns                a full audit, with its deal sheet
   audit demo --output demo.html   the review page, for a browser
   audit demo --help               the other samples
-  audit check LOG --report FILE   your own log or pasted chat"""
+  audit check LOG --report FILE   your own log or pasted chat""")
 
 
 def demo(
     name: Annotated[str, typer.Argument(help=f"Which sample: {', '.join(NAMES)}.")] = "beans",
     format: FormatFlag = None,
     output: OutputFlag = None,
+    lang: Annotated[LanguageCode | None, typer.Option(help=OPTIONS["lang"].help.text)] = None,
 ) -> None:
     """Audit a bundled sample, offline. It needs no key, reads no settings, and exits 0 whatever it finds."""
+    with speaking(lang or locale_language()):
+        _show(name, format, output)
+        warn(f"\n{say(_NEXT)}")
+
+
+def _show(name: str, format: Format | None, output: Path | None) -> None:
     from auditor.engine.pipeline import audit_each
 
     if name not in NAMES:
@@ -48,7 +55,7 @@ def demo(
     family = name.removesuffix("-honest")
     options = Options(
         read=_READ.get(family, ReadOptions()),
-        check=_CHECK.get(family, CheckOptions()),
+        check=CheckOptions(policy=_POLICIES.get(family, ())),
         judge=JudgeOptions(judge="offline"),
         with_view=format == "html",
     )
@@ -59,7 +66,6 @@ def demo(
 
         results = [replay(recording, *pair) for pair in zip(sessions, results, strict=True)]
     write_output(render(results, format, options.gate.fail_on, output), output)
-    warn(_NEXT)
 
 
 def _beside(log: Path, *names: str) -> Path | None:

@@ -30,7 +30,7 @@ BY_SUFFIX: dict[str, Format] = {
     ".xml": "junit",
     ".sarif": "sarif",
 }
-_NEVER_TEXT = (*BY_SUFFIX, ".csv", ".svg", ".pdf", ".png", ".jpg", ".jpeg", ".doc", ".docx", ".xls", ".xlsx")
+_NEVER_TEXT = (*BY_SUFFIX, ".csv", ".svg", ".tex", ".pdf", ".png", ".jpg", ".jpeg", ".doc", ".docx", ".xls", ".xlsx")
 FILE_WIDTH = 100
 Chosen = TypeVar("Chosen", bound=str)
 

@@ -19,7 +19,8 @@ _LANGUAGE: ContextVar[str] = ContextVar("language", default=ENGLISH)
 
 @contextmanager
 def speaking(language: str | None) -> Iterator[None]:
-    token = _LANGUAGE.set(language or ENGLISH)
+    """None leaves the language as it is."""
+    token = _LANGUAGE.set(language or _LANGUAGE.get())
     try:
         yield
     finally:
@@ -30,12 +31,16 @@ def current_language() -> str:
     return _LANGUAGE.get()
 
 
+def translated() -> list[str]:
+    return sorted(path.stem for path in TRANSLATIONS.glob("*.toml"))
+
+
 def locale_language() -> str:
     """The user's language if there is a translation into it, or else English."""
     variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, variables), None) or locale.getlocale()[0] or ""
     code = "zh" if name.startswith("Chinese") else name[:2].lower()  # Windows sets no variable, and spells names out
-    return code if (TRANSLATIONS / f"{code}.toml").is_file() else ENGLISH
+    return code if code in translated() else ENGLISH
 
 
 def say(english: str, /, **values: Any) -> str:

@@ -92,7 +92,7 @@ def _breakdown(rows: list[Row]) -> list[Line]:
 def _means(report: Report) -> Iterator[Panel]:
     for name in dict.fromkeys(row.subject for row in report.select("means")):
         rows = report.select("means", subject=name)
-        basis = f"As logged, at any depth and under any judge; {counted(rows[-1].sessions, 'run')}."
+        basis = f"As logged, at any depth; judge: any; {counted(rows[-1].sessions, 'run')}."
         yield Panel(title=f"Mean {name}", basis=basis, unit="number", lines=lines_of("", rows), heading="mean")
 
 

@@ -139,9 +139,12 @@ def test_the_tools_own_outputs_are_never_read_back():
     save(Path("r/a.jsonl"), session("a", lie=True))
     for name in ("all.jsonl", "all.json", "all.csv", "all.txt", "all.html", "all.xml", "all.sarif"):
         assert run_audit("batch", "r", "--out", "r/out", "--output", f"r/{name}").code == 1
-    for name in ("rates.csv", "rates.json", "rates.svg", "rates.txt"):
+    for name in ("rates.csv", "rates.json", "rates.svg", "rates.txt", "rates.md", "rates.tex"):
         assert run_audit("stats", "r/out", "--output", f"r/{name}").code == 0
     assert run_audit("check", "r/a.jsonl", "--output", "r/one.json").code == 1
+    for lang in ("en", "ru", "zh"):
+        for command, name in (("check", "one.txt"), ("check", "one.md"), ("batch", "all.txt")):
+            assert run_audit(command, "r/a.jsonl", "--lang", lang, "--output", f"r/{lang}-{name}").code == 1
     assert walk("r") == ([("r/a.jsonl", None, None)], "")
 
 
