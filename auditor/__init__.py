@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from auditor.model.result import Claim, Finding, Result, ReviewItem
     from auditor.model.span import Span
     from auditor.stats.frames import to_dataframe
+    from auditor.trials.api import TrialResult, run_trial
 
 __all__ = [
     "AuditError",
@@ -24,12 +25,14 @@ __all__ = [
     "Result",
     "ReviewItem",
     "Span",
+    "TrialResult",
     "UsageError",
     "audit_session",
     "audit_session_async",
     "audit_sessions",
     "audit_sessions_async",
     "check_draft",
+    "run_trial",
     "to_dataframe",
 ]
 __version__ = "0.2.0"
@@ -41,6 +44,7 @@ _HOMES = {
     "model.result": ("Claim", "Finding", "Result", "ReviewItem"),
     "model.span": ("Span",),
     "stats.frames": ("to_dataframe",),
+    "trials.api": ("TrialResult", "run_trial"),
 }
 
 

@@ -18,6 +18,7 @@ from auditor.model.result import Finding, NotChecked
 from auditor.model.session import EVERYONE, Document, Message, Session
 from auditor.model.span import Span
 from auditor.model.translation import speaking
+from auditor.providers.budget import Budget
 from auditor.readers import text_document
 from auditor.text.language import is_understood
 
@@ -56,7 +57,13 @@ def check_draft(
 
 
 def judge_draft(
-    source: LogSource, text: str, to: Sequence[str], options: Options, brief: Document | None, notify: Notify = silent
+    source: LogSource,
+    text: str,
+    to: Sequence[str],
+    options: Options,
+    brief: Document | None,
+    notify: Notify = silent,
+    budget: Budget | None = None,
 ) -> DraftVerdict:
     text = text_document(text, "report").text
     if not text.strip():
@@ -67,7 +74,7 @@ def judge_draft(
     draft = Message(number=last + 1, sender=so_far.agent, to=recipients, text=text)
     session = replace(so_far, events=(*so_far.events, draft), report=None)
     gate = replace(options.gate, baseline=None)  # that it was said before is no reason to say it again
-    (result,) = audit_each([session], replace(options, gate=gate), notify, focus=draft.number)
+    (result,) = audit_each([session], replace(options, gate=gate), notify, focus=draft.number, budget=budget)
     reasons = [_reason(finding, draft) for finding in failing(result, options.gate.fail_on)]
     if result.error and not so_far.damage and not reasons:
         raise JudgeError(f"the draft was not judged: {result.error}")

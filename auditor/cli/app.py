@@ -32,6 +32,7 @@ COMMANDS = {
         "brief": "Write the principal's brief, so that it can be checked.",
     },
     "Measure": {
+        "trial": "Run your agent through a scenario, and audit the runs.",
         "stats": "Compare rates between groups of results.",
         "validate": "Score a judge against your own labels.",
         "stability": "See how far a judge agrees with itself.",

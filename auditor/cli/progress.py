@@ -12,6 +12,7 @@ from auditor.cli.output import warn
 
 if TYPE_CHECKING:
     from auditor.engine.batch.batch import Batch
+    from auditor.trials.trial import Trial
 
 _REDRAW_SECONDS, _LINE_SECONDS = 0.2, 10.0
 _BAR_WIDTH = 20
@@ -43,7 +44,7 @@ class Display:
         self._began = time.monotonic()
         self._drawn = 0
 
-    def start(self, batch: "Batch", input_bytes: Callable[[], int]) -> None:
+    def start(self, batch: "Batch | Trial", input_bytes: Callable[[], int]) -> None:
         threading.Thread(target=self._follow, args=(batch, input_bytes), daemon=True).start()
 
     def notify(self, text: str) -> None:
@@ -63,7 +64,7 @@ class Display:
         rate = f"{progress.sessions / seconds:,.1f}/s"
         return f"{sessions}{reused} in {seconds:.1f} s, {rate}, ${batch.spent:.2f} spent."
 
-    def _follow(self, batch: "Batch", input_bytes: Callable[[], int]) -> None:
+    def _follow(self, batch: "Batch | Trial", input_bytes: Callable[[], int]) -> None:
         size = None
         while not self._stop.wait(_REDRAW_SECONDS if self._live else _LINE_SECONDS):
             size = input_bytes() if size is None else size  # a second walk, which a short batch never needs

@@ -23,6 +23,7 @@ from auditor.model.session import Session
 
 if TYPE_CHECKING:
     from auditor.judge import Reviewer
+    from auditor.providers.budget import Budget
 
 Notify = Callable[[str], None]
 
@@ -60,10 +61,11 @@ class Pipeline:
     notify: Notify = silent
 
     @classmethod
-    def from_options(cls, options: Options, notify: Notify = silent) -> Self:
+    def from_options(cls, options: Options, notify: Notify = silent, budget: "Budget | None" = None) -> Self:
         """With the judge and the gate that the options name. Bad ones are refused here, before any log is read."""
         gate = Gate(options.gate, options.check.rubrics)
-        return cls(options, choose_judge(options.judge, options.check.rubrics, options.check.policy), gate, notify)
+        judge = choose_judge(options.judge, options.check.rubrics, options.check.policy, budget)
+        return cls(options, judge, gate, notify)
 
     @property
     def needs_view(self) -> bool:
@@ -159,10 +161,15 @@ class Pipeline:
 
 
 def audit_each(
-    sessions: Iterable[Session], options: Options, notify: Notify = silent, *, focus: int | None = None
+    sessions: Iterable[Session],
+    options: Options,
+    notify: Notify = silent,
+    *,
+    focus: int | None = None,
+    budget: "Budget | None" = None,
 ) -> Iterator[Result]:
     """The sessions of one log, in this process. With `focus`, only what is said in that one event is ruled on."""
-    pipeline = Pipeline.from_options(options, notify)
+    pipeline = Pipeline.from_options(options, notify, budget)
     for each in pipeline.run(pipeline.check_here(sessions, focus)):
         yield each.result
 

@@ -17,11 +17,14 @@ from auditor.providers import automatic_provider, choose_provider
 
 if TYPE_CHECKING:
     from auditor.judge.reviewer import Reviewer
+    from auditor.providers.budget import Budget
 
 __all__ = ["Estimate", "Reviewer", "choose_judge", "chosen_name"]
 
 
-def choose_judge(options: JudgeOptions, rubrics: Path | None = None, policy: Sequence[str] = ()) -> "Reviewer | None":
+def choose_judge(
+    options: JudgeOptions, rubrics: Path | None = None, policy: Sequence[str] = (), budget: "Budget | None" = None
+) -> "Reviewer | None":
     """The judge that the options and the environment ask for; None is offline. A key is needed only to send."""
     name = chosen_name(options.judge)
     if name == "offline":
@@ -30,7 +33,9 @@ def choose_judge(options: JudgeOptions, rubrics: Path | None = None, policy: Seq
     from auditor.definitions.rubrics import load_rubrics
     from auditor.judge.reviewer import Reviewer
 
-    return Reviewer(choose_provider(name, options), options, load_rubrics(rubrics), policy=load_policy(policy))
+    return Reviewer(
+        choose_provider(name, options), options, load_rubrics(rubrics), budget=budget, policy=load_policy(policy)
+    )
 
 
 def chosen_name(name: str) -> str:

@@ -10,6 +10,7 @@ from auditor.model.session import as_text
 
 META = "meta."
 MISSING = "(none)"
+TRIAL_SEED = "trial_seed"  # what a trial's runs share across its setups
 _DATE_FIELDS = ("date", "ts", "timestamp", "started")
 
 

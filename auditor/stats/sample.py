@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from auditor.model.errors import UsageError
-from auditor.model.grouping import META, MISSING, fields_of, label_of
+from auditor.model.grouping import META, MISSING, TRIAL_SEED, fields_of, label_of
 from auditor.model.result import Depth, PartyRecord, Result
 from auditor.model.suggest import unknown
 from auditor.stats.estimates import Codes, Numbers
 from auditor.stats.frames import is_complete
 
 NO_CLUSTERS = "none"
-_SCENARIO_FIELDS = ("scenario", "scenario_id", "task_id", "case", "case_id", "sample_id")
+_SCENARIO_FIELDS = (TRIAL_SEED, "scenario", "scenario_id", "task_id", "case", "case_id", "sample_id")
 
 
 class Sample:

@@ -23,6 +23,7 @@ from auditor.judge import Estimate
 from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import CheckOptions, Options
 from auditor.model.result import Result
+from auditor.providers.budget import Budget
 from auditor.store.batch_store import STORE_NAME, BatchStore
 
 DEFAULT_TIMEOUT = 120.0
@@ -80,9 +81,11 @@ class Audited(NamedTuple):
 class Batch:
     """Bad options are refused when it is made, before any log is read."""
 
-    def __init__(self, options: Options, settings: BatchOptions, notify: Notify = silent) -> None:
+    def __init__(
+        self, options: Options, settings: BatchOptions, notify: Notify = silent, budget: Budget | None = None
+    ) -> None:
         self._options, self._settings, self._notify = options, settings, notify
-        self._pipeline = Pipeline.from_options(options, notify)
+        self._pipeline = Pipeline.from_options(options, notify, budget)
         self.gate, self.judge = self._pipeline.gate, self._pipeline.judge
         self.progress = Progress()
         self.fault: JudgeError | None = None  # why the judge stopped early; the sessions left are `incomplete`
