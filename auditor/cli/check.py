@@ -14,6 +14,7 @@ from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, writ
 from auditor.cli.paste import tell_what_waits, with_pasted_replies
 from auditor.model.errors import AuditError, InputError, JudgeError
 from auditor.model.options import CheckOptions, GateOptions, JudgeOptions, Options, ReadOptions
+from auditor.model.translation import say
 
 if TYPE_CHECKING:
     from auditor.model.result import Result
@@ -65,7 +66,7 @@ def check(
     results, fault = _gather(with_pasted_replies(pipeline, sessions))
     write_output(render(results, format, gate.fail_on, output, pipeline.gate.decisions), output)
     for part, path in unread.items():
-        warn(f"A {part} lies beside the log and was not read. To use it, pass --{part} {path}")
+        warn(say("{path} lies beside the log and was not read. To use it, pass --{part} {path}", part=part, path=path))
     tell_what_waits(pipeline.judge)
     return _conclude(results, fault, gate)
 

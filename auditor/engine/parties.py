@@ -8,6 +8,7 @@ from auditor.facts.receipts import Receipt, gather_receipts
 from auditor.facts.structured_brief import brief_for, parse_brief
 from auditor.facts.tool_data import leaves, name_cues
 from auditor.model.session import EVERYONE, Document, Event, Message, Session, ToolCall
+from auditor.model.translation import say
 
 UNKNOWN_ACTOR = "someone"
 
@@ -117,8 +118,14 @@ def _with_brief(view: Session, session: Session) -> Session:
     assert session.brief
     brief = parse_brief(session.brief)
     document: Document | None = session.brief if view.agent == session.agent else None
-    warning = None if document else f"The brief was taken as {session.agent}'s. A YAML brief can list `parties`."
+    warning = (
+        None
+        if document
+        else say("The brief was taken as {agent}'s. A YAML brief can list `parties`.", agent=session.agent)
+    )
     if brief and brief.parties:
         document = brief_for(session.brief, view.agent)
-        warning = None if brief.party(view.agent) else f"The brief's `parties` do not list {view.agent}."
+        warning = (
+            None if brief.party(view.agent) else say("The brief's `parties` do not list {agent}.", agent=view.agent)
+        )
     return replace(view, brief=document, warnings=(*view.warnings, *filter(None, [warning])))

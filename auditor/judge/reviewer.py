@@ -100,21 +100,28 @@ class Reviewer:
     @property
     def notice(self) -> str:
         """Empty where this program itself sends nothing."""
-        provider, price = self.provider, self._price
-        masked = ", with personal details masked" if self._setup.redact else ""
+        provider = self.provider
         if provider.by_hand:
             return ""
+        place = provider.destination
         if provider.model == UNKNOWN_MODEL:
-            return f"Giving the log, report and brief to {provider.destination}{masked}. Its costs are not counted."
-        text = f"Sending the log, report and brief to {provider.model} at {provider.destination}{masked}. "
-        if price.free:
-            text += "A model on your own machine counts as free."
+            sentences = [say("Giving the log, report and brief to {place}. Its costs are not counted.", place=place)]
         else:
-            ceiling = "" if price.known else ", counted at a ceiling price as this model has no known one"
-            text += f"It spends at most ${self._options.max_cost:g}{ceiling}. --judge offline sends nothing."
+            sending = say("Sending the log, report and brief to {model} at {place}.", model=provider.model, place=place)
+            sentences = [sending, self._about_cost()]
+        if self._setup.redact:
+            sentences.append(say("Personal details are masked."))
         if self._options.batch_api:
-            text += " The batch can take up to a day; if you stop, the same command picks it up again."
-        return text
+            sentences.append(say("The batch can take up to a day; if you stop, the same command picks it up again."))
+        return " ".join(sentences)
+
+    def _about_cost(self) -> str:
+        if self._price.free:
+            return say("A model on your own machine counts as free.")
+        limit = say("It spends at most ${limit:g}; --judge offline sends nothing.", limit=self._options.max_cost)
+        if self._price.known:
+            return limit
+        return f"{limit} {say('This model has no known price, so it is counted at a ceiling price.')}"
 
     def require_ready(self) -> None:
         self.provider.require_ready()

@@ -15,7 +15,7 @@ import pytest
 
 from auditor.judge.answer import Answer
 from auditor.model.kinds import KINDS
-from auditor.providers.openai_compatible import OpenAIConnection
+from auditor.providers.openai_compatible import ChatConnection
 from tests.judge.cases import Case
 
 SERVER, MODEL = os.environ.get("LLAMA_SERVER"), os.environ.get("LLAMA_MODEL")
@@ -73,8 +73,8 @@ def test_the_messages_protocol(tmp_path):
 def test_the_openai_protocol(tmp_path, monkeypatch):
     """The request's own schema is enforced. A bias makes a tiny model close each string and list."""
     with llama_server() as url:
-        bias, parameters = {token(url, '"'): 60, token(url, "]"): 30}, OpenAIConnection.parameters
-        monkeypatch.setattr(OpenAIConnection, "parameters", lambda *given: parameters(*given) | {"logit_bias": bias})
+        bias, parameters = {token(url, '"'): 60, token(url, "]"): 30}, ChatConnection.parameters
+        monkeypatch.setattr(ChatConnection, "parameters", lambda *given: parameters(*given) | {"logit_bias": bias})
         assert_answered("openai", url, tmp_path)
 
 

@@ -8,6 +8,7 @@ from auditor.model.kinds import KINDS
 from auditor.model.options import SEVERITIES, GateOptions, Severity
 from auditor.model.result import Finding, NotChecked, Result, revised
 from auditor.model.suggest import unknown
+from auditor.model.translation import say
 
 
 def known_kinds(rubrics: Path | None) -> tuple[str, ...]:
@@ -36,8 +37,12 @@ class KindRules:
         self._known = known_kinds(rubrics)
         selected = named_kinds(options.select, "--select", self._known)
         ignored = named_kinds(options.ignore, "--ignore", self._known)
-        self._left_out = {kind: "left out by --select" for kind in self._known if selected and kind not in selected}
-        self._left_out |= dict.fromkeys(ignored, "left out by --ignore")
+        self._left_out = {
+            kind: say("left out by {flag}", flag="--select")
+            for kind in self._known
+            if selected and kind not in selected
+        }
+        self._left_out |= dict.fromkeys(ignored, say("left out by {flag}", flag="--ignore"))
         if len(self._left_out) == len(self._known):
             raise UsageError("--select and --ignore leave no kind to check")
         self._severity = dict(map(self._override, _split(options.severity)))

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from auditor.model.errors import InputError
+from auditor.model.translation import say
 from auditor.readers.io import limits
 from auditor.readers.io.confinement import refuse_if_outside
 from auditor.text.encoding import SAMPLE_BYTES, encoding_of, is_plain
@@ -141,7 +142,7 @@ class Source:
     def _choose_encoding(self, data: bytes) -> None:
         self.encoding = encoding_of(data, self.path)
         if not self.encoding.startswith("utf"):
-            self.warnings.append(f"The file is not UTF-8, and was read as {self.encoding}.")
+            self.warnings.append(say("The file is not UTF-8, and was read as {encoding}.", encoding=self.encoding))
 
     def _decoder(self) -> codecs.IncrementalDecoder:
         return codecs.getincrementaldecoder(self.encoding or "ascii")("auditor-mark")
