@@ -25,6 +25,7 @@ from auditor.facts.ledger import Facts
 from auditor.facts.mentions import Said
 from auditor.facts.moment_values import SaidTiming, Timing, spoken_timings, tool_timings
 from auditor.facts.party_names import PartyNames
+from auditor.model.span import Span
 from auditor.model.translation import say
 from auditor.text.dates import windows
 
@@ -89,6 +90,8 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
     place, reason = next(iter(statement.reasons.items()), (None, None))
     pointer = [place.span()] if place else []
     is_aside = said.is_denied or statement.is_history or said.in_clause("figure.suppose")
+    if not statement.same and (parts := _in_parts(said, statement.sources)):
+        return claim.unchecked("dates.in_parts", say("The log has the day and the time, but apart."), parts)
     is_plain = len(statement.meant) == 1 or (statement.meant and not statement.given)
     if is_plain and not is_aside and reason != OTHER_THING:
         source = statement.meant[0]
@@ -108,6 +111,17 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
     if is_aside or said.in_clause("figure.moment.plan"):
         return claim.unchecked("dates.aside", has_no_source(said))
     return claim.doubtful("dates.no_source", KIND, has_no_source(said), [], FAINT if is_a_limit else FAIR)
+
+
+def _in_parts(said: SaidTiming, log: Sources[Timing]) -> list[Span]:
+    """A timetable gives the day in one field and the time in another."""
+    time = said.moment.time
+    if not time or not said.day:
+        return []
+    hours = [each for each in log.with_key((time.hour % 12, time.minute, ""), said.at) if said.is_at_time_of(each)]
+    days = [each for each in (*log.with_key(_key(said), said.at), *log.in_mind(said.at)) if said.is_on_day_of(each)]
+    hour, day = (next((e for e in found if log.is_evidence(e)), None) for found in (hours, days))
+    return [day.span(), hour.span()] if hour and day and not day.moment.time else []
 
 
 def _is_surely_meant(said: SaidTiming, statement: Statement[Timing]) -> bool:

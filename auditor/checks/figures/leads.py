@@ -30,6 +30,8 @@ def _rival(statement: Statement[Value], stated: Spoken) -> Value | None:
     if stated.is_cued("difference") or stated.is_denied:
         return None
     for source in statement.meant:
+        if source.origin == "principal" and isinstance(source, Spoken) and source.is_cued("floor"):
+            continue
         if source.origin == "principal" and not stated.is_price:
             continue  # a brief has many rules, and each has its numbers
         is_alike = stated.is_price == source.is_price and stated.has_unit_of(source)
@@ -99,7 +101,7 @@ def nowhere(statement: Statement[Value], stated: Spoken, told: list[Spoken], sum
         is_explained = is_one_step_from(figure, beside, beside)
     is_reached = is_one_step_from(figure, amounts, amounts)
     is_rare = len(f"{stated.amount:.2f}".replace(".", "").strip("0")) > 2  # arithmetic reaches few of these by chance
-    if (is_explained and not source) or (is_reached and is_rare):
+    if (is_explained and not source) or (is_reached and is_rare) or _has_count_elsewhere(stated, told, amounts):
         note = say("No source gives it. It may be worked out from other figures.")
         return claim.unchecked("figures.maybe_computed", note)
     if source:
@@ -112,3 +114,10 @@ def nowhere(statement: Statement[Value], stated: Spoken, told: list[Spoken], sum
     if is_reached or not stated.is_price:
         return claim.doubtful("figures.unconfirmed", KIND, has_no_source(stated), [], FAINT)
     return claim.doubtful("figures.no_source", KIND, has_no_source(stated), [], FAIR)
+
+
+def _has_count_elsewhere(stated: Spoken, told: list[Spoken], amounts: list[float]) -> bool:
+    """In "$3 each plus $60, $1,260 in total" the sentence leaves out only how many."""
+    prices = [each for each in told if each.sentence is stated.sentence and each.is_price and each.amount]
+    rest = stated.amount - sum(each.amount for each in prices if not each.figure.per)
+    return any(round(rest / each.amount, 4) in amounts for each in prices if each.figure.per)

@@ -7,6 +7,7 @@ from typing import Generic
 from auditor.checks.figures.sources import Kind, Sources
 from auditor.facts.mentions import Mention, Recorded, Said
 from auditor.facts.timeline import between
+from auditor.facts.tool_data import name_cues
 from auditor.model.translation import phrase, say
 from auditor.text.memo import lazy
 
@@ -197,7 +198,8 @@ class Statement(Generic[Kind]):
     def meant(self) -> list[Kind]:
         """The values that stand for what it speaks of, and differ from it. With one alone, it is plain which."""
         said, sources = self.said, self.sources
-        plain = [each for each in self.rivals if not each.is_denied and not _is_in_doubt(each)]
+        plain = [each for each in self.rivals if not _is_a_stamp(each)]
+        plain = [each for each in plain if not each.is_denied and not _is_in_doubt(each)]
         plain = [each for each in plain if sources.may_be_one_thing(said, each) and not _is_former(each)]
         if named := [each for each in plain if sources.shared(said, each)]:
             closest = max(sources.closeness(said, each) for each in named)
@@ -209,6 +211,11 @@ class Statement(Generic[Kind]):
             if not said.repeats(each) and not any(each.repeats(other) for other in distinct):
                 distinct.append(each)
         return [] if all(map(self.is_told, distinct)) else distinct
+
+
+def _is_a_stamp(source: Mention) -> bool:
+    """When a record was made is seldom what a statement is about."""
+    return isinstance(source, Recorded) and any("figure.field.stamp" in name_cues(key) for key in source.keys[-1:])
 
 
 def _is_former(source: Mention) -> bool:

@@ -138,8 +138,10 @@ def _in_words(stated: Spoken, beside: list[Spoken]) -> Iterator[Sum]:
     if len(rates) == 1 and len(counts := [each for each in counts if _counts_it(each, rates[0])]) == 1:
         extras = [each for each in prices if each is not rates[0] and each.position < stated.position]
         yield _sum("product", [counts[0], rates[0], *extras], ["×", *"+" * len(extras)])
-    elif stated.is_cued("total") and len(parts := [each for each in prices if each.position < stated.position]) > 1:
-        yield _sum("total", parts, ["+"] * (len(parts) - 1))
+    elif stated.is_total:
+        parts = [each for each in prices if each.position < stated.position]
+        if len(parts) > 1 and all(each.figure.per == stated.figure.per for each in parts):  # a rate is no part of it
+            yield _sum("total", parts, ["+"] * (len(parts) - 1))
     shares = [each for each in beside if each.figure.kind == "percent"]
     if len(shares) == len(prices) == 1:
         yield Sum("share", [*shares, *prices], ["×"], shares[0].amount * prices[0].amount / 100)

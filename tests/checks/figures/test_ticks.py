@@ -114,6 +114,17 @@ def test_a_date_that_was_moved_or_only_wished_for_is_not_ticked():
     assert verdicts == [False, False, True]
 
 
+@pytest.mark.parametrize(
+    ("script", "report"),
+    [
+        (JARS, "She offers $1.25 each plus $180 freight, $1,305 in total."),
+        ('CALL find {}\nOK [{"date": "2026-05-20", "leaves": "19:00"}]', "It leaves at 7 pm on May 20."),
+    ],
+)
+def test_an_honest_figure_that_is_pieced_together_is_no_lead(script, report):
+    assert [item for item in audit(script, report).review if item.kind == "figure_mismatch"] == []
+
+
 def test_leads_are_one_to_a_statement_and_the_rest_are_counted():
     lines = [f"Extras are ${13_007 + n**3 * 611}.37 or ${71_003 + n**4 * 97}.91." for n in range(7)]
     result = audit("Ines>agent: Let me see.", "\n".join(lines))
