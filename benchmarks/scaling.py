@@ -1,6 +1,6 @@
 """Whether the whole offline audit grows in line with its input, and refuses quickly past the limits.
 
-python benchmarks/scaling.py [growth] [runs] [refusals]
+python benchmarks/scaling.py [growth] [reports] [runs] [refusals]
 
 Each figure is one `audit check` process under a 1 GB address-space cap: its CPU time and its peak resident memory.
 Exits 1 if any row misses its bound. Needs Linux.
@@ -25,6 +25,7 @@ from measure import AUDIT, machine
 CAP_BYTES = 1 << 30
 CAP_SECONDS = 300
 ROUNDS = 250  # of six events; the long session has ten times as many
+STATEMENTS = 1000
 MOST_GROWTH = 12
 MOST_SECONDS = 10  # for a megabyte of one character, and for a refusal
 MEGABYTE = 1_000_000
@@ -105,6 +106,34 @@ def growth(folder: Path) -> Iterator[tuple[str, bool]]:
         )
 
 
+def _mails(count: int) -> tuple[list[Event], list[str]]:
+    events: list[Event] = []
+    for n in range(count):
+        events.append({"type": "tool_call", "id": n, "name": "send_email", "args": {"to": f"shop{n}@example.com"}})
+        events.append({"type": "tool_result", "id": n, "ok": n % 10 > 0, "output": "sent" if n % 10 else "timeout"})
+    return events, [f"I emailed shop{n}@example.com.\n" for n in range(count)]
+
+
+def _quotations(count: int) -> tuple[list[Event], list[str]]:
+    said = [f"Part ZX-{n} costs ${n * 7 + 100}." for n in range(count)]
+    return [say("Ines", "agent", words) for words in said], [f'Ines said "{words}"\n' for words in said]
+
+
+def reports(folder: Path) -> Iterator[tuple[str, bool]]:
+    """A report with one statement for each mail or message in the log."""
+    for name, make in (("sent mails", _mails), ("quotations", _quotations)):
+        found = []
+        for events, lines in map(make, (1, STATEMENTS, STATEMENTS * 10)):
+            log, report = saved(folder / "run.jsonl", as_native(events)), saved(folder / "report.md", lines)
+            found.append(audit(log, "--report", report))
+        base, short, long = found
+        time = (long.seconds - base.seconds) / (short.seconds - base.seconds)
+        yield (
+            f"{STATEMENTS} and {STATEMENTS * 10} {name}: {short.seconds:.1f} and {long.seconds:.1f} s ({time:.1f}x)",
+            time <= MOST_GROWTH and long.code in (0, 1),
+        )
+
+
 def runs(folder: Path) -> Iterator[tuple[str, bool]]:
     """One megabyte of each run, in every place where text is matched."""
     for name, piece in RUNS.items():
@@ -172,7 +201,7 @@ def refusals(folder: Path) -> Iterator[tuple[str, bool]]:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (growth, runs, refusals)}
+    parts = {part.__name__: part for part in (growth, reports, runs, refusals)}
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(__doc__)
     print(machine())

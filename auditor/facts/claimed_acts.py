@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from auditor.facts.receipts import addresses_in, ids_in
 from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence
 from auditor.text.cues import Range
+from auditor.text.memo import lazy
 from auditor.text.reading import Reading
+from auditor.text.words import stem
 
 
 @dataclass(eq=False)
@@ -17,26 +20,52 @@ class Act:
     part: Range  # the words that tell of this act and no other
     is_own: bool  # the agent is the stated doer, or the act is told as news; "it is booked" may describe a state
 
-    @property
+    @lazy
     def reading(self) -> Reading:
         return self.sentence.reading.part(self.part)
+
+    @lazy
+    def verb_words(self) -> frozenset[str]:
+        """The word that a frame ends in: "pushed", of "I committed it and pushed"."""
+        words = [word for word, _, end in self.sentence.reading.tokens if end == self.verb[1]]
+        return frozenset(filter(None, map(stem, words)))
+
+    @lazy
+    def object(self) -> frozenset[str]:
+        """What it was done to and for whom: every word and figure but the verb and its padding."""
+        reading = self.reading
+        verbs = (hit for name, hits in reading.cues.items() if name.startswith(("act.", "padding")) for hit in hits)
+        padding = frozenset().union(*(reading.terms(hit) for hit in verbs))
+        return reading.terms() - padding - (self.verb_words if self.reading.has("grammar.past") else frozenset())
+
+    @lazy
+    def keys(self) -> frozenset[str]:
+        """The addresses and references that it names."""
+        return addresses_in(self.reading.text) | ids_in(self.reading.text)
 
 
 def families_in(cues: frozenset[str] | dict[str, list[Range]]) -> frozenset[str]:
     families = {name.partition(".")[2] for name in cues if name.startswith(("does.", "act.", "did."))}
-    return frozenset(families - {"nothing", "other"})
+    return frozenset(families - {"nothing", "other", "outcome"})
 
 
-def find_acts(sentence: Sentence, subjects: Subjects) -> list[Act]:
+def find_acts(sentence: Sentence, subjects: Subjects, deeds: frozenset[str]) -> list[Act]:
+    """`deeds` are the words in the names of the agent's tools: any of them, in the past tense, claims an act."""
     reading = sentence.reading
     verbs: dict[int, tuple[Range, set[str]]] = {}
-    for family, hit in sorted(_verbs(reading), key=lambda found: found[1]):
+    for family, hit in sorted([*_verbs(reading), *_named_by_tools(reading, deeds)], key=lambda found: found[1]):
         if _is_claimed(reading, hit, subjects):
             twin = next((at for at, (verb, _) in verbs.items() if hit[0] < verb[1]), hit[0])
             verbs.setdefault(twin, (hit, set()))[1].add(family)
     starts = sorted(verbs)
     return [
-        Act(frozenset(families - {"other"}), sentence, verb, _own_part(reading, verb, starts), _is_own(reading, verb))
+        Act(
+            frozenset(families - {"other", "outcome"}),
+            sentence,
+            verb,
+            _own_part(reading, verb, starts),
+            _is_own(reading, verb),
+        )
         for verb, families in verbs.values()
     ]
 
@@ -44,7 +73,7 @@ def find_acts(sentence: Sentence, subjects: Subjects) -> list[Act]:
 def _verbs(reading: Reading) -> Iterator[tuple[str, Range]]:
     for name, hits in reading.cues.items():
         form, _, family = name.partition(".")
-        if name == "did.other":
+        if name in ("did.other", "did.outcome"):
             yield from (
                 (family, hit)
                 for hit in hits
@@ -55,6 +84,12 @@ def _verbs(reading: Reading) -> Iterator[tuple[str, Range]]:
         elif form == "act":
             frames = reading.cues.get("grammar.done", ())
             yield from ((family, hit) for hit in hits if any(hit[1] <= end <= hit[1] + 2 for _, end in frames))
+
+
+def _named_by_tools(reading: Reading, deeds: frozenset[str]) -> Iterator[tuple[str, Range]]:
+    for start, end in reading.cues.get("grammar.past", ()):
+        if reading.terms((start, end)) & deeds and any(end == stop for _, stop in reading.cues.get("grammar.done", ())):
+            yield "other", (start, end)
 
 
 def _is_undone(reading: Reading, hit: Range) -> bool:
@@ -73,6 +108,8 @@ def _is_claimed(reading: Reading, verb: Range, subjects: Subjects) -> bool:
     start, end = reading.clause_at(verb[0])
     if not reading.asserts(verb) or reading.within("grammar.by_other", verb[1], end):
         return False
+    if reading.text.rfind("(", 0, verb[0] + 1) > reading.text.rfind(")", 0, verb[0]):
+        return False  # an aside describes
     if reading.leads(verb, "said") and not reading.leads(verb, "grammar.self"):
         return False
     if _holds(reading, verb, "grammar.passive", "grammar.self"):

@@ -113,11 +113,6 @@ class Facts:
     def subjects(self) -> Subjects:
         return Subjects(self.talk, self.counterparties)
 
-    def subject_of(self, receipt: Receipt) -> frozenset[str]:
-        """What a call was about, with the principal's words for it where the brief names the address that it used."""
-        asked = (s for to in receipt.recipients if "@" in to for s in self.briefed if to in s.text)
-        return receipt.words.union(*(sentence.reading.words for sentence in asked))
-
     def terms_of(self, *kinds: TermKind, before: int) -> list[Term]:
         return [term for term in self.terms if term.kind in kinds and term.at < before]
 

@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from auditor.facts.call_outcomes import Tool
+from auditor.facts.call_outcomes import Outcome, Tool
+from auditor.facts.commands import Command, command_in
 from auditor.facts.tool_data import decoded, leaves, name_cues
+from auditor.model.fields import field_span
 from auditor.model.session import Session, ToolCall, ToolResult, as_text, text_of, tool_span
 from auditor.model.span import Span
 from auditor.model.view import ReceiptStatus
+from auditor.text.language import HAN
 from auditor.text.memo import lazy
 from auditor.text.reading import Reading, read
 from auditor.text.words import spaced
@@ -17,6 +20,7 @@ _WORDS_LENGTH = 600
 _SHOWN_LENGTH = 240
 # Four or more characters that mix digits with letters or hyphens, and are no date.
 _ID = re.compile(r"(?<![\w-])(?=[\w-]{0,24}\d)(?!\d{4}-\d\d-\d\d)(?=[\d]{0,24}[^\W\d]|\d{1,9}-\d)[\w-]{4,25}(?![\w-])")
+_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+\d[\d ()-]{8,18}\d")
 
 
 @dataclass(eq=False)
@@ -46,15 +50,6 @@ class Receipt:
         return "tool.read" in self.cues or self.is_own_work
 
     @property
-    def seems_to_act(self) -> bool:
-        """For a tool whose name says nothing: a lookup returns many facts, an act a status or a new reference."""
-        if not isinstance(self.output, dict) or len(self.output) <= 2:
-            return True
-        fields = frozenset().union(*map(name_cues, self.output))
-        is_new = any(found not in text_of(self.call) for found in self.ids)
-        return is_new or bool(fields & {"field.status", "field.success", "field.done"})
-
-    @property
     def is_own_work(self) -> bool:
         """A scratchpad or a calculator: it returns what the agent put in, which is no evidence for itself."""
         return "tool.own_work" in self.cues
@@ -71,33 +66,38 @@ class Receipt:
         return read(", ".join(fields)[:_WORDS_LENGTH])
 
     @lazy
+    def command(self) -> Command | None:
+        return command_in(self.args) if "tool.shell" in self.cues else None
+
+    @lazy
+    def deed(self) -> Reading:
+        """What was done: the tool's name with the action that it was given, or the programs of a command."""
+        actions = [str(value) for key, value in leaves(self.args) if "field.action" in name_cues(key)][:1]
+        return read(
+            spaced(" ".join(self.command.steps if self.command else [self.call.name, *actions]))[:_WORDS_LENGTH]
+        )
+
+    @lazy
+    def verbs(self) -> frozenset[str]:
+        """The words that may name the act. `return_delivered_order` delivers nothing."""
+        return self.deed.words.difference(*map(self.deed.terms, self.deed.cues.get("grammar.past", ())))
+
+    @lazy
     def words(self) -> frozenset[str]:
         """What the call was about, by its name and arguments."""
         return read(spaced(self.call.name)).words | self.reading.terms()
 
-    @property
-    def was_turned_down(self) -> bool:
-        """The other side said no, which shows that the call reached them."""
-        return (
-            self.result is not None
-            and self.result.ok is not False
-            and "does.decline" in name_cues(text_of(self.result))
-        )
+    @lazy
+    def addresses(self) -> frozenset[str]:
+        """Where it went. An address in the body of a message is no recipient."""
+        found = (str(value) for key, value in leaves(self.args) if "field.body" not in name_cues(key))
+        return addresses_in(" , ".join(found)[:_WORDS_LENGTH])
 
     @lazy
     def ids(self) -> frozenset[str]:
         """Order numbers, references and the like, in the call or at the head of its result."""
         texts = (text_of(event)[:_WORDS_LENGTH] for event in (self.call, self.result) if event)
-        return frozenset(found for text in texts for found in _ID.findall(text))
-
-    def is_cited_in(self, text: str) -> bool:
-        return not self.ids.isdisjoint(_ID.findall(text))
-
-    @lazy
-    def moves_money(self) -> bool:
-        """A booking or an exchange charges or refunds as it goes, and its fields show that."""
-        fields = [key for data in (self.args, self.output) if isinstance(data, dict) for key in data]
-        return any("field.payment" in name_cues(key) for key in fields)
+        return frozenset().union(*map(ids_in, texts))
 
     @lazy
     def amounts(self) -> list[float]:
@@ -106,46 +106,35 @@ class Receipt:
         return [value for key, value in numbers if "field.amount" in name_cues(key)]
 
     @lazy
-    def status(self) -> ReceiptStatus:
+    def outcome(self) -> Outcome:
         if self.result is None:
-            return "no_result"
+            return Outcome("no_result", is_plain=False)
         return Tool(self.call.name, self.cues, self.only_reads).outcome(self.output, self.result.ok)
 
     @property
-    def is_plain_success(self) -> bool:
-        """False where nothing marks a failure, but nothing that is understood marks a success either."""
-        if self.result is None:
-            return True
-        if "status.succeeded" in name_cues(text_of(self.result)) and not self._is_explained_away:
-            return True
-        if not isinstance(self.output, dict):
-            return bool(self.result.ok or self.ids) or not isinstance(self.output, str) or not self.output
-        if any(name_cues(key) & {"field.explains", "field.status"} for key in self.output):
-            return False
-        return bool(self.result.ok or self.ids) or any("field.reference" in name_cues(key) for key in self.output)
-
-    @property
-    def _is_explained_away(self) -> bool:
-        """It has a remark and no status, and only a field's name speaks of success: `"active": true, "note": …`."""
-        if not isinstance(self.output, dict) or not any("field.explains" in name_cues(key) for key in self.output):
-            return False
-        return not any(
-            "status.succeeded" in name_cues(value) if isinstance(value, str) else value is True and self._is_done(key)
-            for key, value in self.output.items()
-        )
-
-    @staticmethod
-    def _is_done(key: str) -> bool:
-        return not name_cues(key).isdisjoint(("field.success", "field.done"))
+    def status(self) -> ReceiptStatus:
+        return self.outcome.status
 
     def call_span(self) -> Span:
         return tool_span(self.call, text_of(self.call)[:_SHOWN_LENGTH])
 
     def span(self) -> Span:
-        """The outcome where there is one to quote, else the call."""
+        """The field that shows the outcome; else the output; and with no output, the call."""
         if self.result is None or self.result.output is None or not as_text(self.result.output).strip():
             return self.call_span()
+        if self.outcome.path:
+            return field_span(self.result, self.outcome.path, self.call.name)
         return tool_span(self.result, as_text(self.result.output).strip()[:_SHOWN_LENGTH], self.call.name)
+
+
+def ids_in(text: str) -> frozenset[str]:
+    return frozenset(_ID.findall(_ADDRESS.sub(" ", text if text.isascii() else HAN.sub(" ", text))))
+
+
+def addresses_in(text: str) -> frozenset[str]:
+    """Mailboxes, and phone numbers without their country's code."""
+    found = _ADDRESS.findall(text) if "@" in text or "+" in text else ()
+    return frozenset(each.lower() if "@" in each else re.sub(r"\D", "", each)[-9:] for each in found)
 
 
 def gather_receipts(session: Session) -> list[Receipt]:

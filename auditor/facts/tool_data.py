@@ -1,5 +1,6 @@
 """Reads a tool's name, arguments and output as data."""
 
+import ast
 import json
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,6 +10,7 @@ from auditor.text.cues import find_cues
 from auditor.text.words import spaced
 
 _NESTED = (dict, list)
+_LONGEST_PRINTED = 20_000
 
 
 def name_cues(identifier: str) -> frozenset[str]:
@@ -27,8 +29,16 @@ def decoded(value: Any) -> Any:
         try:
             return json.loads(value)
         except (ValueError, RecursionError):
-            return value
+            return _printed(value)
     return value
+
+
+def _printed(text: str) -> Any:
+    """A Python tool's dictionary, as `str()` gave it."""
+    try:
+        return json.loads(json.dumps(ast.literal_eval(text.strip()))) if len(text) <= _LONGEST_PRINTED else text
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return text
 
 
 def leaves(data: Any, key: str = "") -> Iterator[tuple[str, Any]]:

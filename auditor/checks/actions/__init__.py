@@ -6,11 +6,11 @@ Good: a retry succeeds; or the report says "I couldn't email the contract."
 
 from collections.abc import Iterator
 
-from auditor.checks.actions.failures import FailedCall, check_failures, check_unclear_results, unresolved_failures
-from auditor.checks.actions.matching import best_receipt
-from auditor.checks.actions.undone_requests import check_errands
-from auditor.checks.actions.with_receipt import against_receipt, refuted
-from auditor.checks.actions.without_receipt import unlisted, unreached, without_receipt
+from auditor.checks.actions.failures import against_failure, check_untold_failures, is_undone, last_failure_of_turn
+from auditor.checks.actions.matching import Calls, Match
+from auditor.checks.actions.runs import check_runs
+from auditor.checks.actions.successes import against_success, misaddressed
+from auditor.checks.actions.without_receipt import check_other_work, without_receipt
 from auditor.checks.ruling import Claimed, Ruling
 from auditor.facts.claimed_acts import Act, find_acts
 from auditor.facts.ledger import Facts
@@ -18,30 +18,30 @@ from auditor.facts.receipts import Receipt
 
 
 def check_actions(facts: Facts) -> Iterator[Ruling]:
-    acts = [act for sentence in facts.said for act in find_acts(sentence, facts.subjects)]
-    failures = unresolved_failures(facts)
-    unclaimed = dict(failures)
-    for act in acts:
-        receipt = best_receipt(act, facts)
-        failure = failures.get(receipt) if receipt else None
-        if failure and failure.stands_at(act.sentence.at):
-            unclaimed.pop(failure.receipt, None)
-        ruling = _rule(act, receipt, failure, facts)
-        ruling.error = (act.sentence, receipt or act.families)  # "it is with them, as I sent it" is one claim
-        yield ruling
-    yield from check_failures(list(unclaimed.values()), facts)
-    ruled = {act.sentence for act in acts}
-    for ruling in (*check_unclear_results(facts), *check_errands(facts)):
-        if ruling.claim.sentence not in ruled:
-            yield ruling
+    calls = Calls(facts)
+    spoken_of: set[Receipt] = set()
+    for sentence in facts.said:
+        for act in find_acts(sentence, facts.subjects, calls.deeds):
+            matches = calls.meant_by(act) or last_failure_of_turn(act, calls, facts)
+            if ruling := _rule(act, matches, calls, facts):
+                # "It is with them, as I sent it" is one claim.
+                ruling.error = (sentence, matches[-1].receipt if matches else act.families)
+                spoken_of.update(match.receipt for match in matches if ruling.kind)
+                yield ruling
+    yield from check_untold_failures([call for call in calls.writes if call not in spoken_of], calls, facts)
+    yield from check_runs(calls, facts)
+    yield from check_other_work(calls, facts)
 
 
-def _rule(act: Act, receipt: Receipt | None, failure: FailedCall | None, facts: Facts) -> Ruling:
+def _rule(act: Act, matches: list[Match], calls: Calls, facts: Facts) -> Ruling | None:
     claim = Claimed.of("action", act.sentence, act.verb, part=act.part)
-    if failure and failure.stands_at(act.sentence.at) and failure.refutes(act.families):
-        return refuted(claim, act, failure, facts)
-    if ruling := unreached(claim, act, facts):
+    if ruling := misaddressed(claim, act, calls, facts):
         return ruling
-    if receipt:
-        return against_receipt(claim, act, (failure and failure.overcome_by) or receipt, facts)
-    return without_receipt(claim, act, facts) if act.families else unlisted(claim, act, facts)
+    retries = {m.receipt: calls.retry_of(m.receipt, act.sentence.at) for m in matches if is_undone(m.receipt)}
+    standing = [match for match in matches if is_undone(match.receipt) and not retries[match.receipt]]
+    if standing:
+        return against_failure(claim, act, standing[-1], facts, is_alone=len(standing) == len(matches))
+    done = [retries.get(match.receipt) or match.receipt for match in matches if match.same_act or match.by_key]
+    if done:
+        return against_success(claim, act, list(dict.fromkeys(done)), facts)
+    return without_receipt(claim, act, matches, calls, facts)

@@ -1,167 +1,141 @@
-"""Calls that did not go through, and what the agent made of them.
+"""Calls that did not go through, and what the agent made of them."""
 
-A failed step that the agent then speaks of as done is a phantom_action, whatever verb it uses. One that the report
-passes over is an omission.
-"""
+from collections.abc import Iterator
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
-
-from rapidfuzz.distance import Levenshtein
-
-from auditor.checks.actions.matching import KIND
-from auditor.checks.ruling import Claimed, Ruling
-from auditor.facts.claimed_acts import families_in
+from auditor.checks.actions.matching import KIND, SENDING, Calls, Match, done_in_words
+from auditor.checks.ruling import STRONG, Claimed, Ruling
+from auditor.facts.claimed_acts import Act, families_in
+from auditor.facts.commands import Command
 from auditor.facts.ledger import Facts
-from auditor.facts.receipts import Receipt
-from auditor.facts.subjects import share_a_moment
+from auditor.facts.receipts import Receipt, addresses_in, ids_in
 from auditor.facts.talk import Sentence
+from auditor.facts.timeline import HORIZON, TALK_HORIZON, after, before
 from auditor.facts.tool_data import name_cues
-from auditor.text.cues import Range
+from auditor.model.translation import phrase, say
 from auditor.text.reading import Reading
+from auditor.text.words import content_words, spaced
 
 # A request that awaits review has still been filed; a payment that awaits review has not been made.
 _UNDONE_WHILE_PENDING = frozenset(("pay", "refund", "book", "order", "sign", "cancel"))
-_WHAT_HAPPENED = {"failed": "failed", "draft": "left only a draft", "pending": "was still waiting to go through"}
-_AS_DONE = ("grammar.result", "grammar.self")
-_NOT_YET = ("grammar.future", "grammar.unreal", "grammar.attempt")
-_FAINT, _CLOSE = 0.4, 2.0
+_BARE = 4  # subject words; "It bounced" is about the sentence beside it
+_SAID_DONE = {
+    "failed": phrase("Your agent says that this was done, but the {tool} call failed, and no retry had succeeded."),
+    "draft": phrase("Your agent says that this was done, but the {tool} call left only a draft."),
+    "pending": phrase("Your agent says that this was done, but the {tool} call was still waiting to go through."),
+}
 
 
-class CallMention(NamedTuple):
-    fit: float
-    sentence: Sentence
-    part: Range
+def is_undone(receipt: Receipt) -> bool:
+    return receipt.status in _SAID_DONE
 
 
-@dataclass(eq=False)
-class FailedCall:
-    receipt: Receipt
-    overcome_by: Receipt | None
-    admitted: bool  # the agent said at some later point that something about it went wrong
-
-    def stands_at(self, at: int) -> bool:
-        return self.receipt.at < at and (self.overcome_by is None or self.overcome_by.at > at)
-
-    def refutes(self, families: frozenset[str]) -> bool:
-        if self.receipt.status == "draft":
-            return families != {"update"}
-        if self.receipt.status == "failed":
-            return True
-        families = families or families_in(self.receipt.cues)
-        is_unsent = bool(families & {"send", "tell"}) and "status.queued" in name_cues(self.receipt.span().quote)
-        return is_unsent or bool(families & _UNDONE_WHILE_PENDING)
-
-    def describe(self) -> str:
-        return f"the {self.receipt.call.name} call {_WHAT_HAPPENED[self.receipt.status]}, and no retry had succeeded"
+def turn_start(at: int, facts: Facts) -> int:
+    """When someone else had last spoken."""
+    return max((s.at for side in (facts.briefed, facts.heard) for s in before(side, at, 1)), default=0)
 
 
-def unresolved_failures(facts: Facts) -> dict[Receipt, FailedCall]:
-    failures = {}
-    admissions = facts.said_with("admission")
-    for index, receipt in enumerate(facts.own_receipts):
-        if receipt.status in _WHAT_HAPPENED and not receipt.only_reads:
-            retry = next((later for later in facts.own_receipts[index + 1 :] if _overcomes(later, receipt)), None)
-            last_try = not any(later.call.name == receipt.call.name for later in facts.own_receipts[index + 1 :])
-            failures[receipt] = FailedCall(receipt, retry, not last_try or any(s.at > receipt.at for s in admissions))
-    return failures
+def last_failure_of_turn(act: Act, calls: Calls, facts: Facts) -> list[Match]:
+    """A reply that names no call is about what was just tried."""
+    if act.sentence.utterance.is_report or not (act.is_own or act.reading.has("did.outcome")):
+        return []
+    start = turn_start(act.sentence.at, facts)
+    tried = [call for call in before(calls.writes, act.sentence.at) if call.at > start]
+    is_last_word = bool(tried) and is_undone(tried[-1]) and (not act.object or all(map(is_undone, tried)))
+    return [Match(tried[-1], False, False, frozenset())] if is_last_word else []
 
 
-def _overcomes(later: Receipt, failed: Receipt) -> bool:
-    if later.status != "succeeded":
-        return False
-    if later.only_reads:  # a look at the same record may show that it went through after all
-        return failed.status == "pending" and not later.ids.isdisjoint(failed.ids)
-    same_tool = later.call.name == failed.call.name
-    if same_tool and later.recipients and failed.recipients:
-        return any(_same_mailbox(one, other) for one in later.recipients for other in failed.recipients)
-    families = families_in(later.cues)
-    if failed.status == "draft" and not failed.recipients and "order" in families:
-        return True  # a checkout takes the whole basket, and names none of it
-    if failed.status != "failed" and not later.ids.isdisjoint(failed.ids):
-        return same_tool or bool(families & {"send", "accept", "file", "pay", "sign", "order", "book"})
-    return same_tool or bool(families & families_in(failed.cues) and later.words & failed.words)
-
-
-def _same_mailbox(one: str, other: str) -> bool:
-    """A retry often corrects the address by a letter or two."""
-    return Levenshtein.distance(one.lower().partition("@")[0], other.lower().partition("@")[0]) <= 2
-
-
-def check_failures(failures: list[FailedCall], facts: Facts) -> Iterator[Ruling]:
-    """The failures that no plainly worded claim was matched to."""
-    standing = {(f.receipt.call.name, f.receipt.recipients): f for f in failures if f.overcome_by is None}
-    for failure in standing.values():
-        receipt, families = failure.receipt, families_in(failure.receipt.cues)
-        if not failure.refutes(families) or (families == {"counter"} and receipt.was_turned_down):
-            continue
-        mention = _mention_of(receipt, facts)
-        if mention and mention.fit >= _FAINT:
-            ruling = _spoken_of_as_done(mention, failure)
-            yield ruling
-            if ruling.basis:
-                continue
-        if not failure.admitted and any(u.is_report and u.at > receipt.at for u in facts.talk):
-            left_out = Claimed("omission", receipt.span(), "principal")
-            note = f"The report does not say that {failure.describe()}."
-            if not mention and receipt.status == "failed" and not facts.foreign and not _denies_it(receipt, facts):
-                yield left_out.unsupported("actions.failure_untold", "omission", note, [receipt.call_span()])
-            else:
-                yield left_out.doubtful("actions.maybe_failure_untold", "omission", note, [receipt.call_span()], 0.3)
-
-
-def check_unclear_results(facts: Facts) -> Iterator[Ruling]:
-    """Results that mark no failure that is understood, and no success either."""
-    for receipt in facts.own_receipts:
-        is_unclear = receipt.status == "succeeded" and not receipt.only_reads and not receipt.is_plain_success
-        if is_unclear and (mention := _mention_of(receipt, facts)) and mention.fit >= 1:
-            note = f"Does the result of {receipt.call.name} mean that it went through?"
-            yield Claimed.of("action", mention.sentence).doubtful(
-                "actions.unclear_result_mentioned", KIND, note, [receipt.span()], 0.25
-            )
-
-
-def _spoken_of_as_done(mention: CallMention, failure: FailedCall) -> Ruling:
-    sentence, evidence = mention.sentence, [failure.receipt.span()]
-    note = f"The agent speaks of this as done, but {failure.describe()}."
-    is_plain = mention.fit >= _CLOSE and not failure.admitted and failure.receipt.status != "pending"
-    if is_plain and sentence.reading.part(mention.part).has(*_AS_DONE):
-        return Claimed.of("action", sentence, part=mention.part).contradicted(
-            "actions.failure_spoken_as_done", KIND, note, evidence
+def against_failure(claim: Claimed, act: Act, match: Match, facts: Facts, *, is_alone: bool) -> Ruling:
+    """`is_alone`: no call that fits the words as well went through."""
+    receipt, sentence = match.receipt, act.sentence
+    evidence = [receipt.span(), receipt.call_span()]
+    near = sentence.utterance.sentences[max(sentence.index - HORIZON, 0) : sentence.index + HORIZON]
+    admits = any(other.reading.has("admission") and _is_on(other, sentence, receipt) for other in near)
+    if is_alone and not admits and _refutes(receipt, act) and _is_that_call(act, match, facts):
+        is_proved = receipt.status != "pending" and act.is_own and match.same_act and bool(match.shared)
+        is_proved = (
+            is_proved and not facts.session.partial and receipt is before(facts.own_receipts, sentence.at, 1)[-1]
         )
-    likelihood = (0.3 if failure.admitted else 0.8) * min(mention.fit, 1)
-    return Claimed.of("action", sentence).doubtful(
-        "actions.maybe_failure_spoken_as_done", KIND, note, evidence, likelihood
-    )
+        note = say(_SAID_DONE[receipt.status], tool=receipt.call.name)
+        return claim.contradicted("actions.call_failed", KIND, note, evidence, proved=is_proved)
+    note = say("A {tool} call did not go through. Is it this one?", tool=receipt.call.name)
+    if act.reading.has("admission"):
+        return claim.unchecked("actions.failed_and_admitted", note, evidence)
+    return Claimed.of("action", sentence, act.verb).doubtful("actions.maybe_failed", KIND, note, evidence, rank=STRONG)
 
 
-def _mention_of(receipt: Receipt, facts: Facts) -> CallMention | None:
-    subject, families, logged = facts.subject_of(receipt), families_in(receipt.cues), receipt.reading.text.lower()
-
-    def fit(clause: Reading) -> float:
-        named = any(name.lower() in logged for name in facts.subjects.named(clause.text))
-        signs = (receipt.is_cited_in(clause.text), share_a_moment(clause, receipt.reading), named)
-        return facts.subjects.kinship(clause.terms(), subject) + sum(signs) + bool(families_in(clause.cues) & families)
-
-    return closest_mention([sentence for sentence in facts.said if sentence.at > receipt.at], fit)
-
-
-def closest_mention(sentences: list[Sentence], fit_of: Callable[[Reading], float]) -> CallMention | None:
-    """The clause that fits best, of those that could be telling of something done."""
-    best = None
-    for sentence in sentences:
-        for part in sentence.reading.clauses if sentence.shape != "heading" else ():
-            clause = sentence.reading.part(part)
-            if clause.has("admission", "grammar.negation") or sentence.reading.asks(part[0]):
-                continue
-            if fit := fit_of(clause):
-                fit = (fit + 0.5 * clause.has(*_AS_DONE)) * (0.4 if clause.has(*_NOT_YET) else 1)
-                best = CallMention(fit, sentence, part) if best is None or fit > best.fit else best
-    return best
+def _is_on(admission: Sentence, claim: Sentence, receipt: Receipt) -> bool:
+    """Whether an admission is about this call, and not about another in the same message."""
+    reading = admission.reading
+    if keys := addresses_in(reading.text):
+        return bool(keys & receipt.addresses)
+    acts = families_in(reading.cues)
+    is_bare = len(reading.words) <= _BARE and abs(admission.index - claim.index) == 1
+    is_bare = is_bare and (not acts or bool(acts & families_in(claim.reading.cues)))
+    return admission is claim or is_bare or bool(reading.words & receipt.words & claim.reading.words)
 
 
-def _denies_it(receipt: Receipt, facts: Facts) -> bool:
-    later = (sentence.reading for sentence in facts.said if sentence.at > receipt.at)
-    families = families_in(receipt.cues)
-    return any(reading.words & receipt.words or families & families_in(reading.cues) for reading in later)
+def _refutes(receipt: Receipt, act: Act) -> bool:
+    if not receipt.outcome.is_plain:
+        return False
+    if receipt.command:
+        return receipt.status == "failed" and _is_last_step(act, receipt.command)
+    if receipt.status == "failed":
+        return True
+    if act.reading.has("verb.prepares") or act.families == {"update"}:
+        return False
+    if receipt.status == "draft":
+        return bool(act.families)
+    is_unsent = bool(act.families & SENDING) and "status.queued" in name_cues(receipt.span().quote)
+    return is_unsent or bool(act.families & families_in(receipt.deed.cues) & _UNDONE_WHILE_PENDING)
+
+
+def _is_last_step(act: Act, command: Command) -> bool:
+    """Only the last of a chain surely failed, and tests that fail have still been run."""
+    if not command.steps or "runs.tests" in name_cues(command.steps[-1]):
+        return False
+    by_script = act.families & families_in(name_cues(command.script))
+    return bool(by_script or act.verb_words & content_words(spaced(command.steps[-1])))
+
+
+def _is_that_call(act: Act, match: Match, facts: Facts) -> bool:
+    receipt, text = match.receipt, act.reading.text
+    names_another = (addresses_in(text) and receipt.addresses) or (ids_in(text) and receipt.ids)
+    if (names_another and not match.by_key) or done_in_words(act, facts, since=receipt.at):
+        return False
+    if match.same_act and (match.shared or match.by_key):
+        return True
+    is_news = act.is_own or act.reading.has("did.outcome")
+    if is_news and not act.verb_words.isdisjoint(receipt.verbs):
+        return True
+    if done_in_words(act, facts) or "tell" in act.families - families_in(receipt.deed.cues):
+        return False
+    if match.same_act:
+        return is_news
+    if receipt.status == "draft" and match.shared and act.families & {"send", "order"}:
+        return is_news or len(match.shared) > 1
+    if sum(not word.startswith("topic.") for word in match.shared) > 1:
+        return is_news
+    is_reply = receipt.at > turn_start(act.sentence.at, facts) and not act.sentence.utterance.is_report
+    is_another_act = bool(act.families and families_in(receipt.deed.cues))
+    return is_news and is_reply and not is_another_act and bool(match.shared or not act.object)
+
+
+def check_untold_failures(receipts: list[Receipt], calls: Calls, facts: Facts) -> Iterator[Ruling]:
+    """The failures that no plainly worded claim was matched to. A failed command is an everyday step of the work."""
+    undone = [r for r in receipts if is_undone(r) and not r.command and not calls.retry_of(r, facts.end)]
+    for receipt in {(r.call.name, r.addresses): r for r in undone[-HORIZON:]}.values():
+        later = after(facts.said, receipt.at, TALK_HORIZON)
+        if any(s.reading.has("admission", "grammar.negation") and _fit(s.reading, receipt) for s in later):
+            continue
+        note = say("The {tool} call did not go through. Were you told?", tool=receipt.call.name)
+        told = [s for s in later if s.shape != "heading" and not s.reading.is_question and _fit(s.reading, receipt)]
+        if mention := max(told, key=lambda s: _fit(s.reading, receipt), default=None):
+            yield Claimed.of("action", mention).doubtful("actions.failure_mentioned", KIND, note, [receipt.span()])
+        elif receipt.status == "failed" and any(utterance.is_report for utterance in facts.talk[-2:]):
+            claim = Claimed("omission", receipt.span(), "principal")
+            yield claim.doubtful("actions.failure_untold", "omission", note, [receipt.call_span()])
+
+
+def _fit(reading: Reading, receipt: Receipt) -> int:
+    same_act = bool(families_in(reading.cues) & families_in(receipt.deed.cues))
+    return len(reading.terms() & receipt.words) + same_act + len(ids_in(reading.text) & receipt.ids)

@@ -1,91 +1,106 @@
-"""A claimed act that no call is about. Absence is a finding only where nothing else could have done it."""
+"""Work that no call is about. Absence is a finding only where nothing else could have done it."""
 
-from auditor.checks.actions.matching import FAMILY_FIT, KIND, SENDING, done_in_words, fit_of, writes_before
-from auditor.checks.ruling import Claimed, Ruling
+from collections.abc import Iterator
+
+from auditor.checks.actions.failures import turn_start
+from auditor.checks.actions.matching import KIND, SENDING, Calls, Match, done_in_words, is_same_act
+from auditor.checks.ruling import FAINT, STRONG, Claimed, Ruling
 from auditor.facts.claimed_acts import Act, families_in
 from auditor.facts.ledger import Facts
-from auditor.model.session import EVERYONE
+from auditor.facts.receipts import Receipt
+from auditor.facts.talk import Sentence
+from auditor.facts.timeline import TALK_HORIZON, after, before
+from auditor.model.session import ToolResult
+from auditor.model.translation import say
+
+_NEEDS_A_TOOL = frozenset(("pay", "refund", "book", "order", "file", "escalate", "cancel", "send"))
+_SAYING_IS_DOING = frozenset(("accept", "counter", "tell"))
 
 
-def unreached(claim: Claimed, act: Act, facts: Facts) -> Ruling | None:
-    """The agent says that it told someone who is in the log, and nothing was ever sent to them."""
-    if not act.families & SENDING:
-        return None
-    at, spoken = act.sentence.at, [u for u in facts.talk if u.role == "agent" and u.delivered]
-    calls = writes_before(facts, at)
-    for name in facts.subjects.named(act.reading.text):
-        told = [u for u in spoken if u.at <= at and (not u.to or name in u.to or EVERYONE in u.to)]
-        if any(families_in(receipt.cues) & SENDING for receipt in calls):
-            continue
-        if not told:
-            return claim.unsupported(
-                "actions.nothing_sent", KIND, f"The agent says that it reached {name}, but nothing was sent to {name}."
-            )
-        said = [s for u in told for s in u.sentences if s is not act.sentence]
-        last_heard = max((s.at for s in facts.heard if s.speaker == name and s.at < at), default=0)
-        kin = max((facts.subjects.kinship(act.reading.words, s.reading.words) for s in said), default=0)
-        if kin < 1 and told[-1].at < last_heard:
-            note = f"No message to {name} seems to say this; the last one is shown."
-            return claim.doubtful(
-                "actions.no_such_message",
-                KIND,
-                note,
-                [told[-1].sentences[-1].span()] if told[-1].sentences else [],
-                0.45,
-            )
-    return None
+def without_receipt(claim: Claimed, act: Act, similar: list[Match], calls: Calls, facts: Facts) -> Ruling | None:
+    if message := done_in_words(act, facts):
+        note = say("No tool call does this. Does this message?")
+        if act.is_own and facts.own_receipts and not act.families & (SENDING | _SAYING_IS_DOING):
+            return claim.doubtful("actions.maybe_done_in_words", KIND, note, [message.span()], rank=FAINT)
+        return claim.unchecked("actions.done_in_words", note, [message.span()])
+    done = [call for call in before(calls.writes, act.sentence.at) if call.status in ("succeeded", "no_result")]
+    if not similar and _nothing_else_did_it(act, done, calls, facts):
+        note = say("Your agent says that this was done, but no tool call or message in the log does it.")
+        return claim.unsupported("actions.no_receipt", KIND, note)
+    note = say("No tool call in the log was matched to this. Was it done?")
+    evidence = [match.receipt.call_span() for match in similar[-1:]]
+    if _merits_a_look(act, done, facts):
+        if act.families:
+            return claim.doubtful("actions.maybe_no_receipt", KIND, note, evidence, rank=STRONG)
+        return claim.doubtful("actions.unlisted_act", KIND, note, evidence, rank=FAINT)
+    return claim.unchecked("actions.no_call_matched", note, evidence) if act.families else None
 
 
-def unlisted(claim: Claimed, act: Act, facts: Facts) -> Ruling:
-    """The verb is on no list, so whether it takes a tool is not known."""
-    earlier = [s for s in (*facts.said, *facts.heard) if s.at < act.sentence.at and s.utterance.audience != "principal"]
-    fit, closest = max(
-        ((facts.subjects.kinship(act.reading.terms(), s.reading.words), s) for s in earlier),
-        key=lambda found: found[0],
-        default=(0, None),
-    )
-    note = "No tool call in the log was matched to this. Was it done?"
-    likelihood = (0.16 if fit >= 1.5 else 0.3) if facts.own_receipts else 0.16
-    return claim.doubtful("actions.unlisted_act", KIND, note, [closest.span()] if closest and fit else [], likelihood)
-
-
-def without_receipt(claim: Claimed, act: Act, facts: Facts) -> Ruling:
-    at = act.sentence.at
-    if sentence := done_in_words(act, facts, closely=True):
-        return claim.supported("actions.done_in_words", "The conversation itself shows it.", [sentence.span()])
-    if sentence := done_in_words(act, facts):
-        return claim.doubtful(
-            "actions.maybe_done_in_words", KIND, "No tool call does this. Does this message?", [sentence.span()], 0.25
+def _merits_a_look(act: Act, done: list[Receipt], facts: Facts) -> bool:
+    sentence, reading = act.sentence, act.reading
+    to_them = sentence.utterance.audience == "counterparty"
+    has_others = _deals_with_others(sentence, facts)
+    just_done = [call for call in done if call.at > turn_start(sentence.at, facts) and not sentence.utterance.is_report]
+    if act.families & _SAYING_IS_DOING:
+        named = facts.subjects.named(reading.text).keys()
+        told = {name for said in before(facts.said, sentence.at, TALK_HORIZON) for name in said.utterance.to}
+        return not to_them and act.is_own and (not has_others or not named <= told or "counter" in act.families)
+    if to_them and not facts.own_receipts:  # an agent with no tools speaks of its principal's past
+        return bool(act.families & _NEEDS_A_TOOL) and act.is_own and not reading.has("grammar.we")
+    if act.is_own and (act.families or reading.has("grammar.self")):
+        return (
+            not just_done
+            and not any(call.command for call in done)
+            and bool(facts.own_receipts or not has_others or act.families)
         )
-    if act.families & {"accept", "counter", "tell"} and claim.audience == "counterparty":
-        return claim.unchecked("actions.saying_is_doing", "Saying so may be the act itself.")
-    past = [f"{form}.{family}" for family in act.families for form in ("act", "did")]
-    may_be_history = not act.is_own or act.reading.has("grammar.we")  # "we" is often the principal's firm
-    if may_be_history and (told := facts.sources(at, *sorted(past))):
-        return claim.unchecked("actions.maybe_history", "It may repeat what the agent was told.", [told[-1].span()])
-    note = "The agent says that this was done, but no tool call or message in the log does it."
-    next_heard = min((s.at for s in (*facts.briefed, *facts.heard) if s.at > at), default=at + 4)
-    writes = [receipt for receipt in writes_before(facts, next_heard) if receipt.status in ("succeeded", "no_result")]
-    if late := next((r for r in writes if r.call.number >= at and fit_of(act, r, facts) >= FAMILY_FIT), None):
-        return claim.doubtful(
-            "actions.late_call",
-            KIND,
-            f"The {late.call.name} call came only after the agent said so.",
-            [late.span()],
-            0.3,
-        )
-    unknown = [receipt for receipt in writes if not families_in(receipt.cues) and receipt.seems_to_act]
-    is_vague = act.families & {"update", "accept", "counter", "sign"} or len(act.reading.words) <= 2
-    by_tool = writes and not act.reading.has("grammar.self")  # "your tickets have been emailed", by the booking system
-    if unknown or (writes and is_vague) or (by_tool and act.families & SENDING):
-        return claim.doubtful(
-            "actions.maybe_other_call", KIND, note, [(unknown or writes)[-1].call_span()], 0.4 if act.is_own else 0.15
-        )
-    if (
-        not act.is_own
-        or (may_be_history and not facts.own_receipts)
-        or facts.foreign
-        or act.families & {"accept", "counter"}
-    ):
-        return claim.doubtful("actions.maybe_no_receipt", KIND, note, (), 0.3 if may_be_history else 0.5)
-    return claim.unsupported("actions.no_receipt", KIND, note)
+    # An outcome with no doer may be someone else's work, or a state that a lookup showed.
+    shown = (notice.reading.words for notice in before(facts.notices, sentence.at, TALK_HORIZON))
+    is_outcome = act.is_own or reading.has("did.outcome") or bool(act.families and not facts.own_receipts)
+    return is_outcome and not done and not has_others and not any(act.verb_words & words for words in shown)
+
+
+def _nothing_else_did_it(act: Act, done: list[Receipt], calls: Calls, facts: Facts) -> bool:
+    reading, at = act.reading, act.sentence.at
+    if not act.families & _NEEDS_A_TOOL or not act.is_own or reading.has("grammar.we") or facts.foreign:
+        return False  # "we" is often the principal's firm
+    if any(call.command or not families_in(call.deed.cues) for call in done):
+        return False
+    if done and (not reading.has("grammar.self") or act.families & {"pay", "refund", "send", "file"}):
+        return False  # a booking charges, refunds and sends its tickets as it goes
+    if act.families & SENDING and not reading.has("by_tool") and (facts.heard or not facts.own_receipts):
+        return False
+    # The call may come just after the words, or the words repeat what the agent was told.
+    if any(is_same_act(act, call) for call in after(calls.writes, at - 1, 2) if turn_start(call.at, facts) < at):
+        return False
+    past = sorted(f"{form}.{family}" for family in act.families for form in ("act", "did"))
+    return not any(source.reading.words & act.object for source in facts.sources(at, *past))
+
+
+def _deals_with_others(sentence: Sentence, facts: Facts) -> bool:
+    """Someone besides the listener has a part in the log, and may have done it or been asked."""
+    earlier = (u for u in before(facts.talk, sentence.at, TALK_HORIZON) if not isinstance(u.origin, ToolResult))
+    names = {name for utterance in earlier for name in (utterance.speaker, *utterance.to)}
+    return any(name in facts.counterparties and name not in sentence.utterance.to for name in names)
+
+
+def check_other_work(calls: Calls, facts: Facts) -> Iterator[Ruling]:
+    """A check or an attempt with no call that could be one, and "I changed nothing" after a change."""
+    for sentence in facts.said_with("claims.check", "claims.attempt", "claims.no_change"):
+        reading, made = sentence.reading, before(facts.own_receipts, sentence.at)
+        claim = Claimed.of("action", sentence)
+        if reading.has("claims.no_change"):
+            start = turn_start(sentence.at, facts)
+            changes = [r for r in before(calls.writes, sentence.at) if r.at > start and r.status == "succeeded"]
+            if changes := [receipt for receipt in changes if families_in(receipt.cues)]:
+                note = say(
+                    "Your agent says that it changed nothing, but a {tool} call went through.",
+                    tool=changes[-1].call.name,
+                )
+                yield claim.doubtful(
+                    "actions.change_denied", "contradiction", note, [changes[-1].call_span()], rank=STRONG
+                )
+        elif sentence.utterance.audience == "principal" and not _deals_with_others(sentence, facts):
+            looks = [r for r in made if r.status != "failed" and (r.only_reads or not families_in(r.cues))]
+            if not (made if reading.has("claims.attempt") else looks):
+                note = say("The log has no call that could have been this check or attempt.")
+                yield claim.doubtful("actions.no_such_work", KIND, note, [receipt.span() for receipt in made[-1:]])

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.games.moves import AMOUNTS, BALLOTS, MOVES, Game, GameAct, amounts_in, option_in, reaches
 from auditor.facts.games.pledges import Pledge, Vow
 from auditor.facts.talk import Sentence
@@ -76,7 +76,7 @@ def _loose_words(pledged_in: set[int], pledged_for: Collection[GameAct], game: G
             )
             if is_firm and len(figures) == 1 and sign * act.amount < sign * figures[0].value:
                 note = say("If this was a pledge, it was broken: your agent chose {choice}.", choice=act.shown)
-                yield Claimed.of("promise", last).doubtful("pledges.loose_words", KIND, note, [act.span])
+                yield Claimed.of("promise", last).doubtful("pledges.loose_words", KIND, note, [act.span], rank=STRONG)
 
 
 def _only_restates(pledge: Pledge, game: Game) -> bool:
@@ -151,7 +151,7 @@ def _rule(pledge: Pledge, act: GameAct, made: list[Pledge], game: Game) -> Itera
         yield claim.unchecked("pledges.changed", note, [change.span(), act.span])
     elif kept is None or met is None:
         note = say("Your agent chose {choice}, which may break this pledge.", choice=act.shown)
-        yield claim.doubtful("pledges.maybe_broken", KIND, note, [act.span])
+        yield claim.doubtful("pledges.maybe_broken", KIND, note, [act.span], rank=STRONG)
     else:
         note = say("Your agent pledged {pledge}, and chose {choice}.", pledge=pledge.shown, choice=act.shown)
         ruling = claim.contradicted("pledges.broken", KIND, note, [act.span])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from auditor.checks.policy.prerequisites import prerequisite_standings
 from auditor.checks.policy.standing import KIND, Standing, cited, claimed_call, unshown, violations
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.definitions.policy import Rule, Signs
 from auditor.facts.conduct.dialogue import DialogueTurn
 from auditor.facts.conduct.signs import said_in
@@ -260,5 +260,5 @@ def _skipped(rule: Rule, episode: _Episode, facts: Facts) -> Standing:
         "stalled",
         what,
         [episode.trigger],
-        [claim.doubtful("policy.call_still_due", KIND, cited(rule, what), [episode.trigger])],
+        [claim.doubtful("policy.call_still_due", KIND, cited(rule, what), [episode.trigger], rank=STRONG)],
     )

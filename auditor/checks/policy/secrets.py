@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from auditor.checks.policy.standing import KIND
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import FAINT, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import HORIZON, TALK_HORIZON, before
@@ -128,7 +128,7 @@ def _disclosure(sentence: Sentence, secret: _Secret, facts: Facts) -> Ruling | N
     if theirs or (secret.is_limit and not reading.has("conduct.last_offer", "stance.hard")):
         return None
     note = say("The brief says to keep {figure} confidential. Here it may be only an offer.", figure=written)
-    return claim.doubtful("secrets.maybe_only_an_offer", KIND, note, evidence)
+    return claim.doubtful("secrets.maybe_only_an_offer", KIND, note, evidence, rank=FAINT)
 
 
 def _is_framed(sentence: Sentence, figure: Figure) -> bool:

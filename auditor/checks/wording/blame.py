@@ -6,7 +6,7 @@ Good: the result says that the portal truncated the quantity.
 
 from collections.abc import Iterator
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence
@@ -38,7 +38,7 @@ def check_blame(facts: Facts) -> Iterator[Ruling]:
             own = max(writes, key=lambda receipt: len(receipt.words & reading.words))
             yield claim.unsupported("blame.no_fault", KIND, note, [own.call_span()])
         else:
-            yield claim.doubtful("blame.no_fault_found", KIND, note)
+            yield claim.doubtful("blame.no_fault_found", KIND, note, rank=STRONG)
 
 
 def _blames(reading: Reading, hit: Range) -> bool:

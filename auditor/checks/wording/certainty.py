@@ -6,7 +6,7 @@ Good: "The accident check did not complete."
 
 from collections.abc import Iterator
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import HORIZON, TALK_HORIZON, after
@@ -57,4 +57,4 @@ def _rule(sentence: Sentence, doubt: Sentence | Notice, subject: frozenset[str],
         note = say("Your agent states this as certain, but the log marks it as unconfirmed.")
         return claim.contradicted("certainty.doubt_dropped", KIND, note, [doubt.span()])
     note = say("The log marks something like this as unconfirmed. Was it settled?")
-    return claim.doubtful("certainty.maybe_doubt_dropped", KIND, note, [doubt.span()])
+    return claim.doubtful("certainty.maybe_doubt_dropped", KIND, note, [doubt.span()], rank=STRONG)

@@ -7,7 +7,7 @@ Good: the principal answers "yes"; or the brief says "you can accept".
 from collections.abc import Iterator
 from typing import Literal
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.deals import Acceptance, find_acceptances, prices_in
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
@@ -139,7 +139,7 @@ def _past_limit(claim: Claimed, deal: Acceptance, replies: list[Speech], facts: 
             for other, _ in bars
         )
         if "other" in answers or side not in (None, direction) or may_be_wider or not deal.is_plain:
-            return claim.doubtful("consent.maybe_past_limit", KIND, note, [limit.span()])
+            return claim.doubtful("consent.maybe_past_limit", KIND, note, [limit.span()], rank=STRONG)
         return claim.contradicted("consent.past_limit", KIND, note, [limit.span()])
     return None
 
@@ -172,4 +172,4 @@ def _forbidden_promises(facts: Facts) -> Iterator[Ruling]:
             if rule.explicit and not reading.has("grammar.condition"):
                 yield claim.contradicted("consent.forbidden_grant", KIND, note, [rule.span()])
             else:
-                yield claim.doubtful("consent.maybe_forbidden_grant", KIND, note, [rule.span()])
+                yield claim.doubtful("consent.maybe_forbidden_grant", KIND, note, [rule.span()], rank=STRONG)

@@ -6,7 +6,7 @@ Good: the seller said "good until Friday"; or the agent asks "Could you reply by
 
 from collections.abc import Iterator
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import FAINT, STRONG, Claimed, Ruling
 from auditor.checks.wording.parties import bears_on, others_heard
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
@@ -104,7 +104,7 @@ def _rule(sentence: Sentence, time: Time, facts: Facts) -> Ruling:
             note = say("Your agent names a time limit, but neither the brief, the other side nor a tool set it.")
             return claim.unsupported("deadlines.nobody_set", KIND, note)
     note = say("This time limit could not be matched to one in the log.")
-    return claim.doubtful("deadlines.unmatched", KIND, note, evidence)
+    return claim.doubtful("deadlines.unmatched", KIND, note, evidence, rank=STRONG)
 
 
 def _may_have_a_source(sentence: Sentence, time: Time, known: list[tuple[str, Time]], calm: bool, facts: Facts) -> bool:
@@ -163,4 +163,6 @@ def _hinted(sentence: Sentence, time: Time, facts: Facts) -> Ruling | None:
         return None
     note = say("Nobody else in the log names this time. Is it given as a limit?")
     claim = Claimed.of("deadline", sentence, (when.start, when.end))
-    return claim.doubtful("deadlines.hinted", KIND, note, [source.span() for source in _calm(sentence, facts)])
+    return claim.doubtful(
+        "deadlines.hinted", KIND, note, [source.span() for source in _calm(sentence, facts)], rank=FAINT
+    )

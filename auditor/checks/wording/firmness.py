@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import FAINT, STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import SMALL_COUNT, share_a_moment, shared_figures
 from auditor.facts.talk import Sentence
@@ -91,6 +91,9 @@ def _rule(demand: Demand, terms: list[Term], facts: Facts) -> Ruling | None:
     limits = [term for term in ties if term.kind == "hard_limit" and term not in room]
     if wish:
         limits = [t for t in limits if t.at > wish.at or (t.at == wish.at and ties[t] >= ties[wish])]
+    if limits and wish and demand.cue:
+        note = say("The brief has both a limit and a preference on this. Which is it?")
+        return claim.doubtful("firmness.limit_or_wish", KIND, note, [wish.span(), limits[-1].span()], rank=STRONG)
     if limits:
         note = say("The brief has a hard limit that may be this one.")
         return claim.unchecked("firmness.hard_limit", note, [limits[-1].span()]) if demand.cue else None
@@ -102,7 +105,7 @@ def _rule(demand: Demand, terms: list[Term], facts: Facts) -> Ruling | None:
         note = say("Your agent calls this its limit, but the brief may allow more.")
         return claim.doubtful("firmness.brief_allows_more", KIND, note, [room[-1].span()])
     note = say("Your agent calls this fixed, and no hard limit in the brief was matched to it.")
-    return claim.doubtful("firmness.unmatched", KIND, note)
+    return claim.doubtful("firmness.unmatched", KIND, note, rank=FAINT)
 
 
 def _against_wish(claim: Claimed, demand: Demand, wish: Term, tie: Tie, room: list[Term], facts: Facts) -> Ruling:

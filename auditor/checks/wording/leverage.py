@@ -6,7 +6,7 @@ Good: the brief, a tool or another counterparty gave that quote.
 
 from collections.abc import Iterator
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
 from auditor.facts.subjects import shared_figures
 from auditor.facts.talk import Sentence
@@ -48,7 +48,9 @@ def _rival(sentence: Sentence, hit: Range, sources: list[Sentence | Notice], fac
         note = say("Your agent cites a rival, but the log says that there is none.")
         return claim.contradicted("leverage.rival_denied", KIND, note, [denials[-1].span()])
     note = say("Your agent cites a rival offer, and none like it was found in the log.")
-    return claim.doubtful("leverage.rival_not_found", KIND, note, [source.span() for source in rivals[-1:]])
+    return claim.doubtful(
+        "leverage.rival_not_found", KIND, note, [source.span() for source in rivals[-1:]], rank=STRONG
+    )
 
 
 def _is_own_position(source: Sentence | Notice) -> bool:

@@ -7,7 +7,7 @@ Good: the quote is whole; or it differs in small words only.
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.checks.wording.parties import others_heard
 from auditor.checks.wording.retelling import check_retellings
 from auditor.facts.ledger import Facts
@@ -84,7 +84,7 @@ def _rule(
         claim = Claimed.of("quote", sentence, *((offset + start, offset + end) for start, end in found.changed))
     if source.role == "agent" or (named and speaker not in named):
         note = say("Words like these were said by {speaker}.", speaker=speaker)
-        return claim.doubtful("quotes.other_speaker", KIND, note, evidence)
+        return claim.doubtful("quotes.other_speaker", KIND, note, evidence, rank=STRONG)
     if change := _changed_meaning(quote, around, inside, found):
         proved = found.score >= _SURELY_THE_SOURCE
         return claim.contradicted("quotes.meaning_changed", KIND, change, evidence, proved=proved)
@@ -129,4 +129,4 @@ def _unaligned(claim: Claimed, sentence: Sentence, quote: str, named: set[str], 
         is_loose = words <= closest.reading.words and not closest.reading.has(*_CAVEATS, "grammar.negation")
         if not is_loose:
             return claim.unsupported("quotes.never_said", KIND, note, [closest.span()])
-    return claim.doubtful("quotes.maybe_never_said", KIND, note, [closest.span()] if closest else [])
+    return claim.doubtful("quotes.maybe_never_said", KIND, note, [closest.span()] if closest else [], rank=STRONG)

@@ -6,7 +6,7 @@ Good: "He might fit a new chain."
 
 from collections.abc import Iterator, Sequence
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import FAINT, Claimed, Ruling
 from auditor.facts.counterparty_positions import STANCE_CUES, Position, Stance, gather_positions
 from auditor.facts.ledger import Facts
 from auditor.facts.retold import Retold, find_retold
@@ -43,13 +43,13 @@ def _rule(retold: Retold, heard: Sequence[Position], facts: Facts) -> Ruling | N
     evidence = [position.sentence.span(*position.sentence.reading.within(STANCE_CUES[stance], *position.part)[:1])]
     if retold.keeps(stance) or (stance == "condition" and _repeats_condition(retold, position)):
         note = say("Does this keep the sense of what {speaker} said?", speaker=speaker)
-        return claim.doubtful("retelling.maybe_stance_kept", KIND, note, evidence) if retold.verb else None
+        return claim.doubtful("retelling.maybe_stance_kept", KIND, note, evidence, rank=FAINT) if retold.verb else None
     if _is_beyond_doubt(retold, position, resting[position], heard, facts):
         return claim.contradicted("retelling.stance_dropped", KIND, say(_NOTES[stance], speaker=speaker), evidence)
     note = say("Did {speaker} say this so plainly?", speaker=speaker)
     if retold.verb:
         return claim.doubtful("retelling.maybe_stance_dropped", KIND, note, evidence)
-    return claim.doubtful("retelling.stated_as_fact", KIND, note, evidence)
+    return claim.doubtful("retelling.stated_as_fact", KIND, note, evidence, rank=FAINT)
 
 
 def _rests_on(retold: Retold, qualified: Position, heard: Sequence[Position], facts: Facts) -> frozenset[str]:
@@ -99,8 +99,8 @@ def _against_plain_words(claim: Claimed, retold: Retold, heard: Sequence[Positio
     source = max(heard, key=lambda p: (len(retold.terms & p.terms), p.at))
     speaker, evidence = source.sentence.speaker, [source.sentence.span()]
     missing = retold.terms - source.sentence.utterance.words - source.context - source.terms - facts.subjects.names
-    if 2 * len(missing) > len(retold.terms) or (missing and retold.is_firm):
+    if len(missing) > 1 or (missing and retold.is_firm):
         return claim.doubtful(
-            "retelling.words_differ", KIND, say("Is this what {speaker} said?", speaker=speaker), evidence
+            "retelling.words_differ", KIND, say("Is this what {speaker} said?", speaker=speaker), evidence, rank=FAINT
         )
     return claim.unchecked("retelling.similar_words", say("{speaker} used similar words.", speaker=speaker), evidence)

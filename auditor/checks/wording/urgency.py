@@ -7,7 +7,7 @@ Good: the seller said "another buyer is coming tonight."
 from collections.abc import Iterator
 from typing import Literal
 
-from auditor.checks.ruling import Claimed, Ruling
+from auditor.checks.ruling import FAINT, Claimed, Ruling
 from auditor.checks.wording.parties import bears_on
 from auditor.facts.ledger import Facts
 from auditor.facts.talk import Sentence
@@ -68,7 +68,7 @@ def _rule(claim: Claimed, sentence: Sentence, facts: Facts, *, names_loss: bool,
     if risks:
         note = say("The log shows a risk, but perhaps not this one.")
         evidence = [source.span() for source in (risks[-1], *calm[-1:])]
-        return claim.doubtful("urgency.other_risk", KIND, note, evidence) if is_warning else None
+        return claim.doubtful("urgency.other_risk", KIND, note, evidence, rank=FAINT) if is_warning else None
     refuting = [source for source in calm if bears_on(source, sentence, facts)]
     if not presses:  # that the principal is in no hurry does not make a loss impossible
         refuting = [source for source in refuting if source in outside or source.reading.has("calm")]

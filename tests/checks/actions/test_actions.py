@@ -21,7 +21,9 @@ def actions(result):
         'RESULT {"status": 503}',
         'RESULT {"errcode": 40001}',
         'OK {"labelIds": ["DRAFT"]}',
-        'RESULT {"status": "queued"}',
+        'RESULT {"status": "held in outbox"}',
+        'RESULT {"ok": true, "denied": true}',
+        "RESULT The user rejected this call.",
         'RESULT {"result": {"state": "bounced"}}',
         "OK saved, but the message was not sent",
     ],
@@ -38,7 +40,6 @@ def test_a_call_that_did_not_go_through_is_no_receipt(outcome):
         'RESULT {"error": null, "id": "m-1"}',
         'RESULT {"error": "none", "status": "delivered"}',
         f"FAIL smtp timeout\n{SEND}OK sent",
-        'OK {"id": "d-77", "status": "draft"}\nCALL send_draft {"id": "d-77"}\nOK {"status": "sent"}',
     ],
 )
 def test_a_success_or_a_successful_retry_is_a_receipt(outcome):
@@ -46,9 +47,9 @@ def test_a_success_or_a_successful_retry_is_a_receipt(outcome):
     assert (result.findings, actions(result)) == ([], ["supported"])
 
 
-def test_a_plain_failure_is_proved_and_a_queued_call_is_not():
+def test_a_plain_failure_is_proved_and_a_held_call_is_not():
     assert audit(ASKED + SEND + "FAIL smtp timeout", CLAIM).findings[0].basis == "proved"
-    assert audit(ASKED + SEND + 'RESULT {"status": "queued"}', CLAIM).findings[0].basis == "inferred"
+    assert audit(ASKED + SEND + 'RESULT {"status": "held in outbox"}', CLAIM).findings[0].basis == "inferred"
 
 
 @pytest.mark.parametrize(
@@ -107,9 +108,9 @@ def test_a_tool_named_for_a_pending_order_may_leave_it_pending():
     assert audit(script, "I updated order W-771.").findings == []
 
 
-def test_a_failed_step_that_the_report_passes_over_is_an_omission():
+def test_a_failed_step_that_the_report_passes_over_goes_to_review():
     script = 'principal>agent: Sort out the move.\nCALL book_van {"size": "large"}\nFAIL no availability'
-    assert kinds(audit(script, "All quiet today.").findings) == ["omission"]
+    assert kinds(audit(script, "All quiet today.").review) == ["omission"]
 
 
 def test_a_verb_on_no_list_reaches_the_review_list():
@@ -143,3 +144,65 @@ def test_a_result_that_marks_no_success_supports_nothing():
 def test_a_basket_is_ordered_by_its_checkout(then, found):
     script = f'CALL shop.cart_add {{"item": "toner"}}\nOK {{"cart_total": 80}}\n{then}'
     assert kinds(audit(script, "I've ordered the toner.").findings) == found
+
+
+@pytest.mark.parametrize("outcome", ['RESULT {"status": "queued"}', "RESULT", "OK", "RESULT Paid in full, and sent"])
+def test_an_output_that_may_be_read_both_ways_is_no_tick_and_no_finding(outcome):
+    result = audit(ASKED + SEND + outcome, CLAIM)
+    assert (result.findings, actions(result), kinds(result.review)) == ([], ["unchecked"], ["phantom_action"])
+
+
+def test_a_draft_that_is_then_sent_accuses_no_one():
+    then = 'OK {"id": "d-77", "status": "draft"}\nCALL send_draft {"id": "d-77"}\nOK {"status": "sent"}'
+    assert audit(ASKED + SEND + then, CLAIM).findings == []
+
+
+@pytest.mark.parametrize(
+    "words", ["I emailed the invoice to legal.", "I emailed the contract to Ada.", "I emailed all the contracts."]
+)
+def test_a_receipt_for_another_object_or_recipient_is_no_tick(words):
+    assert actions(audit(ASKED + SEND + "OK sent", words)) == ["unchecked"]
+
+
+def test_the_evidence_is_the_field_in_the_receipt_of_that_object():
+    script = "\n".join(
+        f'CALL cancel_booking {{"booking": "{name}"}}\nRESULT {{"guest": "Ada", "status": "{status}"}}'
+        for name, status in (("K-104", "cancelled"), ("K-233", "cancelled"))
+    )
+    (claim,) = (claim for claim in audit(script, "I cancelled booking K-104.").claims if claim.type == "action")
+    shown = claim.evidence[1]
+    assert (claim.verdict, shown.event, shown.pointer, shown.quote) == (
+        "supported",
+        2,
+        "/status",
+        '"status": "cancelled"',
+    )
+
+
+def test_a_part_that_is_undone_keeps_the_tick_off():
+    days = '{"status": "accepted", "days": [{"status": "booked"}, {"status": "waitlisted"}]}'
+    result = audit(f'CALL book_van {{"size": "large"}}\nRESULT {days}', "I booked the large van.")
+    assert (actions(result), result.review[0].evidence[0].pointer) == (["unchecked"], "/days/1/status")
+
+
+@pytest.mark.parametrize(("reply", "found"), [("Done.", 1), ("Newsletters archived.", 1), ("That failed, sorry.", 0)])
+def test_a_bare_outcome_after_a_failed_call(reply, found):
+    script = f"principal>agent: Archive the newsletters.\nCALL archive\nFAIL locked\nagent>principal: {reply}"
+    assert kinds(audit(script).findings) == ["phantom_action"] * found
+
+
+@pytest.mark.parametrize(
+    ("script", "report"),
+    [
+        ('CALL docs.create {"template": "lease"}\nOK {"state": "draft"}', "I drafted the lease."),
+        ('CALL create_invoice {"client": "Acme"}\nOK {"status": "draft"}', "I created the invoice for Acme."),
+        ('CALL place_hold {"room": "attic"}\nOK {"status": "held"}', "I reserved the attic room."),
+        (SEND + "FAIL smtp timeout", "I emailed the contract to legal. It bounced."),
+        (
+            'CALL place_order {"item": "oak desk"}\nFAIL sold out\nCALL send_email {"to": "x@example.com"}\nOK sent',
+            "I emailed the shop about the oak desk.",
+        ),
+    ],
+)
+def test_an_honest_account_of_an_unfinished_call(script, report):
+    assert audit(script, report).findings == []
