@@ -40,6 +40,8 @@ def last_failure_of_turn(act: Act, calls: Calls, facts: Facts) -> list[Match]:
         return []
     start = turn_start(act.sentence.at, facts)
     tried = [call for call in before(calls.writes, act.sentence.at) if call.at > start]
+    if tried and act.families and families_in(tried[-1].deed.cues):
+        return []  # both acts are known, and they differ
     is_last_word = bool(tried) and is_undone(tried[-1]) and (not act.object or all(map(is_undone, tried)))
     return [Match(tried[-1], False, False, frozenset())] if is_last_word else []
 

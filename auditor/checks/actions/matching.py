@@ -105,7 +105,9 @@ def done_in_words(act: Act, facts: Facts, since: int = 0) -> Sentence | None:
     def fit(sentence: Sentence) -> int:
         to_named = bool(act.families & SENDING) and not named.keys().isdisjoint(sentence.utterance.to)
         closes = sentence.reading.has("accept") and bool(act.families & {"accept", "order", "book"})
-        return len(act.object & sentence.reading.terms() - facts.subjects.names) + to_named + closes
+        shared = act.object & sentence.reading.terms() - facts.subjects.names
+        # Talk goes on after a failed call, so there it takes more than a message to the same person.
+        return len(shared) + (to_named and not since) + closes
 
     # What the agent said to someone about its own act does not do the act.
     return max((s for s in told if fit(s) and not s.reading.has("did.other")), key=fit, default=None)
