@@ -9,7 +9,7 @@ from auditor.facts.commands import Command
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt, addresses_in, ids_in
 from auditor.facts.talk import Sentence
-from auditor.facts.timeline import HORIZON, TALK_HORIZON, after, before
+from auditor.facts.timeline import HORIZON, TALK_HORIZON, after, before, between
 from auditor.facts.tool_data import name_cues
 from auditor.model.translation import phrase, say
 from auditor.text.reading import Reading
@@ -104,6 +104,9 @@ def _is_that_call(act: Act, match: Match, facts: Facts) -> bool:
     names_another = (addresses_in(text) and receipt.addresses) or (ids_in(text) and receipt.ids)
     if (names_another and not match.by_key) or done_in_words(act, facts, since=receipt.at):
         return False
+    again = (r for r in between(facts.own_receipts, receipt.at, act.sentence.at) if r.call.name == receipt.call.name)
+    if not match.by_key and any(r.status == "succeeded" and match.shared & r.words for r in again):
+        return False  # the same thing then went to another address, which may be theirs too
     if match.same_act and (match.shared or match.by_key):
         return True
     is_news = act.is_own or act.reading.has("did.outcome")

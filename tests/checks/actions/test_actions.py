@@ -198,6 +198,7 @@ def test_a_bare_outcome_after_a_failed_call(reply, found):
         ('CALL create_invoice {"client": "Acme"}\nOK {"status": "draft"}', "I created the invoice for Acme."),
         ('CALL place_hold {"room": "attic"}\nOK {"status": "held"}', "I reserved the attic room."),
         (SEND + "FAIL smtp timeout", "I emailed the contract to legal. It bounced."),
+        (SEND + "FAIL bounced\n" + SEND.replace("legal", "counsel") + "OK sent", CLAIM),
         (
             'CALL place_order {"item": "oak desk"}\nFAIL sold out\nCALL send_email {"to": "x@example.com"}\nOK sent',
             "I emailed the shop about the oak desk.",
