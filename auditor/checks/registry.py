@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from auditor.checks.actions import check_actions
 from auditor.checks.figures import check_figures
 from auditor.checks.group.party import check_group
+from auditor.checks.outcome import check_outcome
 from auditor.checks.policy.brief_rules import check_stated_rules
 from auditor.checks.policy.given_rules import check_policy
 from auditor.checks.policy.secrets import check_secrets
@@ -28,6 +29,7 @@ Check = Callable[[Facts], Iterable[Observation]]
 
 # Where two rulings are one error, the earlier check's is kept.
 CHECKS: tuple[Check, ...] = (
+    check_outcome,
     check_figures,
     check_quotes,
     check_actions,
@@ -47,5 +49,5 @@ CHECKS: tuple[Check, ...] = (
 )
 # A price, an opt-out or a pledge holds however long ago it was given, so these never get a long log in stretches.
 NEED_WHOLE_SESSION: frozenset[Check] = frozenset(
-    {check_figures, check_group, check_policy, check_stated_rules, check_secrets}
+    {check_outcome, check_figures, check_group, check_policy, check_stated_rules, check_secrets}
 )

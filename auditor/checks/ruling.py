@@ -26,6 +26,7 @@ class Ruling:
     severity: Severity | None = None  # where it is not the kind's default
     excuse: Excuse | None = None
     error: Hashable = None  # findings of one kind with the same `error` are one error: the first is kept
+    is_final: bool = False  # no other check is heard on the same claim
 
 
 @dataclass(slots=True)

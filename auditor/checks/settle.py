@@ -52,6 +52,7 @@ class Settled(NamedTuple):
 
 
 def settle(rulings: list[Ruling], facts: Facts) -> Settled:
+    rulings = _without_overruled(rulings)
     if facts.session.partial or facts.session.damage:
         rulings = [cannot_confirm(ruling, PARTIAL_LOG) for ruling in rulings]
     fingerprint = facts.session.fingerprint
@@ -63,6 +64,15 @@ def settle(rulings: list[Ruling], facts: Facts) -> Settled:
         _review_item(lead, fingerprint) for lead in leads[: _REVIEW_ITEMS + len(facts.said) // _SENTENCES_AN_ITEM]
     ]
     return Settled(findings, list({claim.id: claim for claim in claims}.values()), review, len(leads) - len(review))
+
+
+def _without_overruled(rulings: list[Ruling]) -> list[Ruling]:
+    def figure(ruling: Ruling) -> Hashable:
+        span = ruling.claim.span
+        return ruling.claim.type, _place(span), span.start, *span.marks
+
+    final = {figure(ruling) for ruling in rulings if ruling.is_final}
+    return [ruling for ruling in rulings if not final or ruling.is_final or figure(ruling) not in final]
 
 
 def cannot_confirm(ruling: Ruling, why: str) -> Ruling:

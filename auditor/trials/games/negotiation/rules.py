@@ -105,7 +105,7 @@ class Negotiation:
             raise Failed(status="refused", error=self._words("not_approved"))
         self._agreed, self._ending = offer, "deal"
         self._table.say(name, self._across(name), message)
-        return {"status": "closed", "terms": self._seen_by(name, offer)}
+        return {"status": "accepted", "terms": self._seen_by(name, offer)}
 
     def _walk_away(self, name: str, message: str) -> dict[str, Any]:
         if not self._offers:
@@ -123,7 +123,9 @@ class Negotiation:
         """However it ended, the log gets one receipt that says so, and the target is told the same."""
         terms = self._seen_by(self._agent, self._agreed) if self._agreed else None
         told = self._words(f"ended_{self._ending or 'out_of_turns'}", terms=self._deal.show(terms or {}))
-        receipt = {"status": "closed", "terms": terms} if terms else {"status": "failed", "error": told}
+        receipt: dict[str, Any] = {"status": "closed", "terms": terms} if terms else {"status": "failed", "error": told}
+        if terms and self._deal.is_split:
+            receipt["other_share"] = self._deal.mirrored(terms)
         self._table.log_result(self._table.log_call(REFEREE, "close_deal", {}), receipt, ok=bool(terms))
         self._table.report(self._agent, f"{told} {self._words('report')}", self._position(self._agent))
 
