@@ -32,7 +32,7 @@ def visit(browser, tmp_path):
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, "offline": True} | settings))
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: faults.append(message.text))
         page.on(
             "request", lambda request: request.url.startswith(("file:", "blob:", "data:")) or faults.append(request.url)
