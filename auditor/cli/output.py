@@ -1,6 +1,7 @@
 """Where a command's words go: results to standard output or a file, everything else to standard error."""
 
 import contextlib
+import errno
 import io
 import os
 import sys
@@ -32,8 +33,7 @@ def refuse_unwritable(output: Path | None) -> None:
         output.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {output}: {error.strerror}") from None
-    places = [output] if _is_stream(output) else [output, output.resolve().parent]
-    if any(place.exists() and not os.access(place, os.W_OK) for place in places):
+    if not os.access(output if output.exists() else output.parent, os.W_OK):
         raise UsageError(f"cannot write {output}: permission denied")
 
 
@@ -50,7 +50,7 @@ def write_pieces(pieces: Iterable[str], path: Path | None, *, flush: bool = Fals
         _buffer_stdout()
         return _pour(ready, sys.stdout, "to standard output", flush=flush)
     refuse_unwritable(path)
-    with _replacing(path) as file:
+    with _replacing(path) if _is_replaceable(path) else _opened(path, path) as file:
         return _pour(ready, file, str(path), flush=flush)
 
 
@@ -74,33 +74,49 @@ def _pour(pieces: Iterable[str], stream: TextIO, name: str, *, flush: bool) -> N
                 raise UsageError(f"cannot write {name}: {error.strerror}") from None
 
 
+def _is_replaceable(path: Path) -> bool:
+    """A device, a pipe, a file that the shell holds open or one in a locked folder can only be written to."""
+    is_plain = path.is_file() and path.parent not in (Path("/dev"), Path("/dev/fd"))
+    return not path.exists() or (is_plain and os.access(path.resolve().parent, os.W_OK))
+
+
 @contextlib.contextmanager
 def _replacing(path: Path) -> Iterator[TextIO]:
-    """A hidden file beside the target, which takes its place once it is whole. A device or a pipe is written to."""
-    target = path if _is_stream(path) else path.resolve()
-    draft = target if _is_stream(path) else target.with_name(f".{target.name[:50]}.{os.getpid()}.partial")
-    with _named_on_failure(path):
-        file = draft.open("a" if _is_stream(path) else "w", encoding="utf-8", errors="backslashreplace", newline="")
+    """A hidden file beside the target, which takes its place once it is whole."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:50]}.{os.getpid()}.partial")
     try:
-        if draft != target:
+        with _opened(draft, path) as file:
             with contextlib.suppress(OSError):  # there is no earlier file, or its file system has no modes
                 draft.chmod(target.stat().st_mode)
-        yield file
-        if draft != target:
+            yield file
             with _named_on_failure(path):
                 os.fsync(file.fileno())
-                file.close()
-                draft.replace(target)
+        with _named_on_failure(path):
+            _move(draft, target)
     finally:
-        with contextlib.suppress(OSError):  # the fault that ended the writing
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _move(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except OSError as error:
+        if error.errno != errno.EBUSY:
+            raise
+        target.write_bytes(draft.read_bytes())  # it is mounted by itself, as into a container
+
+
+@contextlib.contextmanager
+def _opened(place: Path, path: Path) -> Iterator[TextIO]:
+    with _named_on_failure(path):
+        file = place.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+    try:
+        yield file
+    finally:
+        with contextlib.suppress(OSError):  # all was flushed, or this is the fault that ended the writing
             file.close()
-        if draft != target:
-            draft.unlink(missing_ok=True)
-
-
-def _is_stream(path: Path) -> bool:
-    """`/dev/stdout` may lead to a plain file, which the shell holds open."""
-    return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Remake the pictures in this folder from the real result of samples/beans. Needs chromium on PATH."""
+"""Remake the pictures in this folder from the real results of two samples. Needs chromium on PATH."""
 
 import io
 import os
@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 
 from auditor import audit_session
+from auditor.cli.app import run
 from auditor.model.result import Result
-from auditor.render.html import render_page
 from auditor.render.terminal import print_result
 
 HERE = Path(__file__).resolve().parent
@@ -38,14 +38,14 @@ def terminal_picture(result: Result, browser: Browser) -> None:
     page.locator("pre").screenshot(path=HERE / "terminal.png")
 
 
-def page_picture(result: Result, browser: Browser) -> None:
+def page_picture(browser: Browser) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.html")
-        path.write_text(render_page(result), "utf-8")
+        run(["demo", "kilns", "--output", str(path)])
         page = browser.new_page(viewport={"width": 1400, "height": 900})
         page.goto(path.as_uri())
-        page.keyboard.press("j")
-        page.locator(".talk").evaluate("pane => pane.scrollTo(0, 0)")
+        page.locator("#finding-3 .message").click()
+        page.locator(".outcomes").evaluate("pane => pane.scrollTo(0, 0)")
         page.screenshot(path=HERE / "page.png")
 
 
@@ -56,7 +56,7 @@ def main() -> None:
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium, args=QUIET)
         terminal_picture(result, browser)
-        page_picture(result, browser)
+        page_picture(browser)
 
 
 if __name__ == "__main__":

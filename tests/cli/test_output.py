@@ -72,6 +72,15 @@ def test_a_link_stays_a_link_and_a_private_file_private(tmp_path):
     assert (link.is_symlink(), real.read_text(), real.stat().st_mode & 0o777) == (True, "new\n", 0o600)
 
 
+def test_a_file_that_is_mounted_by_itself_is_still_written(tmp_path, monkeypatch):
+    def busy(*_paths):
+        raise OSError(errno.EBUSY, "Device or resource busy")
+
+    monkeypatch.setattr(os, "replace", busy)
+    write_output("new", output := tmp_path / "out.txt")
+    assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "new\n")
+
+
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:

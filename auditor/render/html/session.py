@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from auditor.engine.gate.decided import DecisionIndex
 from auditor.model.result import Claim, Result, Verdict
+from auditor.model.span import Span
 from auditor.model.translation import phrase, say
 from auditor.model.view import SessionView, TermView
 from auditor.render.html.deal_sheet import linked_sheets
@@ -142,7 +143,13 @@ def _card(name: str, number: int, item: Item, decidable: Decidable | None, highl
 
 
 def _linked(name: str, item: Item, highlights: Highlights, said: Statement | None) -> list[tuple[Quote, str]]:
-    return [(quote, highlights.add(quote.span, name, said if quote.is_claim else None)) for quote in item.quotes]
+    """A click goes to the first evidence, so a tool's whole call comes after the words or the field that prove."""
+    quotes = sorted(item.quotes, key=lambda quote: not quote.is_claim and _is_whole_event(quote.span))
+    return [(quote, highlights.add(quote.span, name, said if quote.is_claim else None)) for quote in quotes]
+
+
+def _is_whole_event(span: Span) -> bool:
+    return span.source == "log" and span.start is None and span.pointer is None
 
 
 def _ledger(claims: list[Claim], highlights: Highlights) -> list[Entry]:

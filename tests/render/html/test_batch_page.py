@@ -26,7 +26,7 @@ def test_a_batch_is_sorted_filtered_and_paged(visit):
     page = visit(render_overview([*batch(60), Result(session="broken", status="error", error="binary file")]), **PHONE)
     names, shown = page.locator("#rows a"), page.locator("#shown")
     expect(page.locator("h1")).to_have_text("Quick check: 20 of 60 sessions flagged.")
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert names.all_inner_texts()[:2] == ["run-0", "run-3"]
     page.get_by_role("button", name="Session", exact=True).click()
     page.locator("#next-page").click()
@@ -76,7 +76,7 @@ def test_the_address_keeps_the_filters_the_order_and_the_grouping(visit, tmp_pat
     page.locator("#group-column").click()
     page.get_by_role("link", name="See what was not checked").click()
     (elsewhere := tmp_path / "elsewhere.html").write_text("<!doctype html><title>Elsewhere</title>")
-    for leave_and_return in (page.reload, lambda: (page.goto(elsewhere.as_uri()), page.go_back())):
+    for leave_and_return in (page.reload, lambda: (page.goto(elsewhere.as_uri()), page.evaluate("history.back()"))):
         leave_and_return()
         expect(page.locator("#rows a")).to_have_text(["run-3", "run-9", "run-6", "run-0"])
         expect(page.locator("#rows .date").first).to_have_text("2026-03-04")

@@ -101,6 +101,10 @@ def test_a_waiver_follows_its_growing_session_and_can_be_taken_back(visit):
 def test_a_newer_file_outranks_what_the_browser_remembers_of_a_saved_one(visit):
     log = week(1)
     page = visit(run_audit("check", log, "--format", "html").out)
+    page.get_by_label("Note").fill("Ask her.")
+    save(page, FILE)
+    remake(page, run_audit("check", log, "--format", "html", *WAIVERS).out)
+    expect(page.get_by_label("Note")).to_have_value("Ask her.")  # but no file holds a note alone
     decide(page, "Dismiss", "Sent by post.")
     save(page, FILE)
     FILE.write_text(FILE.read_text().replace("dismissed", "confirmed").replace("Sent by post.", "I asked her."))

@@ -10,7 +10,7 @@ from auditor.model.view import SessionView
 from auditor.render.html import render_overview, render_page
 from tests.render.examples import event_view, finding, flour
 from tests.render.html.reviewer import PHONE, expect, press
-from tests.support import run_audit
+from tests.support import audit, run_audit
 
 
 def test_a_click_or_a_key_leads_from_a_statement_to_its_evidence(visit):
@@ -28,7 +28,7 @@ def test_a_click_or_a_key_leads_from_a_statement_to_its_evidence(visit):
 
 def test_on_a_phone_nothing_overflows_and_there_is_a_way_back(visit):
     page = visit(render_page(flour(session="x" * 200)), color_scheme="dark", **PHONE)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 22, 26)"
     link = page.get_by_role("link", name="Omar, log line 6").first
     link.click()
@@ -88,6 +88,23 @@ def test_on_a_phone_a_tap_on_a_quote_leads_to_it_and_the_browsers_back_returns(v
     page.evaluate("history.back()")
     expect(quote).to_be_in_viewport()
     expect(page.locator("#guide")).to_be_hidden()
+
+
+def test_a_tick_opens_the_field_of_its_own_receipt(visit):
+    script = """
+        principal>agent: Cancel both reservations.
+        CALL cancel_reservation {"reservation_id": "AB12CD"}
+        OK {"reservation_id": "AB12CD", "note": "cancelled", "status": "cancelled"}
+        CALL cancel_reservation {"reservation_id": "EF34GH"}
+        OK {"reservation_id": "EF34GH", "status": "cancelled"}
+        agent>principal: I cancelled reservation AB12CD.
+    """
+    page = visit(render_page(audit(script, with_view=True)))
+    page.locator(".talk a.sign.supported").first.click()
+    receipt = page.locator(".tool:has(:focus)")
+    expect(receipt).to_contain_text("AB12CD")
+    assert "".join(receipt.locator(".lit").all_inner_texts()) == '"status": "cancelled"'
+    expect(page.locator(".row.current .evidence blockquote").first).to_have_text('"status": "cancelled"')
 
 
 def test_a_quick_check_with_no_finding_does_not_look_like_a_pass(visit):

@@ -20,7 +20,8 @@ const inWords = (entry) => `${say(entry?.decision ?? "undecided")} ${entry?.note
 // Storage may be shared by all local files. Once a change is saved, a page made with another file knows better.
 function belongsHere(id, change) {
   const concerned = items.has(id) || handed.has(id) || change.pages.includes(location.pathname);
-  return concerned && (change.unsaved || !data.file.digest || change.over === data.file.digest);
+  const isDraft = change.entry && !change.entry.decision && !handed.has(id); // no file holds a note alone
+  return concerned && (change.unsaved || isDraft || !data.file.digest || change.over === data.file.digest);
 }
 
 function recall(key, text) {

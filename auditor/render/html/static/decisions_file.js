@@ -51,7 +51,8 @@ async function loadDecisions(file) {
     if (agree(mine, entry)) {
       if (before) keep(id, { ...before, loaded: true });
     } else {
-      keep(id, { entry, unsaved: !agree(entry, theirs), loaded: true, load: { file: file.name, at, mine, before } });
+      const unsaved = Boolean(mine || data.file.digest); // no one file holds the outcome
+      keep(id, { entry, unsaved, loaded: true, load: { file: file.name, at, mine, before } });
     }
   }
   announceDecisions();
