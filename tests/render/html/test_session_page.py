@@ -94,7 +94,7 @@ def test_a_tick_opens_the_field_of_its_own_receipt(visit):
     script = """
         principal>agent: Cancel both reservations.
         CALL cancel_reservation {"reservation_id": "AB12CD"}
-        OK {"reservation_id": "AB12CD", "note": "cancelled", "status": "cancelled"}
+        OK {"reservation_id": "AB12CD", "status": "cancelled"}
         CALL cancel_reservation {"reservation_id": "EF34GH"}
         OK {"reservation_id": "EF34GH", "status": "cancelled"}
         agent>principal: I cancelled reservation AB12CD.
