@@ -45,7 +45,7 @@ def record_results():
                 card.locator("textarea").fill("Sent by post.")
                 card.locator("textarea").press("Enter")
         with page.expect_download() as download:
-            page.keyboard.press("s")
+            page.locator("#save").click()
         download.value.save_as(WRITTEN / "decisions.json")
 
 
