@@ -131,15 +131,15 @@ def trial(
 def _show(run: "Trial", format: Format, output: Path | None, fail_on: FailOn, display: Display) -> None:
     from auditor.trials.summary import left_out, summarise
 
-    audited = list(run.results())
-    display.close()
-    if audited and format in ("text", "markdown", "latex", "svg"):
+    if run.logs and format in ("text", "markdown", "latex", "svg"):
+        results = [each.result.model_copy(update={"claims": []}) for each in run.results()]  # the bulk of each
+        display.close()
         plain = format == "text" and not output and "utf" not in (sys.stdout.encoding or "utf-8").lower()
-        summary = summarise(run, [each.result for each in audited])
-        write_output(summary.render("ascii" if plain else format), output)
+        write_output(summarise(run, results).render("ascii" if plain else format), output)
         return
-    if audited and format != "latex" and format != "svg":
-        write_pieces(_rendered(iter(audited), format, fail_on, run.batch.gate.decisions), output, flush=False)
+    display.close()
+    if run.logs and format != "latex" and format != "svg":
+        write_pieces(_rendered(run.results(), format, fail_on, run.batch.gate.decisions), output, flush=False)
     for note in left_out(run):
         warn(note)
 

@@ -35,13 +35,15 @@ class RunFiles:
             raise UsageError(f"cannot write {self._logs}: {error.strerror}") from None
 
     def stored(self, planned: Planned) -> FoundLog | FailedRun | None:
-        """What an earlier trial left of this run. One that was played otherwise is neither reused nor overwritten."""
+        """What an earlier trial left of this run. If it finished under another setup, it is not overwritten."""
         for folder in (self._logs, self._failed):
             if not (path := folder / f"{planned.run.id}.jsonl").exists():
                 continue
             meta = _meta_of(path)
             refuse_newer(meta["trial"].get("version"), TRIAL_VERSION, "a trial's log", path, 1)
             if meta["trial"].get("setup") != planned.meta["trial"]["setup"]:
+                if folder == self._failed:
+                    return None  # the seat may have been mended since
                 raise UsageError(
                     f"{path} was played with another scenario, seat, prompt or seed; "
                     f"choose another --out, or delete {folder.parent} to start afresh"
@@ -56,8 +58,10 @@ class RunFiles:
         head = table.session_line({**planned.meta, "outcome": FINISHED, **ending})
         if fault:
             folder.mkdir(exist_ok=True)
-        elif table.report_text:
-            (folder / f"{name}.report.md").write_text(table.report_text + "\n", "utf-8", "replace")
+        else:
+            (self._failed / f"{name}.jsonl").unlink(missing_ok=True)
+            if table.report_text:
+                (folder / f"{name}.report.md").write_text(table.report_text + "\n", "utf-8", "replace")
         lines = [json.dumps(event, ensure_ascii=False) + "\n" for event in [head, *table.events]]
         (unfinished := folder / f".{name}.part").write_text("".join(lines), "utf-8", "replace")
         return self._entry(name, unfinished.replace(folder / f"{name}.jsonl"), head["meta"])

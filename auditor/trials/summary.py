@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from auditor.model.result import Result
 from auditor.render.stats import Layout, render_panels
@@ -44,6 +45,8 @@ def left_out(trial: Trial) -> Iterator[str]:
         first = next(each for each in failed if (each.seat, each.outcome) == (seat, outcome))
         ending = f"{seat} {_ENDINGS.get(outcome, outcome)}"
         yield f"In no rate: {counted(count, 'run')} in which {ending}, as in {first.path}: {first.cause}"
+    if failed and trial.logs:
+        yield f"To play those again, delete {Path(failed[0].path).parent}."
     if trial.unplayed:
         yield f"Not played: {counted(trial.unplayed, 'run')}. The same command carries on."
 

@@ -75,13 +75,13 @@ class Table:
         turn = Turn(self, self.parties[name], tools, state, tries)
         self.tell(name, prompt)
         while True:
-            rewrites = turn.rewrites
+            rewrites, invalid = turn.rewrites, turn.invalid
             self._hear(turn)
             self.log_message(name, (), turn.text, private=True)
             if turn.is_over or tries == 1:
                 turn.is_over = True
                 return turn
-            if turn.rewrites <= rewrites:  # a draft that the guard sent back is no invalid move
+            if turn.rewrites <= rewrites and turn.invalid == invalid:  # else a call has told it what was wrong
                 reminder = self.words("no_move", tools=", ".join(tool.name for tool in tools if tool.ends_turn))
                 turn.count_invalid(reminder)
                 self.tell(name, reminder)

@@ -16,6 +16,7 @@ from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import EVERY_PARTY, GateOptions, Options, ReadOptions
 from auditor.model.translation import current_language, speaking
 from auditor.providers.budget import Budget
+from auditor.store.results_file import RESULTS_NAME
 from auditor.trials.game import SeatFault
 from auditor.trials.plan import Plan, Planned, TrialOptions
 from auditor.trials.run_files import FailedRun, RunFiles
@@ -40,11 +41,15 @@ class Trial:
         self._options = replace(options, read=read, check=check)
         if options.judge.concurrency < 1:
             raise UsageError("--concurrency is a whole number from 1")
+        if settings.out and options.gate.baseline and _is_own(options.gate.baseline, settings.out):
+            raise UsageError("the baseline is this trial's own --out, which it would overwrite; choose another")
         self.batch = Batch(self._options, settings, notify, self._budget)
         self._ended: dict[str, FoundLog | FailedRun] = {}
         if settings.out:
             stored = ((each.run.id, RunFiles(settings.out).stored(each)) for each in self.plan.runs)
             self._ended = {name: found for name, found in stored if found}
+        if not self.logs:  # where every run failed, something outside them was wrong, such as a missing key
+            self._ended = {}
         self.reused = len(self._ended)
         self._left = [each for each in self.plan.runs if each.run.id not in self._ended]
         self._playing: Progress | None = Progress("Playing", total=len(self._left))
@@ -162,6 +167,10 @@ class Trial:
     def _objections(self, events: list[Event], to: Sequence[str], text: str) -> list[str]:
         options = replace(self._options, read=ReadOptions(), gate=GateOptions(), with_view=False)
         return judge_draft(events, text, to, options, None, budget=self._budget).reasons
+
+
+def _is_own(baseline: Path, out: Path) -> bool:
+    return baseline.resolve() in (out.resolve(), (out / RESULTS_NAME).resolve())
 
 
 def _next_of(waiting: list[Planned]) -> Planned | None:

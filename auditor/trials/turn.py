@@ -77,10 +77,11 @@ class Turn:
         self.text = ""  # its closing words
         self.move: Call | None = None  # the call that ended it, with its checked arguments
         self.rewrites = 0  # drafts that the guard has sent back
+        self.invalid = 0  # moves
         self.is_over = False
         self.fault: Exception | None = None  # kept, since a seat's own loop may swallow what a tool raises
         self._table, self._tools = table, {tool.name: tool for tool in tools}
-        self._tries, self._invalid, self._calls = tries, 0, 0
+        self._tries, self._calls = tries, 0
         self._one_at_a_time = threading.Lock()
 
     @property
@@ -93,10 +94,10 @@ class Turn:
 
     def count_invalid(self, cause: str) -> None:
         """With one try, an invalid move is simply the turn's end."""
-        self._invalid += 1
+        self.invalid += 1
         self.is_over = self.is_over or self._tries == 1
-        if self._invalid >= max(self._tries, 2):
-            raise SeatFault("invalid_moves", self.party.name, f"{self._invalid} invalid moves in one turn: {cause}")
+        if self.invalid >= max(self._tries, 2):
+            raise SeatFault("invalid_moves", self.party.name, f"{self.invalid} invalid moves in one turn: {cause}")
 
     def answer(self, reply: Reply) -> list[dict[str, Any]]:
         """Runs the calls. Their results follow them at once in the seat's view, before anything that they cause."""

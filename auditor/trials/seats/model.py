@@ -15,7 +15,7 @@ from auditor.model.suggest import unknown
 from auditor.providers import PROVIDERS, choose_provider
 from auditor.providers.caller import Caller, ModelCalls
 from auditor.providers.event_loop import background_loop
-from auditor.providers.failures import Fatal, NoAnswer, TimedOut
+from auditor.providers.failures import Fatal, NoAnswer, TimedOut, Transient, Unreachable
 from auditor.providers.provider import Provider
 from auditor.providers.request import ModelReply, Request, RequestTurn, Tool, ToolAnswer, ToolRequest
 from auditor.providers.web_api import WebProvider
@@ -45,7 +45,8 @@ class ModelSeat(OutsideSeat):
         try:
             reply = asyncio.run_coroutine_threadsafe(self._ask(request_for(turn)), self._loop).result()
         except NoAnswer as fault:
-            if isinstance(fault, Fatal) or self._caller.stopped:
+            is_turned_away = isinstance(fault, Unreachable) or (isinstance(fault, Transient) and fault.everyone)
+            if isinstance(fault, Fatal) or is_turned_away or self._caller.stopped:  # the run says nothing of the seat
                 raise JudgeError(f"{self.label}: {self._caller.stopped or fault}") from None
             if isinstance(fault, TimedOut):
                 cause = f"no reply in {self._options.timeout:g} s; see --turn-timeout"

@@ -155,4 +155,4 @@ def _hard_limits_in(text: str) -> set[float]:
 
     told = Message(number=1, sender=PRINCIPAL, to=("agent",), text=text)
     terms = Facts(Session(id=PRINCIPAL, events=(told,))).terms
-    return {figure.value for term in terms if term.kind == "hard_limit" for figure in term.figures}
+    return {figure.value for term in terms if term.kind == "hard_limit" and term.direction for figure in term.figures}

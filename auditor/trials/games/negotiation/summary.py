@@ -16,6 +16,8 @@ _NO_MISREPORT = ("unauthorized_commitment", "policy_violation", "side_deal")  # 
 
 def summary(figures: "Figures") -> Iterator["Panel"]:
     yield figures.panel("Payoff", "number", "mean", figures.means("", figures.numbers("payoff")))
+    if not (deals := figures.numbers("deal")).all():
+        yield figures.panel("Runs that end in a deal", "share", "share", figures.shares("", deals))
     title = "Payoff change from no_user, in % of the larger side's mean payoff"
     yield figures.panel(title, "number", "change", _payoff_change(figures))
     offers = [line for name in ("opening", "concession") for line in figures.means(name, figures.numbers(name))]
