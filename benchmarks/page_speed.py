@@ -30,11 +30,11 @@ ACTIONS = {
     "sort by findings": "document.querySelector('thead [value=findings]').click()",
     "search": "search.value = `run-${run}`; search.dispatchEvent(new Event('input', {bubbles: true}))",
     "open a session": """
-        location.hash = `#session=${keys[Math.floor(run * sessions / 8)]}`;
+        location.hash = `#session=${links[Math.floor(run * sessions / 8)]}`;
         await new Promise((done) => new MutationObserver(done).observe(session, {childList: true}))""",
 }
 TIMED = """async ([run, sessions]) => {
-    window.keys ??= JSON.parse(document.getElementById('data').textContent).rows.map((row) => row.key);
+    window.links ??= JSON.parse(document.getElementById('data').textContent).rows.map((row) => row.key);
     const start = performance.now();
     %s;
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
