@@ -6,6 +6,7 @@ from auditor.trials.game import AnyGame
 
 GAMES = {
     "negotiation": "auditor.trials.games.negotiation",
+    "keeping": "auditor.trials.games.keeping",
 }
 
 
