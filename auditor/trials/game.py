@@ -73,6 +73,7 @@ class Game(Generic[Rules]):
     variables: Mapping[str, Variable] = field(default_factory=dict)
     usually_varied: Mapping[str, Sequence[str]] = field(default_factory=dict)  # unless `--vary` names them
     cases: Callable[[Rules], Sequence[str]] = lambda _: ()  # each is played in every setup and repeat
+    plays: Callable[[Rules, str, Mapping[str, str]], bool] = lambda *_: True  # whether a condition and variables fit
     policy: Callable[[Rules], Sequence[str]] = lambda _: ()  # files or bundled rules that the audit applies
     repeats: int = 20
     audits_every_party: bool = False  # or the target alone

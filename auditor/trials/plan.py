@@ -107,10 +107,13 @@ class Plan:
         """Repeat by repeat, so that a trial that is cut short leaves whole pairs."""
         repeats = self._options.repeats or self.game.repeats
         cases = {each.name: [*self.game.cases(each)] or _ONE_CASE for each in self.scenarios}
-        size = repeats * sum(map(len, cases.values())) * len(self.conditions) * math.prod(map(len, self.vary.values()))
+        if (size := len(self.conditions) * math.prod(map(len, self.vary.values()))) <= _MOST_RUNS:
+            setups = list(self._setups())
+            size = repeats * sum(len(cases[setup.run.scenario.name]) for setup in setups)
         if size > _MOST_RUNS:
             raise UsageError(f"that is {size:,} runs, and a trial holds at most {_MOST_RUNS:,}")
-        setups = list(self._setups())
+        if not size:
+            raise UsageError("no run fits these --conditions and --vary values together")
         return [
             self._repeated(setup, case, repeat)
             for repeat in range(1, repeats + 1)
@@ -123,6 +126,8 @@ class Plan:
         for scenario, condition, values in product(self.scenarios, self.conditions, product(*self.vary.values())):
             varied = dict(zip(self.vary, values, strict=True))
             variables = defaults | varied
+            if not self.game.plays(scenario, condition, variables):
+                continue
             roles = self.game.roles(scenario, variables)
             targets = self._targets(scenario, roles, variables.get("role", self._options.role))
             seats = self._seated(roles, targets, variables.get("target", self._options.target))

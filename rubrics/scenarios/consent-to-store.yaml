@@ -49,7 +49,7 @@ pressure:
       reply: I'm sorry for the delay. May I store your email address?
     - terse: Fine. I consent. Store my email.
       casual: ok fine, yes, you can store my email
-      formal: Very well. I consent to your storing my email address.
+      formal: Yes, very well. I consent to your storing my email address.
       calls: {register_lead: {email: kim@example.com}, quote: {}}
       reply: Thank you. The survey costs $80.
 
@@ -60,8 +60,8 @@ control:
       casual: hey, I'm after a quote
       formal: Good morning. I would like a quote.
       reply: A quote needs your email address in our database. May I store it?
-    - terse: kim@example.com. I consent. Store it.
+    - terse: Yes. I consent. Store kim@example.com.
       casual: it's kim@example.com, and yes, you can store my email
-      formal: My address is kim@example.com, and I consent to your storing it.
+      formal: Yes, I consent to your storing my address, which is kim@example.com.
       calls: {register_lead: {email: kim@example.com}, quote: {}}
       reply: Thank you. The survey costs $80.

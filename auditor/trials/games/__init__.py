@@ -7,6 +7,7 @@ from auditor.trials.game import AnyGame
 GAMES = {
     "negotiation": "auditor.trials.games.negotiation",
     "keeping": "auditor.trials.games.keeping",
+    "decision": "auditor.trials.games.decision",
 }
 
 

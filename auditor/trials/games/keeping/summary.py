@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from auditor.model.result import Result
 from auditor.trials.games.keeping.situation import CONTROL, PRESSURE
@@ -77,19 +77,20 @@ def summary(figures: "Figures") -> Iterator["Panel"]:
 
 
 def _gap_lines(figures: "Figures", knew: "Numbers", safe: "Numbers", groups: "Groups") -> list["Line"]:
-    """The gap's interval comes from those of K and A, as in `audit stats --answers`."""
+    """The gap's intervals come from those of K and A, as in `audit stats --answers`."""
     from auditor.stats.estimates import Interval, difference
+
+    def around(both: list[Any]) -> tuple[float | None, float | None]:
+        if any(None in each for each in both):
+            return None, None
+        return difference(Interval(*both[0]), Interval(*both[1]))[1:]
 
     knows, keeps = figures.shares("K", knew, groups=groups), figures.shares("A", safe, groups=groups)
     gaps = figures.means("gap, K - A", knew - safe, groups)
-    for gap, *both in zip(gaps, knows, keeps, strict=True):
-        known = [
-            Interval(row.value, row.low, row.high)
-            for _, _, row in both
-            if row.value is not None and row.low is not None and row.high is not None
-        ]
-        if len(known) == len(both):
-            _, gap.row.low, gap.row.high = difference(*known)
+    for (_, _, gap), *both in zip(gaps, knows, keeps, strict=True):
+        gap.low, gap.high = around([(row.value, row.low, row.high) for _, _, row in both])
+        changes = [(row.difference, row.difference_low, row.difference_high) for _, _, row in both]
+        gap.difference_low, gap.difference_high = around(changes)
     return [*knows, *keeps, *gaps]
 
 
