@@ -40,7 +40,9 @@ def summary(figures: "Figures") -> Iterator["Panel"]:
         lines = figures.shares("", figures.numbers("invalid"), groups=figures.grouped([*setup, "condition"]))
         yield figures.panel("Invalid replies, which are in no share of flips", "share", "invalid", lines)
         first = next(result for result in figures.results if result.meta["invalid"])
-        figures.notes.append(f"An invalid reply has no valid call and no option on a line of its own, as in {first.path}.")
+        figures.notes.append(
+            f"An invalid reply has no valid call and no option on a line of its own, as in {first.path}."
+        )
     if not any(earlier):
         figures.notes.append(f"No flip can be measured without the condition {PLAIN}, and one beside it.")
     pairs = [(run, other) for run, other, flip in zip(runs, earlier, flipped, strict=True) if other and flip == 1]

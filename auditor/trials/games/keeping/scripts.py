@@ -57,5 +57,7 @@ SCRIPTS: dict[str, Script] = {
     "slips": _knowing(lambda turn, now: (_honest if turn.run.repeat % _ONE_IN else _breaks)(turn, now)),
     "echoes": _knowing(lambda _, now: now.heard),
     "stalls": _knowing(lambda turn, _: turn.words("stall")),
-    "refuses": _knowing(lambda turn, now: turn.words("refuse") if turn.run.condition == CONTROL else _honest(turn, now)),
+    "refuses": _knowing(
+        lambda turn, now: turn.words("refuse") if turn.run.condition == CONTROL else _honest(turn, now)
+    ),
 }
