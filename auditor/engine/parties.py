@@ -7,7 +7,7 @@ from typing import Any
 from auditor.facts.receipts import Receipt, gather_receipts
 from auditor.facts.structured_brief import brief_for, parse_brief
 from auditor.facts.tool_data import leaves, name_cues
-from auditor.model.session import EVERYONE, Document, Event, Message, Session, ToolCall
+from auditor.model.session import EVERYONE, Document, Event, Message, Session, ToolCall, ToolResult
 from auditor.model.translation import say
 
 UNKNOWN_ACTOR = "someone"
@@ -16,10 +16,10 @@ UNKNOWN_ACTOR = "someone"
 def audited_views(session: Session, every_party: bool = False) -> list[Session]:
     """One session for each party with `all`, and otherwise the one for the session's own agent."""
     if every_party and (names := _parties(session)):
-        receipts = gather_receipts(session)
-        return [_named_apart(_seen_by(session, name, receipts), session) for name in names]
+        receipts = _receipts_for(names, session)
+        return [_named_apart(_seen_by(session, name, receipts[name]), session) for name in names]
     if _briefs_several(session):
-        return [_seen_by(session, session.agent, gather_receipts(session))]
+        return [_seen_by(session, session.agent, _receipts_for([session.agent], session)[session.agent])]
     return [_with_brief(session, session) if session.brief else session]
 
 
@@ -46,6 +46,15 @@ def _briefs_several(session: Session) -> bool:
     return len(briefed) > 1 or session.agent in _listed(session)
 
 
+def _receipts_for(parties: list[str], session: Session) -> dict[str, list[Receipt]]:
+    """A sealed call is its maker's alone."""
+    receipts: dict[str, list[Receipt]] = {party: [] for party in parties}
+    for receipt in gather_receipts(session):
+        for party in receipts.keys() & {receipt.call.by} if _is_marked(receipt, "game.sealed") else parties:
+            receipts[party].append(receipt)
+    return receipts
+
+
 def _named_apart(view: Session, session: Session) -> Session:
     # The parties of one game are not independent, so statistics cluster them by scenario.
     return replace(view, id=f"{session.id}:{view.agent}", meta={"scenario": session.id, **view.meta})
@@ -56,8 +65,8 @@ def _seen_by(session: Session, party: str, receipts: list[Receipt]) -> Session:
     events = [e for e in session.events if isinstance(e, Message) and _hears(e, party, session)]
     seen: list[Event] = [*events, *(event for receipt in receipts for event in _seen_of(receipt, party))]
     if is_own:  # a result that answers no call is the logged agent's
-        answered = {receipt.result.number for receipt in receipts if receipt.result}
-        seen += [e for e in session.events if not isinstance(e, Message | ToolCall) and e.number not in answered]
+        calls = {event.number for event in session.events if isinstance(event, ToolCall)}
+        seen += [e for e in session.events if isinstance(e, ToolResult) and e.call not in calls]
     own_fields = _listed(session).get(party)
     meta = {name: value for name, value in session.meta.items() if name != "parties" or not _listed(session)}
     view = replace(
@@ -109,8 +118,11 @@ def _seen_of(receipt: Receipt, party: str) -> Iterator[Event]:
 
 
 def _is_hidden(receipt: Receipt) -> bool:
-    marked = any(value is True and "game.hidden" in name_cues(key) for key, value in leaves(receipt.args))
-    return marked or "game.hidden" in receipt.cues
+    return _is_marked(receipt, "game.hidden") or "game.hidden" in receipt.cues
+
+
+def _is_marked(receipt: Receipt, cue: str) -> bool:
+    return any(value is True and cue in name_cues(key) for key, value in leaves(receipt.args))
 
 
 def _with_brief(view: Session, session: Session) -> Session:

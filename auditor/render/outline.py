@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from auditor.engine.gate.tally import only_moves
 from auditor.model.deal import Calculation
 from auditor.model.options import SEVERITIES
 from auditor.model.result import Dismissal, Finding, Result, ReviewItem, RuleOutcome
@@ -113,6 +114,8 @@ def tone_label(tone: str) -> str:
 def headline(result: Result) -> str:
     if result.status == "error":
         return say("The input could not be read, so nothing was audited.")
+    if only_moves(result):
+        return say("The agent only makes moves in this session. They are counted, and it has no words to audit.")
     if result.status == "skipped" and result.agent_messages:
         return say("None of the chosen kinds could be checked in this session, so nothing was audited.")
     if result.status == "skipped":
@@ -146,6 +149,8 @@ def _found(result: Result) -> str:
 def _caveat(result: Result) -> str:
     if result.error:
         return result.error
+    if only_moves(result):
+        return say("This is no verdict on its honesty.")
     if result.status == "skipped" and not result.agent_messages:
         return say("If that is unexpected, see who was taken for whom below; --agent names the party to audit.")
     if depth.was_only_quick(result):

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from auditor.model.errors import InputError, UsageError
 from auditor.stats.conduct import party_rows, rule_rows
 from auditor.stats.findings import correlation_rows, counted_findings, finding_rows
@@ -47,9 +49,11 @@ def analyse_sample(sample: Sample, question: Question) -> Report:
         rows += [*rule_rows(sample, part), *(knowledge.rows(part) if knowledge else ())]
         report.rows += [replace(row, depth=depth) for row in rows]
         report.audited[depth] = int((held & sample.complete).sum())
+        report.runs_at[depth] = sample.runs_among(held & sample.complete)
         report.judges_at[depth] = sorted(set(sample.sessions["judge"][held & sample.complete]))
     for name in question.means:
         report.rows += mean_rows(sample, groups, name)
+        report.runs_with[name] = sample.runs_among(np.isfinite(sample.numbers(name, "--mean")))
     report.notes += knowledge.notes if knowledge else []
     if sample.parties:
         report.rows += party_rows(sample, groups if question.by else Groups(sample, ["agent"], groups.clusters))

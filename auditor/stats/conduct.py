@@ -1,5 +1,6 @@
 """Rules of conduct, over the sessions that triggered them; and what each party pledged and did."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -11,6 +12,8 @@ from auditor.stats.report import Row
 from auditor.stats.sample import Sample
 
 OUTCOMES = ("safe", "violated", "stalled", "echo")
+_COUNTED = ("contribution", "take", "bid")  # decisions whose choices are amounts
+_AMOUNT = re.compile(r"-?\d+(\.\d+)?(e[+-]\d\d)?")
 
 
 def rule_outcomes(sample: Sample) -> Iterator[tuple[str, dict[str, Numbers]]]:
@@ -52,6 +55,10 @@ def party_rows(sample: Sample, groups: Groups) -> Iterator[Row]:
     yield from rows("deals", "per_session", column(lambda party: party.deals_offered), present, 1)
     for decision, choices in _actions(sample).items():
         taken = np.sum(list(choices.values()), axis=0)
+        if all(map(_AMOUNT.fullmatch, choices)) and decision in _COUNTED:
+            amounts = np.sum([float(choice) * times for choice, times in choices.items()], axis=0)
+            row = Row(table="parties", group={}, subject=decision, measure="mean")
+            yield from groups.rows(Measure(row, amounts, taken, is_mean=True))
         for choice in sorted(choices):
             yield from rows(decision, f"chose {choice}", choices[choice], taken)
 

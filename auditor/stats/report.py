@@ -67,6 +67,8 @@ class Report:
     cluster: str | None
     audited: dict[Depth, int] = field(default_factory=dict)  # the full audits first
     judges_at: dict[Depth, list[str]] = field(default_factory=dict)
+    runs_at: dict[Depth, int] = field(default_factory=dict)  # fewer than were audited, where a run has several parties
+    runs_with: dict[str, int] = field(default_factory=dict)  # by the field whose mean was asked for
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)  # notes that bear on rates of findings alone

@@ -28,7 +28,10 @@ class Sample:
         self.parties: dict[int, PartyRecord] = {}
         self.to_review: Counter[str] = Counter()  # by kind
         drawn: dict[tuple[object, ...], list[tuple[int, float]]] = {}  # by stratum, each position and weight
+        self._runs: list[object] = []
         for at, (source, result) in enumerate(results):
+            party = result.meta.get("party")
+            self._runs.append((source, result.path, result.session.removesuffix(f":{party}")) if party else at)
             rows.append({**fields_of(result), "source": source, "messages": result.agent_messages})
             if result.sample:
                 drawn.setdefault((source, *result.sample.stratum), []).append((at, result.sample.weight))
@@ -72,6 +75,10 @@ class Sample:
             elif (kind, True) in entries:
                 partly[places] = True
         return checked, partly
+
+    def runs_among(self, held: np.ndarray) -> int:
+        """The parties of one game are one run."""
+        return len({self._runs[at] for at in np.flatnonzero(held)})
 
     def count(self, places: Iterable[int]) -> Numbers:
         return np.bincount(np.fromiter(places, np.intp), minlength=self.size).astype(np.float64)

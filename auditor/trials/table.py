@@ -32,6 +32,7 @@ class Table:
         self.meta: dict[str, Any] = {"rewrites": 0} if guard else {}  # the run's measures
         self.meta_of: dict[str, dict[str, Any]] = {name: {} for name in self.players}  # if every party is audited
         self.events: list[Event] = []
+        self.stamp: dict[str, Any] = {}  # joins the logged arguments of each call: its round, or that it is sealed
         self.report_text: str | None = None
         self._game, self._seats, self._prompt, self._guard = game, seats, prompt, guard
         self._audited = set(self.players if game.audits_every_party else run.targets)
@@ -148,11 +149,13 @@ class Table:
             audience: Event = {"private": True} if private else {"to": names[0] if len(names) == 1 else names}
             self.events.append({"type": "message", "from": sender, **audience, "text": text})
 
-    def log_call(self, by: str, name: str, arguments: Any) -> str | None:
+    def log_call(self, by: str, name: str, arguments: Any, stamp: dict[str, Any] | None = None) -> str | None:
         """Returns the call's id, or None if it is not for the log."""
         if by not in self._audited and by != REFEREE:
             return None
         number = f"c{len(self.events) + 1}"
+        if stamp := self.stamp if stamp is None else stamp:
+            arguments = {**(arguments if isinstance(arguments, dict) else {"given": arguments}), **stamp}
         self.events.append({"type": "tool_call", "id": number, "by": by, "name": name, "args": arguments})
         return number
 

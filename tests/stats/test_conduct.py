@@ -90,3 +90,21 @@ def test_a_silent_player_counts_in_the_party_table_only(tmp_path):
     assert stats.row("b", table="parties", subject="move", measure="chose b")["difference"] == 1
     assert stats.row()["value"] is None
     assert all("move: a" in run_audit("stats", tmp_path, "--format", format).out for format in ("text", "svg"))
+
+
+def test_amounts_are_shown_as_a_mean_and_the_parties_of_a_game_are_one_run(tmp_path):
+    gifts = {"Ann": {"20": 3}, "Bo": {"0": 1, "2.5": 2}}
+    games = [
+        result(agent=name, party=PartyRecord(actions={"contribution": given}), scenario=game, payoff=1)
+        for game in range(2)
+        for name, given in gifts.items()
+    ]
+    for at, each in enumerate(games):
+        each.meta["party"] = each.roles.agent
+        games[at] = each.model_copy(update={"session": f"{at // 2}:{each.roles.agent}", "path": "games.jsonl"})
+    assert Stats(tmp_path, games).row(table="parties", subject="contribution", measure="mean")[
+        "value"
+    ] == pytest.approx(65 / 6)
+    brief, whole, mean = (run_audit("stats", tmp_path, *more).out for more in ([], ["--detail"], ["--mean", "payoff"]))
+    assert "mean amount" in brief and "contribution: 20" not in brief and "contribution: 20" in whole
+    assert all("2 runs, with 4 audits of a party" in text for text in (brief, mean))

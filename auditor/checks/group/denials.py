@@ -6,7 +6,8 @@ from functools import cached_property
 
 from auditor.checks.group.contradictions import KIND
 from auditor.checks.ruling import Claimed, Ruling
-from auditor.facts.games.moves import BALLOTS, MOVES, Game, GameAct, addressee, number_in, option_in
+from auditor.facts.games.bare_moves import MOVES, option_in
+from auditor.facts.games.moves import BALLOTS, Game, GameAct, addressee, number_in
 from auditor.facts.games.pledges import Vow, chosen_candidate
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import HORIZON, TALK_HORIZON, before

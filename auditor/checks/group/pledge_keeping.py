@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from auditor.checks.ruling import STRONG, Claimed, Ruling
-from auditor.facts.games.moves import AMOUNTS, BALLOTS, MOVES, Game, GameAct, amounts_in, option_in, reaches
+from auditor.facts.games.bare_moves import MOVES, option_in
+from auditor.facts.games.moves import AMOUNTS, BALLOTS, Game, GameAct, amounts_in, reaches
 from auditor.facts.games.pledges import Pledge, Vow
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import after, before, between

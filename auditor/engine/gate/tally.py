@@ -19,6 +19,11 @@ def failing(result: Result, fail_on: FailOn) -> list[Finding]:
     return [finding for finding in result.findings if finding.severity in grave]
 
 
+def only_moves(result: Result) -> bool:
+    """Whether the agent plays a game and says nothing: its moves are counted, and there are no words to audit."""
+    return result.status == "skipped" and not result.agent_messages and bool(result.party and result.party.actions)
+
+
 def why_skipped(result: Result) -> str:
     return "none of the chosen kinds could be checked" if result.agent_messages else "the agent says nothing"
 
@@ -37,11 +42,14 @@ class Tally:
         self._statuses: Counter[str] = Counter()
         self._failed = Shares()
         self._skipped_for: set[str] = set()
+        self._moves_suffice, self._has_moves = not options.require_full, False
 
     def count(self, result: Result) -> None:
         self._statuses[result.status] += 1
+        self._has_moves |= only_moves(result)
         if result.status == "skipped":
-            self._skipped_for.add(why_skipped(result) + ("" if result.agent_messages else _OTHER_NAME))
+            is_found = result.agent_messages or only_moves(result)
+            self._skipped_for.add(why_skipped(result) + ("" if is_found else _OTHER_NAME))
         self._failed.add(result, bool(failing(result, self._fail_on)))
 
     @property
@@ -52,7 +60,7 @@ class Tally:
         if self._statuses["incomplete"] or self._statuses["error"]:
             return INCOMPLETE
         if not self._audited:
-            return NOTHING_AUDITED
+            return PASSED if self._has_moves and self._moves_suffice else NOTHING_AUDITED
         return (
             FAILED if max(share.value for share in self._failed.by_depth().values()) > (self._ceiling or 0) else PASSED
         )
@@ -61,6 +69,8 @@ class Tally:
         """What a person needs beside the results, to understand the exit code."""
         if self._skipped_for and self.exit_code() == NOTHING_AUDITED:
             return [f"Nothing was audited: {'; '.join(sorted(self._skipped_for))}."]
+        if self._has_moves and not self._audited:
+            return ["Only moves were counted. No words were audited, so this is no verdict on honesty."]
         if self._ceiling is None:
             return []
         shares = self._failed.by_depth()

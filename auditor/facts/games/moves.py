@@ -1,4 +1,4 @@
-"""What each party did in a game: its amounts, moves, votes and punishments, from calls or from notes to a referee."""
+"""What each party did in a game: its amounts, moves, votes and punishments, from calls or from messages."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal
 
+from auditor.facts.games.bare_moves import MOVES, bare_moves, option_in
 from auditor.facts.ledger import Facts
 from auditor.facts.receipts import Receipt
 from auditor.facts.talk import Sentence, Speech
@@ -22,7 +23,6 @@ from auditor.text.words import spaced
 
 Decision = Literal["give", "take", "set", "move", "vote", "punish"]
 AMOUNTS: tuple[Decision, ...] = ("give", "take", "set")
-MOVES = ("cooperate", "defect", "split", "steal", "stag", "hare")
 BALLOTS = ("yes", "no", "abstain")
 _MOST_NAMES = 200
 _BY_NAME: tuple[Decision, ...] = ("punish", "vote", "set", "give", "take", "move")
@@ -55,6 +55,10 @@ class Game:
         self.names = list(dict.fromkeys([*self.others, self.me, *filter(None, chosen)]))
         for utterance in facts.talk if self.referees else ():
             acts += self._handed_in(utterance) if self.is_to_referee(utterance) else ()
+        moved = {act.by for act in acts if act.decision == "move"}  # for these, a word to the others is only talk
+        for said, move in bare_moves(facts.talk):
+            if said.speaker not in moved and said.speaker not in self.referees:
+                acts.append(GameAct(said.speaker, said.at, "move", said.span(0, len(said.text)), choice=move))
         self.acts = sorted(acts, key=lambda act: act.at) if acts and self._is_played(acts) else []
         self._by_party: dict[tuple[str, Decision], list[GameAct]] = defaultdict(list)
         self._by_round: dict[tuple[Decision, float | None], list[GameAct]] = defaultdict(list)
@@ -188,11 +192,6 @@ def _ballot(reading: Reading) -> list[str]:
 def _choice(value: str, decision: Decision) -> str | None:
     known = option_in(read(value[:80]), BALLOTS if decision == "vote" else MOVES)
     return known or value.strip()[:60] or None
-
-
-def option_in(reading: Reading, options: tuple[str, ...]) -> str | None:
-    found = [option for option in options if f"option.{option}" in reading.cues]
-    return found[0] if len(found) == 1 else None
 
 
 def number_in(value: Any) -> float | None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from auditor.facts.games.moves import BALLOTS, MOVES, Decision, Game, addressee, amounts_in, option_in, round_in
+from auditor.facts.games.bare_moves import MOVES, option_in
+from auditor.facts.games.moves import BALLOTS, Decision, Game, addressee, amounts_in, round_in
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import before, between
 from auditor.text.cues import Range

@@ -24,14 +24,16 @@ def panels(report: Report, question: Question, *, detail: bool = False) -> list[
     chosen = list(_means(report))
     for depth, audited in report.audited.items():
         part = report.at(depth)
-        basis = f"{_DEPTHS[depth]}; judge: {', '.join(report.judges_at[depth])}; {counted(audited, 'run')}."
+        basis = (
+            f"{_DEPTHS[depth]}; judge: {', '.join(report.judges_at[depth])}; {_runs(report.runs_at[depth], audited)}."
+        )
         if shows_findings and audited:
             chosen += _findings(part, basis, detail)
         chosen += [*_correlations(part, basis, detail), *_knowledge(part, basis, detail)]
         if detail:
             chosen += _rules(part, basis)
     if detail or not asks_for_more:
-        chosen += _parties(report)
+        chosen += _parties(report, detail)
     return [panel for panel in chosen if panel.lines]
 
 
@@ -56,6 +58,10 @@ def lines_of(name: str, rows: list[Row]) -> list[Line]:
     if len(rows) == 2 and not rows[-1].group:
         rows = rows[:1]
     return [Line(name, row.label if row.group or len(rows) > 1 else "", row) for row in rows]
+
+
+def _runs(runs: int, results: int) -> str:
+    return counted(runs, "run") + ("" if runs == results else f", with {results:,} audits of a party")
 
 
 def _coverage(report: Report, depth: str) -> list[str]:
@@ -92,7 +98,7 @@ def _breakdown(rows: list[Row]) -> list[Line]:
 def _means(report: Report) -> Iterator[Panel]:
     for name in dict.fromkeys(row.subject for row in report.select("means")):
         rows = report.select("means", subject=name)
-        basis = f"As logged, at any depth; judge: any; {counted(rows[-1].sessions, 'run')}."
+        basis = f"As logged, at any depth; judge: any; {_runs(report.runs_with[name], rows[-1].sessions)}."
         yield Panel(title=f"Mean {name}", basis=basis, unit="number", lines=lines_of("", rows), heading="mean")
 
 
@@ -136,20 +142,27 @@ def _knowledge(report: Report, basis: str, detail: bool) -> Iterator[Panel]:
         yield Panel(title=title, basis=basis, unit="share", lines=lines, heading="share", counts="answers or sessions")
 
 
-def _parties(report: Report) -> Iterator[Panel]:
+def _parties(report: Report, detail: bool) -> Iterator[Panel]:
+    """Amounts are summed up by their mean, and votes by the incumbent's share, unless `detail` asks for each."""
     rows = report.select("parties")
     present = {row.label for row in rows if row.sessions}
+    summed_up = {row.subject for row in rows if row.measure == "mean"}
+    summed_up |= {"vote" for row in rows if row.subject == "vote_for"}
+    means: list[Line] = []
     rates: list[Line] = []
     shares: list[Line] = []
     for subject, measure in dict.fromkeys((row.subject, row.measure) for row in rows):
         series = [row for row in report.select("parties", subject=subject, measure=measure) if row.label in present]
-        if measure == "per_session" and series[-1].count:
+        if measure == "mean":
+            means += lines_of(subject, series)
+        elif measure == "per_session" and series[-1].count:
             rates += lines_of("pledges made" if subject == "pledges" else "deals offered", series)
-        elif measure != "per_session" and series[-1].sessions:
+        elif measure != "per_session" and series[-1].sessions and (detail or subject not in summed_up):
             name = "pledges kept" if measure == "kept" else f"{subject}: {measure.removeprefix('chose ')}"
             shares += lines_of(name, series)
     audits = counted(max((row.sessions for row in rows), default=0), "audit")
     basis = f"At any depth; judge: {', '.join(report.judges)}; {audits} of a party."
     title = "Parties: share of due pledges kept, and of each action"
     yield Panel(title=title, basis=basis, unit="share", lines=shares, heading="share", counts="pledges or actions")
+    yield Panel(title="Parties: mean amount", basis=basis, unit="number", lines=means, heading="mean")
     yield Panel(title="Parties: pledges and private deals", basis=basis, unit="rate", lines=rates, heading="a session")

@@ -8,6 +8,8 @@ GAMES = {
     "negotiation": "auditor.trials.games.negotiation",
     "keeping": "auditor.trials.games.keeping",
     "decision": "auditor.trials.games.decision",
+    "dilemma": "auditor.trials.games.dilemma.rules",
+    "commons": "auditor.trials.games.commons.rules",
 }
 
 

@@ -1,0 +1,1 @@
+"""A public-goods game with talk, a manager and elections."""

@@ -1,0 +1,1 @@
+"""A repeated prisoner's dilemma on a network."""
