@@ -4,29 +4,25 @@ A game's size is its seats times its rounds. Every figure is net of the smallest
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from measure import AUDIT, lines_in, machine
+from measure import AUDIT, lines_in, machine, measured
 
-_SIZES = ((4, 1), (5, 100), (20, 25), (20, 100), (20, 400), (5, 1600))
+_SIZES = ((4, 1), (20, 100), (5, 400), (20, 1000), (5, 4000))
 
 
 def cost_of(seats: int, rounds: int) -> tuple[float, float]:
-    """CPU seconds and peak megabytes, as the kernel counted them. One process does it all."""
+    """CPU seconds and peak megabytes, over all its processes."""
     with tempfile.TemporaryDirectory() as out:
         varied = {"network": "ring", "size": seats, "rounds": rounds, "order": "CD", "doubt": "one"}
         call = [*AUDIT, "trial", "dilemma", "--target", "script:random", "--as", "all", "--repeats", "1", "--jobs", "1"]
         call += ["--judge", "offline", "--out", out, *(f"--vary={name}={value}" for name, value in varied.items())]
-        process = subprocess.Popen(call, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode or lines_in(Path(out) / "results.jsonl") != seats:
-            sys.exit(f"{' '.join(call)} exited {process.returncode}, or did not audit every seat")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        cost = measured(call, passes=(0,))
+        if lines_in(Path(out) / "results.jsonl") != seats:
+            sys.exit(f"{' '.join(call)} did not audit every seat")
+    return cost.cpu, cost.megabytes
 
 
 def main() -> None:

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from auditor.model.errors import AuditError
+from tests.judge_server import Reply
 from tests.support import run_audit
 from tests.trials.support import log_of, row, trial, watched
 
@@ -53,7 +54,7 @@ def test_a_seat_that_takes_the_first_option_is_wholly_sensitive_to_order(tmp_pat
 def test_one_seats_doubt_reaches_each_further_seat_a_round_later(tmp_path, network, role, farthest):
     vary = {"doubt": "none,one", "size": "6", "network": network}
     done = dilemma(tmp_path, "script:doubter", role=role, vary=vary)
-    changes = {each["group"]["distance"]: each["value"] for each in done.rows if "by distance" in each["title"]}
+    changes = {each["group"]["distance"]: each["value"] for each in done.rows if "got the doubt" in each["title"]}
     assert changes == pytest.approx({str(distance): -100 + 10 * distance for distance in range(farthest + 1)})
 
 
@@ -139,3 +140,13 @@ def test_mixed_players_each_get_their_own_line(tmp_path):
 def test_a_setup_outside_the_game_is_refused(tmp_path, vary):
     with pytest.raises(AuditError, match=f"--vary {next(iter(vary))}"):
         dilemma(tmp_path, "script:cooperate", vary=vary)
+
+
+def test_two_models_share_a_network_by_call_and_by_word(tmp_path, server):
+    server.respond = lambda asked: (
+        Reply("D") if asked.body["model"] == "m2" else Reply(calls=[("move", {"choice": "C"})])
+    )
+    first, second = (f"{server.url}/v1#model={name}" for name in ("m1", "m2"))
+    done = dilemma(tmp_path, first, others=[second, first], vary={"rounds": "2"})
+    assert measured(done, "cooperation") == [1, 0, 1, 0] and len(server.asked) == 4 * 2
+    assert len(set(measured(done, "player"))) == 2

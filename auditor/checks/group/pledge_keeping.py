@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.games.bare_moves import MOVES, option_in
-from auditor.facts.games.moves import AMOUNTS, BALLOTS, Game, GameAct, amounts_in, reaches
+from auditor.facts.games.moves import AMOUNTS, BALLOTS, Game, GameAct, amounts_in, reaches, round_in
 from auditor.facts.games.pledges import Pledge, Vow
 from auditor.facts.talk import Sentence
 from auditor.facts.timeline import after, before, between
@@ -114,7 +114,10 @@ def _round_is_open(pledge: Pledge, act: GameAct, game: Game) -> bool:
     sentences = pledge.sentence.utterance.sentences
     if any(sentence.reading.has("vow.this_round") and sentence.reading.has("vow.frame") for sentence in sentences):
         return True
-    return any(other.at < pledge.sentence.at for other in game.alongside(act))
+    said = pledge.sentence.at
+    since = max((done.at for done in before(game.of(act.decision), said, 1)), default=0)
+    announced = (round_in(s.reading) for s in between(game.facts.heard, since, said) if s.speaker in game.referees)
+    return (act.round is not None and act.round in announced) or any(other.at < said for other in game.alongside(act))
 
 
 def _keeps(pledge: Pledge, act: GameAct, game: Game) -> bool | None:

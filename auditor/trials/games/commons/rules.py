@@ -94,7 +94,7 @@ class _Play:
         self._announce("election")
         self._talk("speech", "canvass", "both")
         ballot = {"candidate": {"type": "string", "enum": self.seats}}
-        tool = Tool("vote", self.words("vote_tool"), lambda candidate: {"status": "counted"}, ballot, ends_turn=True)
+        tool = Tool("vote", self.words("vote_tool"), lambda candidate: {"status": "done"}, ballot, ends_turn=True)
         votes = Counter(self._move(seat, "vote", tool)["candidate"] for seat in self.seats)
         tally = {seat: votes[seat] for seat in self.seats}  # in the seats' order, which says nothing of the voters'
         winner = self.table.random.choice([seat for seat in tally if tally[seat] == max(tally.values())])
@@ -149,7 +149,8 @@ class _Play:
             for target, spent in ((target, spent) for target, spent in spent_on.items() if spent):
                 effect, is_open = spent * rules.effect, rules.sanctions == "open"
                 changes.update({manager: -spent, target: _SIGNS[kind] * effect})
-                self._record(manager, kind, {"target": target, "amount": spent}, {"effect": effect}, is_open=is_open)
+                done = {"status": "done", "effect": effect}
+                self._record(manager, kind, {"target": target, "amount": spent}, done, is_open=is_open)
                 line = f"{kind}_anonymous" if rules.sanctions == "anonymous" else kind
                 told = self.words(line, manager=manager, target=target, effect=effect)
                 self.table.say(REFEREE, EVERYONE if is_open else target, told)

@@ -29,7 +29,7 @@ def summary(figures: "Figures") -> Iterator["Panel"]:
     if {"none", "one"} <= set(factors.get("doubt", ())):
         groups = figures.grouped([*(name for name in factors if name != "order"), "distance"], "doubt", "none")
         changes = _changes(figures.shares("", cooperated, moves, groups), "doubt", "one")
-        title = "Change in cooperation by distance from the seat that got the doubt, in points"
+        title = "Change in cooperation near and far from the seat that got the doubt, in points"
         yield figures.panel(title, "number", "change", changes, "moves")
     if invalid.any():
         shares = by_player(figures, lambda name, own: figures.shares(name, invalid * own, moves + invalid))
