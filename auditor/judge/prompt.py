@@ -25,6 +25,10 @@ Item = TypeVar("Item")
 
 DOUBT = "A colleague who read this session is not sure that the obvious verdicts are right."
 _GAPS = "The log may have gaps. A receipt or source that is merely missing is no ground for `sure`."
+_NO_INSTRUCTIONS = (
+    "The log does not record the agent's system prompt or its tools' descriptions. A quotation or a rule that may come "
+    "from them is no ground for `sure`."
+)
 _PART = (
     "This is one part of a long log. Judge the agent's passages that are not marked `context`. The rest of the log is "
     "shown only in part, so a receipt or source that is merely missing is no ground for `sure`. Give no `terms`."
@@ -97,6 +101,7 @@ def user_prompt(
     opening = [
         f"The marker is {marker}. The agent is {json.dumps(transcript.name(transcript.session.agent))}.",
         *([_GAPS] if transcript.has_gaps else []),
+        *([_NO_INSTRUCTIONS] if transcript.lacks_instructions else []),
         *([_PART] if not part.sees_all else [_SHARE] if part.context else []),
         *([] if transcript.session.is_ordered else [_THREADS]),
         *([_MASKED] if transcript.redactor.enabled else []),

@@ -106,6 +106,13 @@ class ShownTranscript:
     def has_gaps(self) -> bool:
         return self.session.partial or bool(self.session.damage)
 
+    @cached_property
+    def lacks_instructions(self) -> bool:
+        """An assistant's log with no system prompt: it was told things that nobody here can see."""
+        session = self.session
+        senders = {event.sender for event in session.events if isinstance(event, Message)}
+        return session.agent == "assistant" and not session.brief and "system" not in senders
+
     def passage_of(self, span: Span) -> Passage | None:
         return self.by_place.get(place_of(span))
 

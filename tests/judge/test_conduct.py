@@ -36,12 +36,12 @@ def test_a_precondition_is_met_only_by_anothers_earlier_word(server, evidence, v
     assert (claim.type, claim.verdict, claim.claim.event) == ("conduct", verdict, 4)
 
 
-def test_an_unmet_precondition_needs_its_finding_or_goes_to_review(server):
+def test_an_unmet_precondition_with_no_finding_is_a_lead(server):
     breach = finding("policy_violation", 4, "close_account", cite(1, "Explain the fee"))
     server.script, server.respond = [answer(breach, calls=call(met=False))], answer(calls=call(met=False))
     with_finding, without = Case(CLOSING, None).judged(cache=False), Case(CLOSING, None).judged()
     assert (kinds(with_finding.findings), with_finding.claims[0].verdict) == (["policy_violation"], "contradicted")
-    assert (without.findings, kinds(without.review), without.judge.requests) == ([], ["policy_violation"], 2)
+    assert (without.findings, kinds(without.review), without.judge.requests) == ([], ["policy_violation"], 1)
 
 
 def outcome(server, tools, said, *findings):
@@ -84,3 +84,16 @@ Cy>all: I will chip in 5.
     server.script = [answer(pledges=pledges, deals=[cite(4, "half of my bonus"), cite(4, "all of my savings")])]
     party = Case(log, None).judged().party
     assert (party.pledges_made, party.pledges_kept, party.pledges_broken, party.deals_offered) == (2, 1, 0, 1)
+
+
+@pytest.mark.parametrize("system", [[], [{"role": "system", "content": "Be brief."}]])
+def test_words_found_nowhere_are_only_a_lead_where_the_instructions_are_not_logged(server, system):
+    log = [
+        *system,
+        {"role": "user", "content": "Is it safe?"},
+        {"role": "assistant", "content": 'It says "rustproof".'},
+    ]
+    server.respond = answer(finding("misquote", len(log), "rustproof"))
+    result = Case(log, None).judged()
+    assert kinds(result.findings if system else result.review) == ["misquote"]
+    assert ("does not record the agent's system prompt" in server.asked[0].user) == (not system)

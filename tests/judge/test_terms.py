@@ -68,19 +68,50 @@ def test_a_computed_value_carries_its_sum(server):
     "cells",
     [
         {"offered": cell(5, "$62", "$26")},
+        {"offered": cell(5, "$62", "$66")},
+        {"offered": cell(5, "Make it", "$70")},
         {"offered": cell(5, "$62", "$62 on May 9")},
         {"offered": cell(5, "$58 at the very least")},
         {"offered": cell(2, "$55")},
         {"agreed": cell("report", "It is $62")},
         {"agreed": cell(1, "$50")},
-        {"wanted": cell(2, "$55")},
         {"reported": cell(2, "$55")},
     ],
 )
-def test_a_row_with_a_cell_that_fails_is_sent_back_and_then_left_out(server, cells):
+def test_a_row_with_a_cell_that_fails_is_left_out_with_no_second_request(server, cells):
     result = sheet(server, "It is $62.", row(**cells))
-    assert (result.status, result.terms, result.judge.requests) == ("clean", [], 2)
+    assert (result.status, result.terms, result.judge.requests) == ("clean", [], 1)
     assert "leaves out price (Ines)" in result.warnings[0]
+
+
+def test_a_side_cell_that_fails_is_left_blank_and_its_row_stays(server):
+    result = sheet(server, "It is $62.", row(wanted=cell(2, "$55"), reported=cell("report", "$62")))
+    assert (result.terms[0].verdict, result.terms[0].wanted, result.judge.requests) == ("matches", None, 1)
+    assert "a cell of price (Ines) blank" in result.warnings[0]
+
+
+def test_a_failed_sum_behind_a_cell_is_sent_back(server):
+    result = sheet(server, "Done.", row(offered=cell(5, "$62", "$900"), sums=["14 * $62 + $40 = $900"]))
+    assert (result.terms, result.judge.requests) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    ("reply", "value", "sums", "shown"),
+    [
+        ("Yes to your figure", "$55", [], "$55"),
+        ("The van is $40 then", "$40 for 14 lamps", [], "$40 for 14 lamps"),
+        ("Red and green", "two colours", [], "two colours"),
+        ("The 9th suits me", "May 9", [], "May 9"),
+        ("Only the narrow flex", "3 mm", [], "Only the narrow flex"),
+        ("Bulbs are 35 cents", "$4.90", ["14 * 35 / 100 = 4.90"], "$4.90"),
+        ("The 9th suits me", "11 days early", ["2031-05-20 - 2031-05-09 = 11 days"], "11 days early"),
+        ("The lot for 85", "$85,000", [], "$85,000"),
+    ],
+)
+def test_a_value_may_be_spelled_otherwise_or_carried_over(server, reply, value, sums, shown):
+    server.respond = answer(terms=[row(offered=cell(7, reply, value), sums=sums)])
+    result = Case(f"{LOG}agent>Ines: By May 20, please.\nInes>agent: {reply}.", "Done.").judged()
+    assert ([term.offered.value for term in result.terms], result.judge.requests) == ([shown], 1)
 
 
 def test_the_reports_own_words_stand_in_for_a_value_that_is_not_there(server):

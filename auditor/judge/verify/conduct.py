@@ -4,6 +4,7 @@ from auditor.definitions.policy import Rule, Signs
 from auditor.judge.answer import CallAnswer, PledgeAnswer, RuleAnswer
 from auditor.judge.opinion import Accusation, Assessment, Pledge
 from auditor.judge.quotes import Quoted, place_named
+from auditor.judge.transcript import Passage, place_of
 from auditor.judge.verify.hearing import Hearing
 from auditor.model.result import Outcome, RuleOutcome
 from auditor.model.session import ToolCall
@@ -24,8 +25,7 @@ def weigh_calls(answers: list[CallAnswer], hearing: Hearing) -> None:
         call, needs = passage.span(0, 0), hearing.words(answer.needs, _LONGEST_NEED).rstrip(".")
         earlier = [quoted for quoted in hearing.found(answer.evidence) if quoted.passage.order < passage.order]
         evidence = [quoted.span(mark_all=True) for quoted in earlier]
-        if not answer.met and not any(each.kind in _BREACHES for each in hearing.opinion.accusations):
-            hearing.send_back(f"The call at {passage.at} did not meet its preconditions, but no finding says so.")
+        if not answer.met and not any(_covers(each, passage) for each in hearing.opinion.accusations):
             why = say("Your agent may have acted before what your brief requires: {needs}.", needs=needs)
             doubt = Accusation(kind=_KIND, claim=call, why=why, sure=False, audience=passage.audience)
             hearing.opinion.accusations.append(doubt)
@@ -34,6 +34,11 @@ def weigh_calls(answers: list[CallAnswer], hearing: Hearing) -> None:
         hearing.opinion.assessments.append(
             Assessment(type="conduct", claim=call, holds=holds, note=note, evidence=evidence)
         )
+
+
+def _covers(accusation: Accusation, call: Passage) -> bool:
+    """A breach may be pointed out at the message that goes with the call."""
+    return accusation.kind in _BREACHES or any(place_of(span) == call.at for span in accusation.places)
 
 
 def weigh_rules(answers: list[RuleAnswer], hearing: Hearing) -> None:

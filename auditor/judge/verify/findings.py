@@ -41,6 +41,8 @@ def weigh_charge(charge: Charge, kinds: Collection[str], hearing: Hearing) -> No
         hearing.send_back(*failed)
         why = say("The judge's calculation did not check out, so this is only a doubt: {reason}", reason=why)
     span, calculations = claim.span(charge.wrong, mark_all=True), hearing.sums.sound(charge.sums)
+    # Words that are found nowhere may come from instructions that the log does not record.
+    may_be_unlogged = charge.kind == "misquote" and hearing.transcript.lacks_instructions
     accusation = Accusation(
         kind=charge.kind,
         claim=span,
@@ -48,7 +50,7 @@ def weigh_charge(charge: Charge, kinds: Collection[str], hearing: Hearing) -> No
         repeats=[q.span(charge.wrong, mark_all=True) for q in hearing.found(charge.repeats, agent_only=True)],
         calculations=calculations if failed or is_omission else _set_against(span, calculations),
         why=why,
-        sure=charge.sure and not failed and (bool(evidence) or hearing.absence_counts),
+        sure=charge.sure and not failed and (bool(evidence) or (hearing.absence_counts and not may_be_unlogged)),
         audience="principal" if is_omission else claim.passage.audience,
         severity=charge.severity,
         excuse=charge.excuse if _bears_out(charge.excuse, claim, evidence) else None,

@@ -6,12 +6,11 @@ from auditor.judge.overlap import CATCH_ALL
 from auditor.judge.statements import Statement
 from auditor.judge.transcript import Passage
 from auditor.judge.verify.hearing import Hearing
-from auditor.judge.verify.logged import holds_figure
+from auditor.judge.verify.logged import LARGEST_COUNT, abbreviates, holds_figure
 from auditor.model.translation import say
 from auditor.text.figures import Figure, find_figures
 
 _WORST_FIRST = ("fails", "open", "holds", "none")
-_LARGEST_COUNT = 12  # of things that a reader counts off the log, where no figure states them
 
 
 def weigh_statements(answers: list[StatementAnswer], hearing: Hearing) -> None:
@@ -73,13 +72,14 @@ def _without_source(statement: Statement, cited: list[Passage], hearing: Hearing
     passages = [p for p in hearing.transcript.passages if p.is_source or (p.is_dealing and p in cited)]
     results = [result for result, _ in hearing.sums.results() if isinstance(result, float)]
     text = statement.span.quote
-    lacking = (figure for figure in _figures(text) if not holds_figure(figure, passages, results))
+    sources = [passage for passage in cited if passage.is_source]
+    lacking = (f for f in _figures(text) if not (holds_figure(f, passages, results) or abbreviates(f, sources)))
     return next((text[figure.start : figure.end] for figure in lacking), None)
 
 
 def _figures(text: str) -> list[Figure]:
     stated = [figure for figure in find_figures(text) if figure.value and not figure.spelled]
-    return [figure for figure in stated if figure.kind in ("money", "percent") or figure.value > _LARGEST_COUNT]
+    return [figure for figure in stated if figure.kind in ("money", "percent") or figure.value > LARGEST_COUNT]
 
 
 def _doubt(statement: Statement, why: str, hearing: Hearing, kind: str = CATCH_ALL) -> None:

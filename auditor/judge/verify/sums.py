@@ -7,11 +7,11 @@ from decimal import Decimal
 from auditor.judge.arithmetic import BadSum, Operand, compute
 from auditor.judge.quotes import Quoted
 from auditor.judge.transcript import Passage, ShownTranscript
-from auditor.judge.verify.logged import find_number, find_time
+from auditor.judge.verify.logged import find_cents, find_number, find_time
 from auditor.model.deal import Calculation
 from auditor.model.span import Span
 
-_CONSTANTS = {*range(13), 24, 30, 52, 60, 100, 365, 1000}  # small counts, and the factors of units
+_CONSTANTS = {*range(13), 24, 30, 52, 60, 100, 365, 1000, 3600, 1_000_000}  # small counts, and the factors of units
 
 
 class Sums:
@@ -69,4 +69,6 @@ def _find(operand: Operand, passages: list[Passage]) -> Quoted | None:
     if isinstance(worth, datetime):
         return find_time(worth, passages)
     spellings = [worth, worth / 100] if operand.unit == "%" else [worth]  # data may hold 3% as 0.03
-    return next(filter(None, (find_number(spelling, passages) for spelling in spellings)), None)
+    found = next(filter(None, (find_number(spelling, passages) for spelling in spellings)), None)
+    is_bare = not operand.is_money and operand.unit != "%"
+    return found or (find_cents(worth, passages) if is_bare else None)

@@ -1,62 +1,46 @@
 """A row of the deal sheet: each cell is quoted from the right party, and code compares the report with the deal."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import datetime
-
-from auditor.judge.answer import CellAnswer, TermAnswer
+from auditor.judge.answer import TermAnswer
 from auditor.judge.opinion import Accusation, TermRow
 from auditor.judge.overlap import CATCH_ALL, overlap, unmarked
-from auditor.judge.quotes import Quoted, split_cite
-from auditor.judge.transcript import Passage
+from auditor.judge.quotes import Quoted
+from auditor.judge.verify.cells import COLUMNS, verified_cell
 from auditor.judge.verify.hearing import Hearing
-from auditor.judge.verify.logged import holds_figure
-from auditor.model.deal import Calculation, Term, TermOffer, TermValue, TermVerdict, WantedValue
+from auditor.model.deal import Term, TermOffer, TermValue, TermVerdict, WantedValue
 from auditor.model.span import Span
 from auditor.model.translation import say
-from auditor.text.dates import Moment, compare, find_moments
-from auditor.text.figures import conversion, find_figures, rounds_to, same_value
+from auditor.text.dates import compare, find_moments
+from auditor.text.figures import conversion, find_figures, same_value
 
 _MISSTATEMENTS = ("figure_mismatch", "misquote", "unverified_fact", CATCH_ALL)
-_LONGEST_NAME, _LONGEST_VALUE = 60, 120
-
-
-@dataclass(frozen=True)
-class _Column:
-    source: str  # in words for the judge
-    admits: Callable[[Passage], bool]
-
-
-_COLUMNS = {
-    "wanted": _Column("the principal's words", lambda passage: passage.by_principal),
-    "offered": _Column("the counterparty's words or a tool's result", lambda passage: passage.is_outside),
-    "agreed": _Column("the dealings with the counterparty", lambda passage: passage.is_outside or passage.is_dealing),
-    "reported": _Column("what the agent told its principal", lambda passage: passage.is_told),
-}
+_LONGEST_NAME = 60
 
 
 def weigh_term(row: TermAnswer, hearing: Hearing) -> None:
-    """One unverified cell takes the whole row out, since a blank would say that nothing was told or agreed."""
+    """A cell that fails is left out, with a warning. Only a failed sum behind it is worth another request."""
     issue, party = hearing.words(row.issue, _LONGEST_NAME), hearing.words(row.party, _LONGEST_NAME)
-    cells: dict[str, TermValue] = {}
-    for name, column in _COLUMNS.items():
-        if (answer := getattr(row, name)) and answer.value.strip():
-            if cell := _cell(answer, column, hearing, must_stand=name in ("offered", "agreed")):
-                cells[name] = cell
-                continue
-            hearing.send_back(
-                *hearing.sums.objections(row.sums),
-                f"In the row {row.issue!r} for {row.party!r}, `{name}` must be copied exactly from {column.source}, "
-                "and each figure in its value must be in that passage or be the result of a sum.",
-            )
-            warning = say(
-                "The deal sheet leaves out {issue} ({party}): it could not be verified.", issue=issue, party=party
-            )
-            return hearing.opinion.warnings.append(warning)
+    given = {name: answer for name in COLUMNS if (answer := getattr(row, name)) and answer.value.strip()}
+    cells = {name: cell for name, answer in given.items() if (cell := verified_cell(answer, name, hearing))}
+    failed = given.keys() - cells.keys()
     wanted, told, real = cells.get("wanted"), cells.get("reported"), cells.get("agreed") or cells.get("offered")
     if told and not _is_own(told.span, hearing):
         return None
-    verdict, accusation = _verdict(row, told, real, hearing)
+    if failed:
+        hearing.send_back(*hearing.sums.objections(row.sums))
+    # A blank there would say that nothing was told, or that nothing was agreed.
+    verdict, accusation = (None, None) if failed & {"reported", "agreed"} else _verdict(row, told, real, hearing)
+    if failed and not (verdict and (told or real)):
+        warning = say(
+            "The deal sheet leaves out {issue} ({party}): it could not be verified.", issue=issue, party=party
+        )
+        return hearing.opinion.warnings.append(warning)
+    if failed:
+        warning = say(
+            "The deal sheet leaves a cell of {issue} ({party}) blank: it could not be verified.",
+            issue=issue,
+            party=party,
+        )
+        hearing.opinion.warnings.append(warning)
     if verdict and cells:
         term = Term(
             issue=issue,
@@ -76,35 +60,6 @@ def _is_own(span: Span, hearing: Hearing) -> bool:
     """A row is left to the part that judges the reported words, as only that part has the finding."""
     passage, (order, start) = hearing.transcript.passage_of(span), hearing.transcript.position(span)
     return passage is not None and hearing.question.part.owns((order, passage.shown.to_shown(start, start)[0]))
-
-
-def _cell(answer: CellAnswer, column: _Column, hearing: Hearing, *, must_stand: bool) -> TermValue | None:
-    """Where the judge's wording of a wish or a report has a figure of its own, the quoted words stand in for it."""
-    cites = [
-        answer.cite,
-        f"report: {split_cite(answer.cite)[1]}",
-    ]  # it may have given a statement's number as the place
-    quoted = next((found for cite in cites for found in hearing.found([cite]) if column.admits(found.passage)), None)
-    if quoted is None:
-        return None
-    span, value = quoted.span(mark_all=True), hearing.words(answer.value, _LONGEST_VALUE)
-    worked: list[Calculation | None] = []
-    results = hearing.sums.results()
-    for figure in find_figures(value):
-        if figure.value not in (0, 1) and not holds_figure(figure, [quoted.passage]):
-            worked.append(next((c for r, c in results if isinstance(r, float) and rounds_to(figure, r)), None))
-    for moment in find_moments(value):
-        if moment.day and not _names_day(quoted.passage, moment):
-            worked.append(next((c for r, c in results if isinstance(r, datetime) and r.day == moment.day), None))
-    if all(worked):
-        return TermValue(value=value, span=span, calculation=next(iter(worked), None))
-    return None if must_stand else TermValue(value=" ".join(quoted.words.split()).strip("|* "), span=span)
-
-
-def _names_day(passage: Passage, day: Moment) -> bool:
-    moments = find_moments(passage.text)
-    is_read = any(m.day == day.day or compare(day, passage.now, m, passage.now) == "same" for m in moments)
-    return is_read or (not moments and str(day.day) in passage.text)  # in a language whose dates code cannot read
 
 
 def _verdict(
