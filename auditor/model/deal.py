@@ -19,7 +19,7 @@ class Calculation(Record):
 
 
 class TermValue(Record):
-    value: str = Field(description="In a few words. Its figures are in the cited passage, or come from `calculation`.")
+    value: str = Field(description="In a few words. Its figures are in the log, or come from `calculation`.")
     span: Span
     calculation: Calculation | None = None
 
