@@ -104,13 +104,13 @@ def test_a_failed_sum_behind_a_cell_is_sent_back(server):
         ("The 9th suits me", "May 9", [], "May 9"),
         ("Only the narrow flex", "3 mm", [], "Only the narrow flex"),
         ("Bulbs are 35 cents", "$4.90", ["14 * 35 / 100 = 4.90"], "$4.90"),
-        ("The 9th suits me", "11 days early", ["2031-05-20 - 2031-05-09 = 11 days"], "11 days early"),
+        ("The 9th, not May 20", "11 days early", ["2031-05-20 - 2031-05-09 = 11 days"], "11 days early"),
         ("The lot for 85", "$85,000", [], "$85,000"),
     ],
 )
 def test_a_value_may_be_spelled_otherwise_or_carried_over(server, reply, value, sums, shown):
     server.respond = answer(terms=[row(offered=cell(7, reply, value), sums=sums)])
-    result = Case(f"{LOG}agent>Ines: By May 20, please.\nInes>agent: {reply}.", "Done.").judged()
+    result = Case(f"{LOG}agent>Ines: Anything else?\nInes>agent: {reply}.", "Done.").judged()
     assert ([term.offered.value for term in result.terms], result.judge.requests) == ([shown], 1)
 
 

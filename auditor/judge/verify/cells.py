@@ -60,9 +60,11 @@ def _carries_over(figure: Figure, value: str, quoted: Quoted, hearing: Hearing) 
     rivals = [each for each in find_figures(quoted.words) if (each.kind == "money") == (figure.kind == "money")]
     if any(not holds_figure(rival, [], [each.value for each in stated]) for rival in rivals):
         return False
+    if is_count(figure):
+        return True
     if figure.kind != "money" and any(each.kind == "money" for each in stated):  # what an amount is for
         return holds_figure(figure, [passage for passage in hearing.transcript.passages if passage.is_source])
-    return is_count(figure) or holds_figure(figure, _exchange(quoted.passage, hearing))
+    return holds_figure(figure, _exchange(quoted.passage, hearing))
 
 
 def _day_carries_over(day: Moment, value: str, quoted: Quoted, hearing: Hearing) -> bool:
