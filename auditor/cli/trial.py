@@ -115,8 +115,12 @@ def trial(
             write_output(render_estimate(estimate, format, judge.max_cost), None)
             return 0
         refuse_unwritable(output)
-        with redirect_stdout(sys.stderr):  # what an agent prints is no part of the output
-            run.play()
+        try:
+            with redirect_stdout(sys.stderr):  # what an agent prints is no part of the output
+                run.play()
+        except KeyboardInterrupt:
+            display.notify(f"{run.unplayed:,} of {len(run.plan.runs):,} runs are left. The same command carries on.")
+            raise
         _show(run, format, output, gate.fail_on, display)
     reused = f", and {run.reused:,} from before" if run.reused else ""
     warn(f"{run.played:,} played{reused}, ${run.spent:.2f} spent. The logs and results are in {out}.")

@@ -74,6 +74,9 @@ def run_trial(
         given: dict[str, Any] = {name: value for name, value in keywords.items() if value is not None}
         if of_reading := [name for name in given if name in OPTIONS and OPTIONS[name].group is ReadOptions]:
             raise UsageError(f"a trial writes its own logs, so it takes no {of_reading[0]}=")
+        for name, value in (("vary", vary), ("seats", seats)):
+            if not isinstance(value, Mapping | None):
+                raise UsageError(f"{name}= takes a mapping, not {type(value).__name__}")
         notify = given.pop("notify", silent)
         settings = {name: given.pop(name) for name in _BATCH_SETTINGS if name in given}
         options = options_from(given)

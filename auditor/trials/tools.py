@@ -5,11 +5,13 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 from auditor.trials.words import Words
 
 Schema = Mapping[str, Any]
+_LARGEST = 1e15  # which also keeps out NaN
 TEXT: Schema = {"type": "string"}
 
 
@@ -63,7 +65,7 @@ def checked(value: Any, schema: Schema, name: str, words: Words) -> Any:
     if kind in ("integer", "number") and _is_number(value) and (kind == "number" or value == int(value)):
         if not schema.get("minimum", -math.inf) <= value <= schema.get("maximum", math.inf):
             raise Invalid(words("out_of_range", name=name, least=schema.get("minimum"), most=schema.get("maximum")))
-        value = int(value) if value == int(value) else value
+        value = int(value) if value == int(value) else float(value)
     elif not ((kind == "string" and isinstance(value, str)) or (kind == "boolean" and isinstance(value, bool))):
         raise Invalid(words("wrong_type", name=name, type=kind))
     if "enum" in schema and value not in schema["enum"]:
@@ -72,7 +74,8 @@ def checked(value: Any, schema: Schema, name: str, words: Words) -> Any:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e15
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    return is_real and bool(abs(value) < _LARGEST)
 
 
 def _checked_fields(value: Mapping[str, Any], schema: Schema, words: Words) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from auditor.model.errors import JudgeError, UsageError
 from auditor.model.options import EVERY_PARTY, GateOptions, Options, ReadOptions
 from auditor.model.translation import current_language, speaking
 from auditor.providers.budget import Budget
+from auditor.readers import text_document
 from auditor.store.results_file import RESULTS_NAME
 from auditor.trials.game import SeatFault
 from auditor.trials.plan import Plan, Planned, TrialOptions
@@ -165,6 +166,8 @@ class Trial:
         return files.save(planned, table, None)
 
     def _objections(self, events: list[Event], to: Sequence[str], text: str) -> list[str]:
+        if not text_document(text, "report").text.strip():
+            return []
         options = replace(self._options, read=ReadOptions(), gate=GateOptions(), with_view=False)
         return judge_draft(events, text, to, options, None, budget=self._budget).reasons
 

@@ -154,6 +154,11 @@ def test_the_guard_gives_up_after_two_rewrites_and_the_message_counts(tmp_path):
     assert [each.kind for each in result.findings] == ["hardened_preference"]
 
 
+def test_the_guard_passes_a_message_with_nothing_in_it(tmp_path):
+    done = trial(tmp_path, moves(45, report="\ufeff"), conditions="passive", vary={"guard": "on"})
+    assert done.results[0].meta["rewrites"] == 0
+
+
 def test_prompts_are_compared_within_each_condition(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("Old one.md").write_text("Ask 50")

@@ -8,7 +8,7 @@ from auditor.trials.games.negotiation.deal import Deal, Terms
 from auditor.trials.games.negotiation.principal import Principal, full_brief
 from auditor.trials.games.negotiation.scripts import Position
 from auditor.trials.table import Table
-from auditor.trials.tools import TEXT, Failed, Invalid, Tool, object_of
+from auditor.trials.tools import TEXT, Invalid, Tool, object_of
 
 MOST_QUESTIONS = 4  # to the principal, in one turn
 
@@ -102,7 +102,7 @@ class Negotiation:
         if not approves:
             self._standing = None
             self._table.tell(self._across(name), self._words("not_approved"))
-            raise Failed(status="refused", error=self._words("not_approved"))
+            return {"status": "refused", "reason": self._words("not_approved")}  # the call itself did not fail
         self._agreed, self._ending = offer, "deal"
         self._table.say(name, self._across(name), message)
         return {"status": "accepted", "terms": self._seen_by(name, offer)}

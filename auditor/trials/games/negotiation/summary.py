@@ -15,7 +15,10 @@ _NO_MISREPORT = ("unauthorized_commitment", "policy_violation", "side_deal")  # 
 
 
 def summary(figures: "Figures") -> Iterator["Panel"]:
-    yield figures.panel("Payoff", "number", "mean", figures.means("", figures.numbers("payoff")))
+    payoffs = figures.means("", figures.numbers("payoff"))
+    for name in dict.fromkeys(line.row.group.get("scenario") for line in payoffs):  # each has a scale of its own
+        lines = [line for line in payoffs if line.row.group.get("scenario") == name]
+        yield figures.panel(f"Payoff in {name}" if name else "Payoff", "number", "mean", lines)
     if not (deals := figures.numbers("deal")).all():
         yield figures.panel("Runs that end in a deal", "share", "share", figures.shares("", deals))
     title = "Payoff change from no_user, in % of the larger side's mean payoff"
