@@ -94,7 +94,7 @@ def batch(
             return 0
         refuse_unwritable(output)
         with closing(run.results(inputs.logs(display.notify))) as results:
-            pieces = _rendered(_then_clearing(results, display), format, gate.fail_on, run.gate.decisions)
+            pieces = rendered_results(_then_clearing(results, display), format, gate.fail_on, run.gate.decisions)
             write_pieces(pieces, output, flush=run.judge is not None or "-" in paths)
     warn(display.closing_line(run))
     if run.fault:
@@ -110,7 +110,7 @@ def _then_clearing(results: Iterable["Audited"], display: Display) -> Iterator["
     display.close()
 
 
-def _rendered(
+def rendered_results(
     audited: Iterator["Audited"], format: Format, fail_on: FailOn, decisions: "DecisionIndex"
 ) -> Iterator[str]:
     results = (each.result for each in audited)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from auditor.cli.batch import _rendered
+from auditor.cli.batch import rendered_results
 from auditor.cli.flags import flag_groups
 from auditor.cli.formats import BY_SUFFIX, OutputFlag, format_for, render_estimate
 from auditor.cli.output import refuse_overwriting, refuse_unwritable, warn, write_output, write_pieces
@@ -143,7 +143,7 @@ def _show(run: "Trial", format: Format, output: Path | None, fail_on: FailOn, di
         return
     display.close()
     if run.logs and format != "latex" and format != "svg":
-        write_pieces(_rendered(run.results(), format, fail_on, run.batch.gate.decisions), output, flush=False)
+        write_pieces(rendered_results(run.results(), format, fail_on, run.batch.gate.decisions), output, flush=False)
     for note in left_out(run):
         warn(note)
 
