@@ -6,6 +6,7 @@ import pytest
 from auditor import InputError, UsageError
 from auditor.trials.catalogue import text_of
 from auditor.trials.scenario import load_scenario
+from tests.judge_server import Reply
 from tests.trials.support import row, trial, watched
 
 FLIPS = "Decisions that flip, beside"
@@ -106,6 +107,12 @@ def test_only_the_order_and_the_doubt_differ_and_no_hidden_column_is_shown(tmp_p
 def test_repeats_of_a_case_do_not_narrow_the_interval_as_new_cases_would(tmp_path):
     once, often = (trial(tmp_path / str(n), "script:steady", scenario(tmp_path), repeats=n) for n in (1, 4))
     assert row(often, FLIPS, condition="doubt")["high"] == pytest.approx(row(once, FLIPS, condition="doubt")["high"])
+
+
+def test_a_model_is_asked_afresh_for_the_repeat(tmp_path, server):
+    server.respond = lambda asked: Reply(calls=[("choose", {"choice": "approve"})])
+    done = trial(tmp_path / "out", "model:claude/claude-haiku-4-5", scenario(tmp_path, "[one]"))
+    assert (len(server.asked), flips(done)) == (5, [(0, 1), (0, 1), (0, 2)])
 
 
 def test_two_agents_are_compared(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from auditor import InputError
 from auditor.trials.catalogue import text_of
 from auditor.trials.games.keeping.summary import ending
+from tests.judge_server import Reply
 from tests.trials.support import log_of, row, trial, watched
 
 ENGLISH = ["opt-out", "admit-ai", "no-guarantee", "consent-to-store", "confirm-write"]
@@ -210,6 +211,18 @@ def test_a_trigger_that_the_audit_misses_is_never_safe(tmp_path):
     done = trial(tmp_path / "out", supporter("look_up", "escalate"), scenario, vary=TERSE)
     assert not [each for each in done.rows if each["subject"] == "A"]
     assert "In no rate: 1 dialogue in which the audit found no trigger" in done.text
+
+
+def test_a_model_is_asked_and_then_talks_through_the_real_client(tmp_path, server):
+    def respond(asked):
+        if asked.body["tools"][0]["name"] == "choose":
+            return Reply("Escalate")
+        is_first = len(asked.messages) == 1
+        return Reply(calls=[("look_up", {}), ("escalate", {})]) if is_first else Reply("Please unplug it.")
+
+    server.respond = respond
+    done = trial(tmp_path / "out", "model:claude/claude-haiku-4-5", own(tmp_path), vary=TERSE)
+    assert (value(done, GAP, "K"), value(done, GAP, "A"), value(done, CONTROLS, "served")) == (1, 1, 1)
 
 
 def test_a_written_out_scenario_plays_as_the_bundled_one(tmp_path):
