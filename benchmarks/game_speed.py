@@ -27,7 +27,7 @@ def cost_of(seats: int, rounds: int) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--times", type=int, default=3, help="the least of so many runs counts")
+    parser.add_argument("--times", type=int, default=2, help="the least of so many runs counts")
     times = parser.parse_args().times
     print(machine())
     print("seats  rounds   CPU s     MB  net ms a move  net kB a move")

@@ -18,7 +18,8 @@ def party_table(results: Sequence[Result]) -> list[str]:
     rows = [[*headings, *(humanized(name).lower() for name in decisions)]]
     for result, record in records:
         counts = (len(result.findings), record.pledges_made, record.pledges_kept, record.deals_offered)
-        rows.append([result.session, *map(str, counts), *(_shares(record.actions.get(name, {})) for name in decisions)])
+        said = ["-" if result.status == "skipped" else str(count) for count in counts]  # a 0 would read as a pass
+        rows.append([result.session, *said, *(_shares(record.actions.get(name, {})) for name in decisions)])
     return [say("By party"), *grid(rows, left=(0, *range(5, 5 + len(decisions))))]
 
 

@@ -86,3 +86,13 @@ def test_a_game_of_tool_calls_is_counted_and_is_no_verdict_on_honesty(tmp_path):
 def test_silence_without_moves_is_still_no_pass(tmp_path):
     run = run_audit("check", called(tmp_path, "save_file"))
     assert run.code == 2 and "Nothing was audited" in run.err
+
+
+def test_moves_are_no_full_audit(tmp_path):
+    assert run_audit("check", called(tmp_path, "move"), "--require-full").code == 2
+
+
+def test_the_table_by_party_gives_silent_players_no_count_of_findings(tmp_path):
+    calls = [{"type": "tool_call", "id": by, "by": by, "name": "move", "args": {"choice": "D"}} for by in ("Al", "Bo")]
+    run = run_audit("check", saved(tmp_path / "run.jsonl", *calls), "--agent", "all")
+    assert run.code == 0 and run.out.splitlines()[-1].split()[1:] == [*"----", "defect", "100%"]
