@@ -25,11 +25,14 @@ def check_session(
 ) -> Result:
     """With `focus`, only what is said in that one event is ruled on."""
     with speaking(options.lang):
-        return _check(session, options, with_view, focus)
+        facts = Facts(session, focus, load_policy(options.policy))
+        result = _check(facts, options, with_view)
+    facts.release()
+    return result
 
 
-def _check(session: Session, options: CheckOptions, with_view: bool, focus: int | None) -> Result:
-    facts = Facts(session, focus, load_policy(options.policy))
+def _check(facts: Facts, options: CheckOptions, with_view: bool) -> Result:
+    session, focus = facts.session, facts.focus
     messages = len({utterance.at for utterance in facts.talk if utterance.role == "agent"})
     gap = _gap_in(session)
     result = Result(

@@ -82,13 +82,15 @@ def _verbs(reading: Reading) -> Iterator[tuple[str, Range]]:
         elif form == "did" and family != "nothing":
             yield from ((family, hit) for hit in hits if not _is_undone(reading, hit))
         elif form == "act":
-            frames = reading.cues.get("grammar.done", ())
+            frames = reading.frames.get("grammar.done", ())
             yield from ((family, hit) for hit in hits if any(hit[1] <= end <= hit[1] + 2 for _, end in frames))
 
 
 def _named_by_tools(reading: Reading, deeds: frozenset[str]) -> Iterator[tuple[str, Range]]:
     for start, end in reading.cues.get("grammar.past", ()):
-        if reading.terms((start, end)) & deeds and any(end == stop for _, stop in reading.cues.get("grammar.done", ())):
+        if reading.terms((start, end)) & deeds and any(
+            end == stop for _, stop in reading.frames.get("grammar.done", ())
+        ):
             yield "other", (start, end)
 
 
@@ -112,7 +114,7 @@ def _is_claimed(reading: Reading, verb: Range, subjects: Subjects) -> bool:
         return False  # an aside describes
     if reading.leads(verb, "said") and not reading.leads(verb, "grammar.self"):
         return False
-    if _holds(reading, verb, "grammar.passive", "grammar.self"):
+    if _holds(reading, verb, "grammar.self") or reading.framed("grammar.passive", *verb):
         return True
     others = [at for at, _ in reading.within("grammar.other", start, verb[0])]
     others += [at for name, (at, stop) in subjects.named(reading.text).items() if _is_subject(reading, name, at, stop)]
@@ -123,7 +125,7 @@ def _is_claimed(reading: Reading, verb: Range, subjects: Subjects) -> bool:
 def _is_subject(reading: Reading, name: str, start: int, end: int) -> bool:
     """A declined name, or one that is called out or follows "to", is not the doer."""
     called = reading.text[end : end + 1] in (",", "，")
-    return reading.text[start:end] == name and not called and not reading.within("grammar.object", start, end)
+    return reading.text[start:end] == name and not called and not reading.framed("grammar.object", start, end)
 
 
 def _is_own(reading: Reading, verb: Range) -> bool:

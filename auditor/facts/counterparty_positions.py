@@ -62,6 +62,8 @@ def _scopes(reading: Reading, clause: Range) -> list[Range]:
 
 def _stance(reading: Reading, part: Range) -> Stance | None:
     for stance, cue in STANCE_CUES.items():
+        if cue not in reading.cues:
+            continue
         hits = (hit for hit in reading.within(cue, *part) if not reading.within("refusal.none", *hit))
         if any(stance != "doubt" or not reading.is_negated(hit) for hit in hits):
             return stance

@@ -1,6 +1,7 @@
 """All that a session establishes, each part worked out once and only if a check asks for it."""
 
 from bisect import bisect_left
+from collections.abc import Set
 
 from auditor.definitions.policy import Rule, Signs
 from auditor.facts.brief import gather_terms
@@ -32,6 +33,11 @@ class Facts:
         self.receipts: list[Receipt] = gather_receipts(session)  # every party's calls
         self.talk: list[Speech] = gather_talk(session, self.receipts)
         self.structured: list[Term] | None = structured_terms(self.talk[0]) if session.brief else None
+
+    def release(self) -> None:
+        """A message and its sentences refer to each other. Once parted, they need not wait for the collector."""
+        for utterance in self.talk:
+            utterance.sentences = []
 
     @lazy
     def own_receipts(self) -> list[Receipt]:
@@ -79,17 +85,19 @@ class Facts:
 
     def sources(self, before: int, *cues: str) -> list[Sentence | Notice]:
         """All that the agent had been told by then, in order; or just what holds one of these cues."""
-        if cues not in self._sources_with:
-            self._sources_with[cues] = [
-                s for s in self._sources if not cues or not s.reading.cues.keys().isdisjoint(cues)
-            ]
-        found = self._sources_with[cues]
+        if cues and cues not in self._sources_with:
+            self._sources_with[cues] = [source for source, names in self._cued if not names.isdisjoint(cues)]
+        found = self._sources_with[cues] if cues else self._sources
         return found[: bisect_left(found, before, key=lambda source: source.at)]
 
     @lazy
     def _sources(self) -> list[Sentence | Notice]:
         sources: list[Sentence | Notice] = [*self.briefed, *self.heard, *self.notices]
         return sorted(sources, key=lambda source: source.at)
+
+    @lazy
+    def _cued(self) -> list[tuple[Sentence | Notice, Set[str]]]:
+        return [(source, names) for source in self._sources if (names := source.cue_names)]
 
     @lazy
     def times(self) -> list[Time]:

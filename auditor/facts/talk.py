@@ -1,6 +1,6 @@
 """Who said what to whom: messages, the report, the brief, and the words carried inside tool calls and results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, KeysView
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain
@@ -74,6 +74,10 @@ class Sentence:
     @property
     def now(self) -> datetime | None:
         return self.utterance.now
+
+    @property
+    def cue_names(self) -> KeysView[str]:
+        return self.reading.cues.keys()
 
     def neighbour(self, step: int) -> "Sentence | None":
         sentences, index = self.utterance.sentences, self.index + step

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from auditor.facts.talk import Sentence
 from auditor.facts.tool_notices import Notice
 from auditor.model.span import Span
-from auditor.text.dates import Moment, compare, resolve
-from auditor.text.figures import Figure
+from auditor.text.dates import Moment, compare, find_moments, resolve
+from auditor.text.figures import Figure, find_figures
 
 _HOURS = {"minute": 1 / 60, "hour": 1, "day": 24, "business_day": 24, "week": 168, "month": 720}
 _LONGEST_HOURS = 24 * 400
@@ -63,7 +63,13 @@ class Time:
         return "same" if abs(gap) <= timedelta(days=1) else "earlier" if gap < timedelta() else "later"
 
 
+def _may_name_a_time(text: str) -> bool:
+    return any(figure.kind == "duration" for figure in find_figures(text)) or bool(find_moments(text))
+
+
 def times_in(source: Sentence | Notice) -> Iterator[Time]:
+    if isinstance(source, Notice) and not _may_name_a_time(source.text):
+        return iter(())  # most fields name none, and are then not read for their wording
     reading = source.reading
     periods = [
         figure

@@ -1,5 +1,6 @@
 """What tools said, as short readable lines, so that a field can be evidence just as a sentence can."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,12 +10,14 @@ from auditor.facts.receipts import Receipt
 from auditor.facts.tool_data import leaves, name_cues
 from auditor.model.session import as_text, text_of, tool_span
 from auditor.model.span import Span
-from auditor.text.cues import Range
+from auditor.text.cues import Range, find_cues
 from auditor.text.measures import field_measure
 from auditor.text.memo import lazy, remembered
 from auditor.text.reading import Reading, read
 from auditor.text.sentences import split_sentences
 from auditor.text.words import spaced
+
+_DIGITS = re.compile("[0-9]+")
 
 
 @dataclass(eq=False)
@@ -25,12 +28,21 @@ class Notice:
     now: datetime | None
 
     @lazy
-    def reading(self) -> Reading:
+    def text(self) -> str:
         """A number goes before the period that ends its name: `"valid_days": 3` is read as "valid 3 days"."""
         name = spaced(self.key)
         if type(self.value) in (int, float) and (period := _period_ending(name)):
-            return read(f"{name.removesuffix(period)}{self.value} {period}")
-        return read(f"{name} {as_text(self.value)}".strip())
+            return f"{name.removesuffix(period)}{self.value} {period}"
+        return f"{name} {as_text(self.value)}".strip()
+
+    @lazy
+    def reading(self) -> Reading:
+        return read(self.text)
+
+    @property
+    def cue_names(self) -> frozenset[str]:
+        """To a cue all numbers are alike, so the rows of a table need not each be read."""
+        return _cue_names(_DIGITS.sub("0", self.text))
 
     @property
     def is_time_limit(self) -> bool:
@@ -51,6 +63,11 @@ class Notice:
         field = as_text({self.key: self.value})[1:-1]
         quote = next((piece for piece in (field, as_text(self.value)) if piece in text_of(result)), None)
         return tool_span(result, quote, self.speaker) if quote and quote.strip() else self.receipt.span()
+
+
+@remembered(count=4096, longest=1000)
+def _cue_names(text: str) -> frozenset[str]:
+    return frozenset(find_cues(text))
 
 
 @remembered(count=1024, longest=100)

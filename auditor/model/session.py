@@ -15,7 +15,7 @@ EVERYONE = "all"
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class _Logged:
     number: int  # position in the session, from 1
     file: str | None = None
@@ -25,7 +25,7 @@ class _Logged:
     thread: int = 0  # where files have no common clock, which of them it is in, from 1; see `in_known_order`
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Message(_Logged):
     sender: str
     to: tuple[str, ...]  # names, or EVERYONE; empty where the log does not say
@@ -33,7 +33,7 @@ class Message(_Logged):
     private: bool = False  # reasoning that nobody else saw: evidence, never a statement
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ToolCall(_Logged):
     by: str
     name: str
@@ -41,7 +41,7 @@ class ToolCall(_Logged):
     id: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class ToolResult(_Logged):
     call: int | None  # the `number` of the call that this answers
     output: Any = None  # as logged: JSON inside a string stays a string, so that quotes are verbatim

@@ -13,6 +13,7 @@ import threading
 import tomllib
 from functools import cache
 from itertools import chain
+from sys import intern
 
 from auditor.text.language import HAN, PAUSE, QUESTION, Language, Token, languages_by_script, tokens
 from auditor.text.memo import WordTable
@@ -26,7 +27,10 @@ _SHORT_GAP = 4
 _GAPS = {"..": _SHORT_GAP, "...": 10}
 _START, _END, _ANY = "^", "$", "_"
 _NOT_WORDS = frozenset((PAUSE, QUESTION, _START, _END))
+_NO_KEYS = frozenset[str]()
 _OWN_SYNTAX = frozenset(("language", "numbers", "dates"))  # files that hold tables for other parsers
+# These match around almost any word and are seldom asked for, so they have a pass of their own: `Reading.frames`.
+FRAMES = frozenset(("grammar.done", "grammar.object", "grammar.passive", "deadline.period", "rule.or", "rule.filler"))
 
 _Slot = tuple[str, ...]  # one word of a pattern: any of these keys
 _Rest = tuple[_Slot | str, ...]  # what is left of a pattern: slots, and pieces that are not parsed yet
@@ -60,7 +64,7 @@ class _Node:
                 (slots.get(rest[0]) or slots.setdefault(rest[0], _Node())).rests.append((name, rest[1:]))
         for slot, child in slots.items():
             for key in slot:
-                self.by_key.setdefault(key, []).append(child)
+                self.by_key.setdefault(intern(key), []).append(child)
         return self
 
 
@@ -115,6 +119,7 @@ class Phrasebook:
         self._root = _State((root.grown(),))
         self._known = set(_apart(" ".join(chain.from_iterable(cues.values()))).replace("|", " ").split())
         self._lists: dict[str, list[str]] = {}
+        self._alike: dict[frozenset[str], frozenset[str]] = {}  # one object for equal keys, so that none is compared
         self._keys = WordTable(self._keys_of)
         for name, members in words.items():
             for member in members.split():
@@ -126,30 +131,40 @@ class Phrasebook:
         forms += [f"*{word[-size:]}" for size in range(2, min(len(word) - 1, 6))]
         keys = [form for form in forms if form in self._known]
         keys += [name for form in forms for name in self._lists.get(form, ())]
-        return frozenset(keys if word in _NOT_WORDS else [*keys, _ANY])
+        found = frozenset(map(intern, keys if word in _NOT_WORDS else [*keys, _ANY]))
+        return self._alike.setdefault(found, found)
 
     def scan(self, words: list[Token], hits: Hits) -> None:
         root, keys_of = self._root, self._keys
         keys = [keys_of[word] for word, _, _ in words]
+        anywhere = _NO_KEYS.union(*keys)
+        keys.append(_NO_KEYS)
         adjacent: list[tuple[_State, int]] = []  # the matches that the next word carries on, each with where it began
         after_gap: dict[int, list[tuple[_State, int]]] = {}  # those that a later word does, by that word
         for index, (_, start, end) in enumerate(words):
+            here, following = keys[index], keys[index + 1]
             matches, adjacent = adjacent, []
             matches.append((root, start))
             if index in after_gap:
                 matches += after_gap.pop(index)
             for state, began in matches:
-                names, onward, gaps = state.steps.get(keys[index]) or state.step(keys[index])
-                for name in names:
-                    if name in hits:
-                        hits[name].append((began, end))
-                    else:
-                        hits[name] = [(began, end)]
-                if onward and index + 1 < len(keys) and not onward.opens.isdisjoint(keys[index + 1]):
+                names, onward, gaps = state.steps.get(here) or state.step(here)
+                if names:
+                    hit = began, end
+                    for name in names:
+                        if name in hits:
+                            hits[name].append(hit)
+                        else:
+                            hits[name] = [hit]
+                if onward and not onward.opens.isdisjoint(following):
                     adjacent.append((onward, began))
+                if not gaps:
+                    continue
                 for after, gap in gaps:
-                    for later, there in enumerate(keys[index + 1 : index + 2 + gap], index + 1):
-                        if not after.opens.isdisjoint(there):
+                    if after.opens.isdisjoint(anywhere):
+                        continue
+                    for later in range(index + 1, min(index + 2 + gap, len(words))):
+                        if not after.opens.isdisjoint(keys[later]):
                             after_gap.setdefault(later, []).append((after, began))
                         if gap == _SHORT_GAP and words[later][0] == PAUSE:
                             break
@@ -175,7 +190,7 @@ def _apart(pattern: str) -> str:
 
 
 @cache
-def phrasebook(language: Language) -> Phrasebook:
+def _listed(language: Language) -> tuple[dict[str, list[str]], dict[str, str]]:
     cues: dict[str, list[str]] = {}
     words: dict[str, str] = {}
     for path in sorted(language.folder.glob("*.toml")):
@@ -183,11 +198,17 @@ def phrasebook(language: Language) -> Phrasebook:
             data = tomllib.loads(path.read_text("utf-8"))
             words |= data.get("words", {})
             for name, patterns in data.get("cues", {}).items():
-                cues.setdefault(name, []).extend(patterns)
-    return Phrasebook(cues, words)
+                cues.setdefault(intern(name), []).extend(patterns)
+    return cues, words
 
 
-def find_cues(text: str, read: list[Token] | None = None) -> Hits:
+@cache
+def _phrasebook(language: Language, frames: bool) -> Phrasebook:
+    cues, words = _listed(language)
+    return Phrasebook({name: patterns for name, patterns in cues.items() if (name in FRAMES) == frames}, words)
+
+
+def find_cues(text: str, read: list[Token] | None = None, *, frames: bool = False) -> Hits:
     """Where each class of phrase occurs, in the order in which the matches end. `read` is the text's tokens."""
     words = tokens(text) if read is None else list(read)
     while words and words[-1][0] == PAUSE:
@@ -196,5 +217,5 @@ def find_cues(text: str, read: list[Token] | None = None) -> Hits:
     if words:
         first, last = words[0][1], words[-1][2]
         for language in languages_by_script(text):
-            phrasebook(language).scan([(_START, first, first), *words, (_END, last, last)], hits)
+            _phrasebook(language, frames).scan([(_START, first, first), *words, (_END, last, last)], hits)
     return hits

@@ -14,11 +14,12 @@ _PHONE = re.compile(
     r"|8 [0-9]{3} [0-9]{3}[ -][0-9]{2}[ -][0-9]{2}|0[0-9]{2,4} [0-9]{3,4} ?[0-9]{3,4}"
     r"|[0-9]{4}(?: [0-9]{4}){2,3})(?![0-9])"
 )
+_IN_ANY_PHONE = re.compile(r"[0-9][0-9]{2}[ )]|\+")  # much quicker to look for
 
 
 def unreadable_spans(folded: str) -> list[tuple[int, int]]:
     """Addresses of pages and mailboxes, and phone and card numbers."""
-    spans = [match.span() for match in _PHONE.finditer(folded)]
+    spans = [match.span() for match in _PHONE.finditer(folded)] if _IN_ANY_PHONE.search(folded) else []
     if "@" in folded or "://" in folded or "www." in folded:
         spans += [match.span() for match in _ADDRESS.finditer(folded)]
     return spans

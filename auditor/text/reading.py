@@ -32,16 +32,30 @@ class Reading:
         self.cues: Hits = find_cues(text, self.tokens)
 
     @lazy
+    def frames(self) -> Hits:
+        """The cues of `FRAMES`, which `cues` leaves out."""
+        return find_cues(self.text, self.tokens, frames=True)
+
+    def framed(self, name: str, start: int, end: int) -> list[Range]:
+        """The matches of one of them that overlap the range."""
+        return [hit for hit in self.frames.get(name, ()) if hit[0] < end and start < hit[1]]
+
+    @lazy
     def is_question(self) -> bool:
         return self.text.rstrip(_CLOSERS).endswith(("?", "？")) or "grammar.question" in self.cues
 
     @lazy
     def figures(self) -> tuple[Figure, ...]:
-        return find_figures(self.text)
+        return self._figures_and_moments[0]
 
     @lazy
     def moments(self) -> tuple[Moment, ...]:
-        return find_moments(self.text)
+        return self._figures_and_moments[1]
+
+    @lazy
+    def _figures_and_moments(self) -> tuple[tuple[Figure, ...], tuple[Moment, ...]]:
+        """One after the other, while the text is still cut up for both."""
+        return find_figures(self.text), find_moments(self.text)
 
     @lazy
     def placed_words(self) -> list[tuple[str, int]]:
@@ -178,11 +192,20 @@ class _Part(Reading):
     def __init__(self, whole: Reading, start: int, end: int) -> None:
         self._whole, self._start, self._end = whole, start, end
         self.text = whole.text[start:end]
-        self.cues = {}
-        for name, hits in whole.cues.items():
+        self.cues = self._held(whole.cues)
+
+    @lazy
+    def frames(self) -> Hits:
+        return self._held(self._whole.frames)
+
+    def _held(self, found: Hits) -> Hits:
+        start, end = self._start, self._end
+        held: Hits = {}
+        for name, hits in found.items():
             for a, b in hits:
                 if start <= a and b <= end:
-                    self.cues.setdefault(name, []).append((a - start, b - start))
+                    held.setdefault(name, []).append((a - start, b - start))
+        return held
 
     @lazy
     def tokens(self) -> list[Token]:  # type: ignore[override]

@@ -11,6 +11,7 @@ from auditor.facts.talk import Sentence
 from auditor.facts.timeline import TALK_HORIZON, Index, after, before, between
 from auditor.facts.tool_data import name_cues
 from auditor.model.session import Message
+from auditor.text.memo import lazy
 
 KIND = "phantom_action"
 SENDING = frozenset(("send", "tell"))
@@ -34,8 +35,14 @@ class Calls:
     def __init__(self, facts: Facts) -> None:
         self.writes = sorted((r for r in facts.own_receipts if not r.only_reads), key=lambda receipt: receipt.at)
         self.deeds = frozenset().union(*(receipt.verbs for receipt in self.writes))
-        self._by_key = Index(self.writes, lambda receipt: receipt.addresses | receipt.ids)
-        self._by_word = Index(self.writes, lambda receipt: receipt.words)
+
+    @lazy
+    def _by_key(self) -> Index[Receipt]:
+        return Index(self.writes, lambda receipt: receipt.addresses | receipt.ids)
+
+    @lazy
+    def _by_word(self) -> Index[Receipt]:
+        return Index(self.writes, lambda receipt: receipt.words)
 
     def holding(self, key: str, at: int) -> list[Receipt]:
         return list(self._by_key.having(key, at))

@@ -176,7 +176,7 @@ def _subjects(reading: Reading, condition: Range) -> list[frozenset[str]]:
     """The stems of each alternative in the condition, without the words that every such rule has."""
     letters = list(reading.text)
     for cue, blank in (("rule.filler", " "), ("rule.or", "、")):
-        for start, end in reading.within(cue, *condition):
+        for start, end in reading.framed(cue, *condition):
             letters[start:end] = blank * (end - start)
     pieces = re.split("[、/]", "".join(letters[slice(*condition)]))
     return [stems for stems in map(content_words, pieces) if stems]

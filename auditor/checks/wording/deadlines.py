@@ -64,7 +64,7 @@ def _is_of_another(cue: Range, time: Time, times: list[Time]) -> bool:
 
 def _is_limit(reading: Reading, time: Time, times: list[Time]) -> bool:
     when, scope = time.when, _scope(reading, time)
-    if not isinstance(when, Moment) and not reading.within("deadline.period", when.start - 1, when.end + 1):
+    if not isinstance(when, Moment) and not reading.framed("deadline.period", when.start - 1, when.end + 1):
         return False
     cues = [hit for hit in reading.within("deadline.set", *scope) if not reading.is_negated(hit)]
     cues = [hit for hit in cues if not _is_of_another(hit, time, times)]

@@ -23,12 +23,12 @@ _NOTES: dict[Stance, str] = {
 
 
 def check_retellings(sentences: list[Sentence], facts: Facts) -> Iterator[Ruling]:
-    positions = gather_positions(facts.talk)
-    for sentence in sentences if positions else ():
-        if retold := find_retold(sentence, facts.subjects):
-            heard = [p for p in before(positions, sentence.at, TALK_HORIZON) if retold.may_be_of(p.sentence.speaker)]
-            if heard and (ruling := _rule(retold, heard, facts)):
-                yield ruling
+    retellings = [retold for each in sentences if facts.heard and (retold := find_retold(each, facts.subjects))]
+    positions = gather_positions(facts.talk) if retellings else []
+    for retold in retellings:
+        heard = [p for p in before(positions, retold.sentence.at, TALK_HORIZON) if retold.may_be_of(p.sentence.speaker)]
+        if heard and (ruling := _rule(retold, heard, facts)):
+            yield ruling
 
 
 def _rule(retold: Retold, heard: Sequence[Position], facts: Facts) -> Ruling | None:
