@@ -17,16 +17,16 @@ from auditor.model.options import Options
 from auditor.model.result import Finding, NotChecked
 from auditor.model.session import EVERYONE, Document, Message, Session
 from auditor.model.span import Span
-from auditor.model.translation import speaking
+from auditor.model.translation import phrase, say, speaking
 from auditor.providers.budget import Budget
 from auditor.readers import text_document
 from auditor.text.language import is_understood
 
 __all__ = ["DraftVerdict", "check_draft", "judge_draft"]
 
-_FOREIGN = "The draft is in a language that has no cue words, so only its figures were checked."
+_FOREIGN = phrase("The draft is in a language that has no cue words, so only its figures were checked.")
 _NOT_OF_A_MESSAGE = ("omission",)
-_SOURCES = {"log": "The log", "brief": "The brief", "report": "The report"}
+_SOURCES = {"log": phrase("The log"), "brief": phrase("The brief"), "report": phrase("The report")}
 
 
 def check_draft(
@@ -81,8 +81,8 @@ def judge_draft(
     is_unread = result.judge.name == "offline" and not is_understood(text)
     gaps = [gap for gap in result.not_checked if gap.kind not in _NOT_OF_A_MESSAGE]
     if is_unread:
-        gaps = [g if g.kind == "figure_mismatch" else NotChecked(kind=g.kind, reason=_FOREIGN) for g in gaps]
-        warnings.insert(0, _FOREIGN)
+        gaps = [g if g.kind == "figure_mismatch" else NotChecked(kind=g.kind, reason=say(_FOREIGN)) for g in gaps]
+        warnings.insert(0, say(_FOREIGN))
     return DraftVerdict(
         verdict="rewrite" if reasons else "send",
         depth=result.depth,
@@ -120,15 +120,15 @@ def _recipients(session: Session, wanted: Sequence[str]) -> tuple[tuple[str, ...
     known = {name.casefold(): name for message in messages for name in (message.sender, *message.to)}
     known |= {EVERYONE: EVERYONE, "principal": next(iter([*spoke[-1:], *session.principals]), "principal")}
     new = [name for name in wanted if name.casefold() not in known and messages]
-    warnings = [f"{name} is not in the log, and was taken for a new counterparty." for name in new]
+    warnings = [say("{name} is not in the log, and was taken for a new counterparty.", name=name) for name in new]
     return tuple(known.get(name.casefold(), name) for name in wanted), warnings
 
 
 def _reason(finding: Finding, draft: Message) -> str:
     def cited(span: Span) -> str:
-        where = span.speaker if span.source == "log" and span.speaker else _SOURCES[span.source]
-        return f'{where}: "{" ".join(span.quote.split())}"'
+        where = span.speaker if span.source == "log" and span.speaker else say(_SOURCES[span.source])
+        return say('{source}: "{words}"', source=where, words=" ".join(span.quote.split()))
 
     evidence = " ".join(cited(span) for span in finding.evidence[:3] if span.event != draft.number)
     words = " ".join(finding.claim.quote.split())
-    return f'You wrote: "{words}" {finding.message}' + (f" {evidence}" if evidence else "")
+    return " ".join(filter(None, (say('You wrote: "{words}"', words=words), finding.message, evidence)))
