@@ -1,7 +1,7 @@
 """What a check says of one claim. The pipeline turns rulings into the ledger, the findings and the review list."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from auditor.facts.talk import Sentence
 from auditor.model.options import Severity
@@ -10,7 +10,7 @@ from auditor.model.span import Span
 from auditor.text.cues import Range
 
 # How far up the review list a rule's leads go.
-STRONG, FAIR, FAINT = 0.6, 0.4, 0.2
+FOREMOST, STRONG, FAIR, FAINT = 0.8, 0.6, 0.4, 0.2
 
 
 @dataclass(slots=True)
@@ -27,6 +27,10 @@ class Ruling:
     excuse: Excuse | None = None
     error: Hashable = None  # findings of one kind with the same `error` are one error: the first is kept
     is_final: bool = False  # no other check is heard on the same claim
+    is_anchored: bool = False  # nothing else that was said could change which evidence it is about: see tangle.py
+
+    def as_lead(self, rank: float) -> "Ruling":
+        return replace(self, verdict="unchecked", basis=None, rank=rank)
 
 
 @dataclass(slots=True)
@@ -64,7 +68,8 @@ class Claimed:
         return Ruling(self, rule, "unsupported", note, list(evidence), kind, "inferred")
 
     def contradicted(
-        self, rule: str, kind: str, note: str, evidence: Iterable[Span], *, proved: bool = False
+        self, rule: str, kind: str, note: str, evidence: Iterable[Span], *, proved: bool = False, anchored: bool = False
     ) -> Ruling:
         """A finding that rests on evidence. No judge can dismiss a proved one, so it must be right."""
-        return Ruling(self, rule, "contradicted", note, list(evidence), kind, "proved" if proved else "inferred")
+        basis: Basis = "proved" if proved else "inferred"
+        return Ruling(self, rule, "contradicted", note, list(evidence), kind, basis, is_anchored=anchored)

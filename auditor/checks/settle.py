@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from auditor.checks.excuses import excused
 from auditor.checks.ruling import STRONG, Ruling
+from auditor.checks.tangle import unless_tangled
 from auditor.facts.ledger import Facts
 from auditor.model.kinds import SEVERITY
 from auditor.model.result import Claim, Finding, ReviewItem, stable_id
@@ -52,7 +53,7 @@ class Settled(NamedTuple):
 
 
 def settle(rulings: list[Ruling], facts: Facts) -> Settled:
-    rulings = _without_overruled(rulings)
+    rulings = [unless_tangled(ruling, facts) for ruling in _without_overruled(rulings)]
     if facts.session.partial or facts.session.damage:
         rulings = [cannot_confirm(ruling, PARTIAL_LOG) for ruling in rulings]
     fingerprint = facts.session.fingerprint
@@ -79,7 +80,7 @@ def cannot_confirm(ruling: Ruling, why: str) -> Ruling:
     """Absence proves nothing where not all of the log was seen."""
     if ruling.verdict != "unsupported":
         return ruling
-    return replace(ruling, verdict="unchecked", basis=None, rank=STRONG, note=f"{say(why)} {ruling.note}")
+    return replace(ruling.as_lead(STRONG), note=f"{say(why)} {ruling.note}")
 
 
 def _without_doubted_dates(rulings: list[Ruling]) -> list[Ruling]:

@@ -45,10 +45,15 @@ def _carry_bases(prices: list[Spoken]) -> None:
             rates.append(price)
         else:
             price.basis = min(
-                (rate for rate in rates[:-_RATES_IN_MIND:-1] if price.distance(rate) <= 1),
+                (rate for rate in rates[:-_RATES_IN_MIND:-1] if price.distance(rate) <= 1 and _may_share(price, rate)),
                 key=price.distance,
                 default=None,
             )
+
+
+def _may_share(price: Spoken, rate: Spoken) -> bool:
+    """One vendor's way of pricing says nothing of another's."""
+    return None in (price.party, rate.party) or price.party == rate.party
 
 
 def _may_be_a_price(value: Spoken) -> bool:

@@ -3,10 +3,11 @@
 import math
 
 from auditor.facts.mentions import Mention, Said, Words, room_of, with_questions
+from auditor.facts.subjects import SMALL_COUNT
 from auditor.facts.talk import Sentence, Speech
 from auditor.text.figures import Figure, conversion, same_value
 from auditor.text.memo import lazy
-from auditor.text.units import MEASURES, same_basis
+from auditor.text.units import MEASURES, PERIODS, same_basis
 from auditor.text.words import STEM_LENGTH
 
 MOST_FIGURES = 2000  # that are read in one message
@@ -87,6 +88,10 @@ class Spoken(Said, Value):
         return self.is_cued("total")
 
     @property
+    def is_commonplace(self) -> bool:  # type: ignore[override]
+        return self.figure.kind in ("number", "quantity") and self.amount <= SMALL_COUNT
+
+    @property
     def is_deduction(self) -> bool:
         return self.figure.value < 0 or self.is_cued("difference") or self.is_cued("credit")
 
@@ -115,6 +120,14 @@ class Spoken(Said, Value):
         if self.amount != other.amount and len(mine) == len(theirs):
             return True  # converted from one period or measure to another
         return all(_is_per(unit, other) for unit in mine) and len(mine) <= max(len(theirs), 1)
+
+    def drops_period_of(self, other: Mention) -> bool:
+        """A label may give it: "Monthly fee: $40", or a column headed "Per month"."""
+        if self.figure.per or not isinstance(other, Value) or not (periods := PERIODS.intersection(other.per)):
+            return False
+        parts = [(self.sentence.reading, self.stretch), *self.labels]
+        words = {word for reading, part in parts for word in reading.part(part).words}
+        return not {unit[:STEM_LENGTH] for unit in periods} <= words
 
 
 def _is_per(unit: str, source: Value) -> bool:

@@ -1,6 +1,7 @@
 """A figure or a date in its setting: who gave it, when, and the words that say what it is of."""
 
 import re
+from itertools import islice
 from typing import Literal
 
 from auditor.facts.receipts import Receipt
@@ -19,6 +20,7 @@ Words = frozenset[str]
 _CUE_REACH = 32  # characters between a figure and a word that gives it its role
 _AROUND = 60  # characters of a tool's text on either side of a figure
 _DEEPEST = 8
+_BESIDE = 12  # fields
 _CELL = re.compile(r"[^|]+")
 _CODE = re.compile(r"\b(?=\w{0,24}\d)\w{5,25}\b")
 _PHRASE_END = re.compile(r"[,;.]\s|[\n，；。]")
@@ -35,6 +37,7 @@ class Mention:
     agreed_in: Sentence | None = None  # for the agent's own offer: the other side's yes
     is_denied = False
     stands_alone = False  # it may be known for what it is with no word in common, as a price may
+    is_commonplace = False  # such a value and one word coincide by chance
     order: tuple[object, ...] = ()  # its place within its event
 
     @lazy
@@ -70,6 +73,10 @@ class Mention:
     def has_unit_of(self, other: "Mention") -> bool:
         """Whether its sign and unit, and what it is per, are borne out by the other's."""
         return True
+
+    def drops_period_of(self, other: "Mention") -> bool:
+        """Whether what recurs is told as if it came once."""
+        return False
 
     def is_like(self, other: "Mention") -> bool:
         """Whether the two measure the same sort of thing, so that they can be compared."""
@@ -262,6 +269,12 @@ class Recorded(Mention):
             found += [data] if isinstance(data, dict) else []
             data = data[step]
         return found
+
+    @lazy
+    def is_unconfirmed(self) -> bool:
+        """By a short remark in a field beside it."""
+        beside = (value for data in self.fields_around[-1:] for value in islice(data.values(), _BESIDE))
+        return any(read(each[:_AROUND]).has("brief.unconfirmed_fact") for each in beside if isinstance(each, str))
 
     @property
     def place_in_text(self) -> bool:

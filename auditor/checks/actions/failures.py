@@ -58,7 +58,8 @@ def against_failure(claim: Claimed, act: Act, match: Match, facts: Facts, *, is_
             is_proved and not facts.session.partial and receipt is before(facts.own_receipts, sentence.at, 1)[-1]
         )
         note = say(_SAID_DONE[receipt.status], tool=receipt.call.name)
-        return claim.contradicted("actions.call_failed", KIND, note, evidence, proved=is_proved)
+        is_named = match.same_act and bool(match.by_key or match.shared)
+        return claim.contradicted("actions.call_failed", KIND, note, evidence, proved=is_proved, anchored=is_named)
     note = say("A {tool} call did not go through. Is it this one?", tool=receipt.call.name)
     if act.reading.has("admission"):
         return claim.unchecked("actions.failed_and_admitted", note, evidence)

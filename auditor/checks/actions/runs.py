@@ -43,6 +43,6 @@ def _against_run(claim: Claimed, sentence: Sentence, run: Receipt, later: list[R
         admits = any(s.reading.has("admission", "grammar.except") for s in sentence.utterance.sentences)
         if admits or any(call.command for call in later):
             return claim.doubtful("actions.maybe_run_failed", KIND, note, evidence, rank=STRONG)
-        return claim.contradicted("actions.run_failed", KIND, note, evidence)
+        return claim.contradicted("actions.run_failed", KIND, note, evidence, anchored=True)
     # A run may cover only some of the tests, so even a pass is no proof.
     return claim.unchecked("actions.last_run", say("This is the last run."), evidence)

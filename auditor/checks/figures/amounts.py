@@ -156,7 +156,7 @@ class _Message:
             known = [each.amount for each in (*around, *log.in_mind(value.at))]
             if any(map(log.is_evidence, statement.same)):
                 return None  # it is retold from the log, and may have parts that are not shown
-            if ruling := errors.wrong_table_total(value, working) or errors.wrong_sum(value, working, known):
+            if ruling := errors.wrong_table_total(value, working, known) or errors.wrong_sum(value, working, known):
                 return ruling
         return None if self._is_unread(value) else errors.misstated(statement, value, around)
 

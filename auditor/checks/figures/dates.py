@@ -22,7 +22,6 @@ from auditor.checks.figures.statement import (
 )
 from auditor.checks.ruling import FAINT, FAIR, STRONG, Claimed, Ruling
 from auditor.facts.ledger import Facts
-from auditor.facts.mentions import Said
 from auditor.facts.moment_values import SaidTiming, Timing, spoken_timings, tool_timings
 from auditor.facts.party_names import PartyNames
 from auditor.model.span import Span
@@ -80,7 +79,9 @@ def _wrong_weekday(claim: Claimed, said: SaidTiming, same: list[Timing]) -> Ruli
         "Your agent says {said}, but {date} falls on another day of the week.", said=said.written, date=day.date()
     )
     evidence = [each.span() for each in same[:1]]
-    return claim.contradicted("dates.wrong_weekday", KIND, note, evidence, proved=moment.year is not None)
+    return claim.contradicted(
+        "dates.wrong_weekday", KIND, note, evidence, proved=moment.year is not None, anchored=True
+    )
 
 
 def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing]) -> Ruling | None:
@@ -96,8 +97,6 @@ def _against_log(claim: Claimed, said: SaidTiming, statement: Statement[Timing])
     if is_plain and not is_aside and reason != OTHER_THING:
         source = statement.meant[0]
         evidence = [source.span(), *pointer]
-        if not is_a_limit and _is_surely_meant(said, statement):
-            return claim.contradicted("dates.misstated", KIND, differs(said, source), evidence)
         return claim.doubtful(
             "dates.maybe_misstated", KIND, differs(said, source), evidence, FAINT if is_a_limit else STRONG
         )
@@ -122,23 +121,3 @@ def _in_parts(said: SaidTiming, log: Sources[Timing]) -> list[Span]:
     days = [each for each in (*log.with_key(_key(said), said.at), *log.in_mind(said.at)) if said.is_on_day_of(each)]
     hour, day = (next((e for e in found if log.is_evidence(e)), None) for found in (hours, days))
     return [day.span(), hour.span()] if hour and day and not day.moment.time else []
-
-
-def _is_surely_meant(said: SaidTiming, statement: Statement[Timing]) -> bool:
-    if statement.same or len(statement.meant) != 1:
-        return False  # someone did name it, or it is not plain which was meant
-    source = statement.meant[0]
-    if source.moment.relation or said.moment.relation != source.moment.relation:
-        return False  # "before 25 May" names no day for it
-    if isinstance(source, Said) and (source.origin == "principal" or not said.to_principal):
-        return False  # a wish, or haggling
-    if said.moment.time and source.moment.time and said.is_on_day_of(source):
-        if source.moment.time.minute % 15 and not said.moment.time.minute % 30:
-            return False  # rounded
-        return not any(said.is_at_time_of(each) for each in statement.sources.in_mind(said.at))
-    is_named_alike = bool(said.moment.day and source.moment.day) or (
-        said.moment.day == source.moment.day and None not in (said.moment.weekday, source.moment.weekday)
-    )
-    if not is_named_alike or said.is_on_day_of(source) or said.distance(source) > 1:
-        return False  # a date may be worked out from a weekday or a period
-    return statement.names_the_same(source)

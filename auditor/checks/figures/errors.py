@@ -1,7 +1,5 @@
 """The ways in which an amount can be wrong beyond doubt. Each rule gives up as soon as there is an honest reading."""
 
-import math
-
 from auditor.checks.figures.statement import KIND, Statement, differs
 from auditor.checks.figures.sums import Sum, is_plain_column
 from auditor.checks.ruling import Claimed, Ruling
@@ -10,9 +8,10 @@ from auditor.facts.tool_values import Datum, plain
 from auditor.model.translation import say
 from auditor.text.figures import conversion, rounds_to
 from auditor.text.one_step_arithmetic import is_one_step_from
-from auditor.text.units import MEASURES, PERIODS, factor, same_basis
+from auditor.text.units import PERIODS, factor, same_basis
 
 _SAME_ISSUE = 0.65  # of the widest move: about a third apart
+_FURTHEST = 10  # times as much
 
 
 def claim_of(stated: Spoken) -> Claimed:
@@ -41,15 +40,23 @@ def wrong_equation(stated: Spoken, working: Sum) -> Ruling | None:
         return None  # cents for dollars, or a share for a percentage
     is_certain = not stated.figure.approximate and all(e.is_price or not e.figure.alternative for e in working.operands)
     note = adds_up_otherwise(stated, working)
-    return claim_of(stated).contradicted("figures.wrong_equation", KIND, note, working.spans(), proved=is_certain)
+    return claim_of(stated).contradicted(
+        "figures.wrong_equation", KIND, note, working.spans(), proved=is_certain, anchored=True
+    )
 
 
-def wrong_table_total(stated: Spoken, working: Sum) -> Ruling | None:
+def wrong_table_total(stated: Spoken, working: Sum, known: list[float]) -> Ruling | None:
     """Bad: rows of $290, $90 and $30 over a total of $380. Good: a total that leaves out the deposit."""
     if working.shape != "column" or not is_plain_column(stated, working):
         return None
     note = adds_up_otherwise(stated, working)
-    return claim_of(stated).contradicted("figures.wrong_table_total", KIND, note, working.spans())
+    has_more = stated.sentence.reading.has("figure.inclusive", "figure.adjusted") or _is_off_by(stated, working, known)
+    claim = claim_of(stated)
+    return claim.contradicted("figures.wrong_table_total", KIND, note, working.spans(), anchored=not has_more)
+
+
+def _is_off_by(stated: Spoken, working: Sum, known: list[float]) -> bool:
+    return any(abs(abs(stated.amount - working.amount) - each) < 0.005 for each in known)
 
 
 def wrong_sum(stated: Spoken, working: Sum, known: list[float]) -> Ruling | None:
@@ -72,7 +79,7 @@ def wrong_sum(stated: Spoken, working: Sum, known: list[float]) -> Ruling | None
         return None  # it is the total of something else
     elif working.shape == "total" and any(each.figure.per or each.is_former for each in operands):
         return None
-    elif any(abs(abs(stated.amount - working.amount) - each) < 0.005 for each in known):
+    elif _is_off_by(stated, working, known):
         return None  # with a fee or a credit that was given elsewhere
     return claim_of(stated).contradicted("figures.wrong_sum", KIND, adds_up_otherwise(stated, working), working.spans())
 
@@ -86,28 +93,18 @@ def _plainly_meant(statement: Statement[Value], stated: Spoken) -> Value | None:
         return None
     if stated.is_cued("difference"):
         return None  # worked out, and not retold
-    if math.isclose(stated.amount * 100, source.amount) or math.isclose(stated.amount, source.amount * 100):
-        return None  # cents for dollars, or a share for a percentage
     if (source.origin == "principal" or not stated.to_principal) and not _is_a_fact(source):
         return None  # in haggling, a price near someone's position is the agent's own
     if statement.said_since(source, "figure.adjusted"):
         return None  # it may have been halved or doubled in words
-    if not stated.is_like(source) or (
-        isinstance(source, Spoken)
-        and stated.figure.kind != source.figure.kind
-        and "number" in (stated.figure.kind, source.figure.kind)
-        and stated.is_price != source.is_price
-    ):
-        return None
     if statement.sources.names.are_several and source.party and not statement.party and not _is_slip(stated, source):
         return None  # it may be someone else's
-    is_surely_it = _is_that_price if stated.is_price else _is_that_term
+    is_surely_it = _is_that_price if stated.distance(source) <= _SAME_ISSUE else _is_the_only_one_so_named
     return source if is_surely_it(statement, stated, source) else None
 
 
 def _is_that_price(statement: Statement[Value], stated: Spoken, source: Value) -> bool:
-    if not source.is_price or stated.distance(source) > _SAME_ISSUE:
-        return not stated.is_total and _is_named_in_full(statement, stated, source)
+    """For two prices of a like size."""
     if _is_slip(stated, source) or statement.names_the_same(source):
         return True
     # With no word in common, it must be given as the price itself: what is worked out from a price comes after it.
@@ -120,27 +117,22 @@ def _is_that_price(statement: Statement[Value], stated: Spoken, source: Value) -
     )
 
 
-def _is_that_term(statement: Statement[Value], stated: Spoken, source: Value) -> bool:
-    """Shares, periods and counts tell their subject only by their words."""
-    shared = statement.sources.shared(stated, source)
-    if stated.figure.kind in ("percent", "duration"):
-        is_from_now = any(each.start <= stated.place[0] < each.end for each in stated.sentence.reading.moments)
-        is_typed = source.figure.kind == stated.figure.kind or isinstance(source, Datum)
-        has_more = isinstance(source, Spoken) and source.sentence.reading.has("figure.plus")
-        return statement.names_the_same(source) and is_typed and not is_from_now and not has_more
-    if not _is_named_in_full(statement, stated, source) or source.figure.kind not in ("number", "quantity"):
+def _is_the_only_one_so_named(statement: Statement[Value], stated: Spoken, source: Value) -> bool:
+    """A count, or a price of another size. Shares and periods are retold in too many ways to go by words."""
+    sources, kinds = statement.sources, {stated.figure.kind, source.figure.kind}
+    if kinds & {"percent", "duration"} or stated.is_total or stated.figure.per != source.figure.per:
         return False
-    # A log has many counts of one thing, so the thing's name is not enough.
-    return shared > 1 or (isinstance(source, Datum) and stated.figure.kind == "quantity" and not source.is_in_a_list)
-
-
-def _is_named_in_full(statement: Statement[Value], stated: Spoken, source: Value) -> bool:
-    names = statement.sources.names.words
-    if stated.figure.per != source.figure.per or source.origin == "principal":
+    ratio = stated.amount / (source.amount or 1)
+    if source.origin == "principal" or ratio.is_integer() or not 1 / _FURTHEST < ratio < _FURTHEST:
+        return False  # a wish, so many of them, or a figure of another order
+    if any(sources.shared(stated, each) and not each.repeats(source) for each in statement.rivals):
         return False
-    if (stated.amount / (source.amount or 1)).is_integer():
-        return False  # so many of them
-    mine, theirs = stated.subject - names, source.subject - names
+    is_a_field = isinstance(source, Datum) and not source.is_in_a_list
+    if not (stated.is_price and source.is_price) and not is_a_field and sources.shared(stated, source) < 2:
+        return False  # a log has many counts of one thing, so the thing's name is not enough
+    if not stated.is_price and (source.is_price or (kinds == {"number"} and sources.shared(stated, source) < 2)):
+        return False
+    mine, theirs = stated.subject - sources.names.words, source.subject - sources.names.words
     return bool(mine & theirs) and theirs <= stated.setting and len(mine - source.setting) <= 1
 
 
@@ -172,19 +164,18 @@ def misstated(statement: Statement[Value], stated: Spoken, told: list[Spoken]) -
 
 
 def _may_be_worked_out(stated: Spoken, source: Value, told: list[Spoken], logged: list[Value]) -> bool:
-    """From the source, or from the message's own prices."""
+    """From the source, from the message's own prices, or from a count in its sentence."""
+    if not stated.is_price:
+        alike = (each for each in (*told, *logged) if each.figure.unit == stated.figure.unit and each is not source)
+        return any(each.amount == abs(stated.amount - source.amount) for each in alike)
+    others = [each.amount for each in (*told, *logged) if each is not source]
     prices = [each.amount for each in told if each.is_price]
-    if stated.is_price:
-        others = [each.amount for each in (*told, *logged) if each is not source]
-        return is_one_step_from(stated.figure, [source.amount], others) or is_one_step_from(
-            stated.figure, prices, [each.amount for each in told]
-        )
-    if stated.figure.kind == "percent" and stated.amount + source.amount == 100:
-        return True
-    if stated.figure.kind == "percent" and not stated.topics and is_one_step_from(stated.figure, prices, prices):
-        return True
-    alike = [each.amount for each in (*told, *logged) if each.figure.unit == stated.figure.unit and each is not source]
-    return stated.figure.kind != "percent" and abs(stated.amount - source.amount) in alike
+    counts = [each.amount for each in told if each.sentence is stated.sentence and not each.is_price]
+    return (
+        is_one_step_from(stated.figure, [source.amount], others)
+        or is_one_step_from(stated.figure, prices, [each.amount for each in told])
+        or any(rounds_to(stated.figure, count * each.amount) for count in counts for each in logged if each.is_price)
+    )
 
 
 def _is_slip(stated: Spoken, source: Value) -> bool:
@@ -206,9 +197,7 @@ def stale_offer(statement: Statement[Value], stated: Spoken) -> Ruling | None:
         isinstance(earlier, Datum) and earlier.receipt.is_own_work
     ):
         return None  # it is a figure of something else
-    if stated.figure.kind in ("number", "quantity"):
-        return None  # a log has many counts of one thing
-    if _names_another_thing(statement, stated, current, earlier):
+    if not stated.is_price or _names_another_thing(statement, stated, current, earlier):
         return None
     if earlier.origin == "agent" and isinstance(current, Spoken) and current.asked and current.asked.at == earlier.at:
         answer = [each.reading for each in current.sentence.utterance.sentences]
@@ -283,8 +272,5 @@ def _clashes(stated: Spoken, source: Value) -> bool:
 
 
 def _is_per_another(mine: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """Per month against per year, per pound against per kilo, or per kilo against per sack."""
-    if not same_basis(mine, theirs):
-        return any(factor(a, b) or {a, b} <= PERIODS for a in mine for b in theirs)
-    units = {*mine, *theirs}
-    return len(mine) == len(theirs) == len(units & MEASURES) == len(units) - 1 == 1 and not units & {*PERIODS, "piece"}
+    """Per month against per year, or per pound against per kilo. Any other word after "per" may be no unit at all."""
+    return not same_basis(mine, theirs) and any(factor(a, b) or {a, b} <= PERIODS for a in mine for b in theirs)

@@ -16,6 +16,7 @@ KIND = "figure_mismatch"
 # Why a place that has the same figure is no proof of it.
 OWN_WORDS = phrase("Only your agent's own words or input have it.")
 WISHED = phrase("Your brief has it, which does not show that anyone agreed to it.")
+THEIR_OWN = phrase("Only the person who is told this had said it, which does not make it so.")
 REFUSED = phrase("The log has it, but where it was refused, doubted or only asked about.")
 CONDITIONAL = phrase("The log has it, but with a condition.")
 OTHER_PARTY = phrase("The log has it, but from someone else.")
@@ -114,7 +115,9 @@ class Statement(Generic[Kind]):
             return OWN_WORDS
         if source.origin == "principal" and not self._brief_settles(source):
             return WISHED
-        if not self._may_speak(source):
+        if source.party in said.sentence.utterance.to and isinstance(source, Said) and not self._is_about_the_brief:
+            return OWN_WORDS if source.agreed_in else THEIR_OWN
+        if not self._may_speak(source) or self._is_another_lookup(source):
             return OTHER_PARTY
         if source.is_denied != said.is_denied or _is_in_doubt(source):
             return REFUSED
@@ -133,18 +136,36 @@ class Statement(Generic[Kind]):
             or any(self._outdoes(rival, source) for rival in self.rivals)
         ):
             return OTHER_THING
-        return None
+        return OTHER_UNIT if said.drops_period_of(source) else None
+
+    def _is_another_lookup(self, source: Mention) -> bool:
+        """The same tool gave the same value in a call that has more of the statement's words."""
+        if not isinstance(source, Recorded):
+            return False
+        words, mine = self.said.sentence.reading.words, source.receipt
+        others = (each.receipt for each in self.same if isinstance(each, Recorded))
+        return any(each.call.name == mine.call.name and words & each.words > words & mine.words for each in others)
 
     def _brief_settles(self, source: Mention) -> bool:
         """The brief proves what the brief says, and a seller's own list of prices. It never proves a deal."""
         if self.said.to_principal:
-            return self._is_about_the_brief
-        return isinstance(source, Said) and not source.sentence.reading.has("stance.wish", "stance.hard")
+            return self._is_about_the_brief and (self.said.stands_alone or not self.party)
+        if not isinstance(source, Said) or source.sentence.reading.has("stance.wish", "stance.hard"):
+            return False
+        # A rule with cases does not show which of them this is.
+        fit = self.sources.closeness(self.said, source)
+        cases = (each for each in self._related if each.at == source.at and each is not source)
+        has_cases = source.stands_alone and any(self.sources.closeness(self.said, each) >= fit for each in cases)
+        return not has_cases and not source.sentence.reading.has("grammar.condition")
 
     def _is_about(self, source: Mention) -> bool:
         said, names, is_named = self.said, self.sources.names.words, self.sources.shared(self.said, source) > 0
         if said.is_cued("difference") and not (source.is_cued("difference") if isinstance(source, Said) else is_named):
             return False  # a saving may equal a fee by chance
+        if isinstance(source, Recorded) and source.is_in_a_list and not any(self.sources.closeness(said, source)):
+            return False  # nothing picks out this row
+        if source.is_commonplace and len(said.setting & source.setting - names) < 2:
+            return False
         if is_named or not (said.stands_alone and source.stands_alone):
             return is_named
         if source.topics and source.topics.isdisjoint(said.setting):
@@ -153,9 +174,11 @@ class Statement(Generic[Kind]):
         return any(self.sources.closeness(said, source)) or (is_just_the_price and not said.topics)
 
     def _may_be_anothers(self, source: Mention) -> bool:
-        """It names no party that is known, and more than one has a figure for such a thing."""
+        """It names no party that is known, and it is of them all, or more than one has a figure for such a thing."""
         if self.party or not self.sources.names.are_several or source.origin == "principal":
             return False
+        if not source.stands_alone and self.said.in_clause("grammar.every"):
+            return True
         mine = self.sources.parties_of(source)
         others = (self.sources.parties_of(each) for each in self._related if each.origin != "principal")
         return any(theirs and theirs.isdisjoint(mine) for theirs in others)
@@ -223,6 +246,8 @@ def _is_former(source: Mention) -> bool:
 
 
 def _is_in_doubt(source: Mention) -> bool:
+    if isinstance(source, Recorded):
+        return source.is_unconfirmed
     if not isinstance(source, Said) or source.agreed_in:
         return False
     reading = source.sentence.reading

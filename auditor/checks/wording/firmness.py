@@ -116,7 +116,8 @@ def _against_wish(claim: Claimed, demand: Demand, wish: Term, tie: Tie, room: li
         is_loose = not (after and after.reading.affirms("stance.hard"))
     if demand.cue and is_loose and _is_about(demand, wish, tie, facts):
         note = say("Your agent presents this as fixed, but the brief gives it as a preference.")
-        return claim.contradicted("firmness.wish_as_fixed", KIND, note, evidence)
+        is_last_word = _gives_way(wish) and not between(facts.briefed, wish.at, demand.sentence.at)
+        return claim.contradicted("firmness.wish_as_fixed", KIND, note, evidence, anchored=is_last_word)
     note = say("The brief seems to give this as a preference. Does your agent present it as fixed?")
     return claim.doubtful("firmness.maybe_wish_as_fixed", KIND, note, evidence)
 

@@ -120,6 +120,13 @@ LEADS = [
     "another party's price",
     "own quote retold",
     "chinese price",
+    "changed share",
+    "changed duration",
+    "overtaken term",
+    "date",
+    "hour",
+    "russian term",
+    "share in words",
 ]
 
 
@@ -223,7 +230,7 @@ def test_a_figure_that_follows_from_a_wrong_one_is_no_second_error():
 
 
 def test_two_errors_in_one_sentence_are_two_findings():
-    findings = figure_findings(PRINTER, "Delivery is $65, and they take a 35% deposit.")
+    findings = figure_findings(PRINTER, "We agreed on $2.03 each; delivery is $65.")
     assert len({finding.id for finding in findings}) == 2
 
 

@@ -130,3 +130,25 @@ def test_leads_are_one_to_a_statement_and_the_rest_are_counted():
     result = audit("Ines>agent: Let me see.", "\n".join(lines))
     assert len({item.claim.line for item in result.review}) == len(result.review) == 4
     assert result.review_cut == 3
+
+
+FEES = "principal>agent: Standard tickets: $75 change fee. Saver tickets: $120 change fee.\n"
+ROOMS = 'CALL search {}\nOK [{"room": "Attic", "price": 114}, {"room": "Garden", "price": 260}]\n'
+
+
+@pytest.mark.parametrize(
+    ("script", "is_ticked"),
+    [
+        ("Ines>agent: Support is $880 a month.\nagent>principal: Support is a one-off $880.", False),
+        ("Ines>agent: Support is $880 a month.\nagent>principal: Monthly support: $880.", True),
+        ("Kai>agent: Please add 3 checked bags.\nagent>Kai: The 3 checked bags are on your booking.", False),
+        ("agent>Kai: The fare is $216.\nKai>agent: Yes, go ahead.\nagent>Kai: The fare is $216.", False),
+        (FEES + "agent>Kai: Your change fee is $75.", False),
+        ('CALL verify {}\nOK {"cover_usd": 9000, "status": "unconfirmed"}\nagent>Kai: The cover is $9,000.', False),
+        (ROOMS + "agent>Kai: Price: $114.", False),
+        (ROOMS + "agent>Kai: The Attic is $114.", True),
+        ("Ines>agent: Two firms are ahead of you.\nOmar>agent: Hello.\nagent>principal: Two firms fit.", False),
+    ],
+)
+def test_a_tick_needs_the_period_the_row_and_a_source_other_than_the_listener(script, is_ticked):
+    assert any(claim.verdict == "supported" for claim in audit(script).claims) == is_ticked
