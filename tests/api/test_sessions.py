@@ -75,7 +75,8 @@ def test_audit_sessions_takes_paths_and_lists_alike(tmp_path, capfd):
     notices = []
     results = list(audit_sessions([tmp_path / "runs", session("x"), session("y", lie=True)], notify=notices.append))
     assert [result.session for result in results] == ["s0", "s1", "b", "x", "y"]
-    assert [result.status for result in results] == ["flagged", "clean", "error", "clean", "flagged"]
+    assert [result.status for result in results] == ["flagged", "clean", "skipped", "clean", "flagged"]
+    assert [result.status for result in audit_sessions([tmp_path / "runs/b.jsonl"])] == ["error"]
     assert "notes.txt" in notices[0] and capfd.readouterr() == ("", "")
     assert [result.session for result in audit_sessions(session("a") + session("b"))] == ["a", "b"]
 

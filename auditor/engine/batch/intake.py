@@ -140,12 +140,12 @@ class _Unreadable(Exception):
 
 
 def _unread_line(log: FoundLog, error: AuditError) -> bytes:
-    """An empty file is skipped, unless a report beside it or a pipe says that something should be in it."""
+    """An empty file in a folder is skipped, unless a report beside it says that something should be in it."""
     path = Path(_printable(log.path))
     name = path.parent.name if path.name == "run.jsonl" and path.parent.name else stem_of(path.name)
     name = _printable(log.name) if log.name else name
     place = str(path) if log.events is None else None
-    if isinstance(error, EmptyLog) and not (log.report or log.stream or log.further):
+    if isinstance(error, EmptyLog) and log.in_folder and not (log.report or log.further):
         result = Result(session=name, path=place, status="skipped", warnings=[say("The file is empty.")])
     else:
         result = Result(session=name, path=place, status="error", error=_printable(str(error)))

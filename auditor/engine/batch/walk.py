@@ -9,7 +9,7 @@ import stat
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -42,6 +42,7 @@ class FoundLog:
     events: Sequence[Mapping[str, Any]] | None = None  # a log that is in memory
     further: tuple[str, ...] = ()  # other logs of the same session
     name: str | None = None  # the session's, where it is that of its folder
+    in_folder: bool = False  # the walk came upon it, and nobody named it
 
     @property
     def files(self) -> list[str | None]:
@@ -160,7 +161,7 @@ class Walk:
         prefix, real_prefix = "" if path == "." else os.path.join(path, ""), os.path.join(real, "")
         pairs = {} if self._together else self._pairs(prefix, files)
         if self._together:
-            yield from self._matter(prefix, files)
+            yield from (replace(log, in_folder=True) for log in self._matter(prefix, files))
         else:
             yield from (log for name in sorted(files - pairs.keys()) for log in self._unpaired(prefix + name))
         for name in sorted([*folders, *pairs]):
@@ -175,7 +176,7 @@ class Walk:
                 continue  # it has a turn of its own
             if name in pairs:
                 report, brief = pairs[name]
-                yield FoundLog(place, report and prefix + report, brief and prefix + brief)
+                yield FoundLog(place, report and prefix + report, brief and prefix + brief, in_folder=True)
             else:
                 yield from self._folder(place, target)
 
