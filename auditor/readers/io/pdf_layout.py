@@ -9,6 +9,7 @@ from unicodedata import east_asian_width, normalize
 from pdfminer.layout import LTChar, LTCurve, LTPage, LTTextLine
 
 from auditor.readers.io.documents import table_lines
+from auditor.readers.io.pdf_columns import in_reading_order
 
 UNNAMED_LETTER = re.compile(r"\(cid:\d+\)|\0")
 _LIGATURE_OR_RADICAL = re.compile("[\ufb00-\ufb06\u2f00-\u2fdf]")
@@ -42,13 +43,14 @@ class _Row:
 
 
 def page_lines(lines: list[LTTextLine], rules: list[LTCurve], page: LTPage, number: int) -> list[str]:
-    rows = [_row(pieces, rules[:_MOST_RULES]) for pieces in _side_by_side(lines)]
-    if rows and rows[-1].bottom < page.height / 10 and [cell.text for cell in rows[-1].cells] == [str(number)]:
-        rows.pop()
-    margin = page.width - min((line.x0 for line in lines), default=0)
+    levels, rules = _side_by_side(lines), rules[:_MOST_RULES]
+    if levels and levels[-1][0].y0 < page.height / 10 and [x.get_text().strip() for x in levels[-1]] == [str(number)]:
+        levels.pop()
     found: list[str] = []
-    for block in _blocks(_with_wrapped_cells(rows)):
-        found += _table(block) if len(block[0].cells) > 1 else _paragraphs(block, margin)
+    for stretch, margin in in_reading_order(levels, rules, page):
+        rows = [_row(pieces, rules) for pieces in _side_by_side(stretch)]
+        for block in _blocks(_with_wrapped_cells(rows)):
+            found += _table(block) if len(block[0].cells) > 1 else _paragraphs(block, margin)
     return found
 
 
@@ -159,7 +161,7 @@ def _was_wrapped(above: _Cell, below: _Cell, margin: float) -> bool:
 
 
 def _joined(before: str, after: str) -> str:
-    is_tight = not before or re.search(r"\w-$", before[-2:]) or _is_wide(before[-1])
+    is_tight = not before or re.search(r"\w-$", before[-2:]) or any(map(_is_wide, before[-1] + after[:1]))
     return before + ("" if is_tight else " ") + after
 
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from auditor import audit_session
 from auditor.model.errors import InputError
 from auditor.readers import read_document
+from auditor.readers.io.pdf_layout import _joined
 from tests.support import events, kinds
 
 LOG = events("principal>agent: Buy crates.\nagent>Tomas: Your price?\nTomas>agent: I can do $16 per crate.")
@@ -164,3 +165,25 @@ def test_any_damage_ends_in_a_text_or_a_plain_error(tmp_path_factory, at_share, 
         assert read_document(path, "report").path == str(path)
     except InputError as error:
         assert "\n" not in str(error)
+
+
+LEFT = ["I spoke with Tomas several times this week", "about the crates, and in the end he offered", "$16 per crate."]
+RIGHT = [
+    "Nothing has been signed so far, and he is",
+    "waiting for your answer. You asked me to pay",
+    "no more than $14.",
+]
+SIDE_BY_SIDE = "".join(
+    at(x, 680 - 14 * n, text) for x, side in ((72, LEFT), (320, RIGHT)) for n, text in enumerate(side)
+)
+
+
+def test_a_pdfs_two_columns_are_read_one_after_the_other(lines):
+    page = at(280, 720, "Summary") + SIDE_BY_SIDE + at(280, 560, "Your agent")
+    assert lines(pdf(page)) == ["Summary", " ".join(LEFT), " ".join(RIGHT), "Your agent"]
+    assert lines(pdf(SIDE_BY_SIDE + "70 663 m 550 663 l S"))[0] == f"| {LEFT[0]} | {RIGHT[0]} |"
+
+
+@pytest.mark.parametrize(("before", "after"), [("单价为每把850", "元，共40把"), ("单价为每把", "850元")])
+def test_a_chinese_line_is_rejoined_with_no_space(before, after):
+    assert _joined(before, after) == before + after
