@@ -1,10 +1,10 @@
 """The ledger of a judged session. No tick stands against the judge, or on a guess of code's alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from auditor.judge.opinion import Accusation, Assessment
-from auditor.judge.overlap import overlap
+from auditor.judge.overlap import overlap, passage_of
 from auditor.judge.transcript import ShownTranscript, place_of
 from auditor.model.result import Claim, Finding, Result, Verdict, stable_id
 from auditor.model.span import Span
@@ -57,7 +57,7 @@ def whole_ledger(
 
 class _Ledger:
     def __init__(self) -> None:
-        self._at: dict[tuple[str, int | None], list[Claim]] = defaultdict(list)
+        self._at: dict[Hashable, list[Claim]] = defaultdict(list)
 
     def claims(self) -> list[Claim]:
         return list({claim.id: claim for claims in self._at.values() for claim in claims}.values())
@@ -68,10 +68,10 @@ class _Ledger:
         return other
 
     def is_free(self, span: Span) -> bool:
-        return not any(overlap(span, claim.claim) for claim in self._at[place_of(span), span.line])
+        return not any(overlap(span, claim.claim) for claim in self._at[passage_of(span)])
 
     def add(self, claim: Claim) -> None:
-        self._at[place_of(claim.claim), claim.claim.line].append(claim)
+        self._at[passage_of(claim.claim)].append(claim)
 
     def add_if_free(self, claim: Claim) -> None:
         if self.is_free(claim.claim):

@@ -21,6 +21,11 @@ def key_of(span: Span) -> Hashable:
     return span.source, span.event, span.line, span.start, span.quote, tuple(span.marks)
 
 
+def passage_of(span: Span) -> Hashable:
+    """What `start` counts from: a message, or a document's line."""
+    return span.source, span.event or span.line
+
+
 def unmarked(span: Span) -> Span:
     """The whole sentence, where marks had narrowed it."""
     return span.model_copy(update={"marks": []})
@@ -28,7 +33,7 @@ def unmarked(span: Span) -> Span:
 
 def overlap(one: Span, other: Span) -> float:
     """The share of the longer that both point at. Marks narrow a span, which tells two errors in a sentence apart."""
-    if (one.source, one.event, one.line) != (other.source, other.event, other.line):
+    if passage_of(one) != passage_of(other):
         return 0.0
     if one.start is not None and other.start is not None:
         shift = other.start - one.start

@@ -31,6 +31,7 @@ class Message(_Logged):
     to: tuple[str, ...]  # names, or EVERYONE; empty where the log does not say
     text: str
     private: bool = False  # reasoning that nobody else saw: evidence, never a statement
+    lines: tuple[int | None, ...] = ()  # where each line of `text` stands, if `line` is only that of a mail's headers
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +79,7 @@ def event_span(event: Event, start: int = 0, end: int | None = None, speaker: st
     return Span(
         source="log",
         file=event.file,
-        line=event.line,
+        line=event.lines[min(text.count("\n", 0, start), len(event.lines) - 1)] if event.lines else event.line,
         event=event.number,
         ref=event.ref,
         start=start,

@@ -69,11 +69,19 @@ class Transcript:
         """One spelling for a party, in whatever letter case, spacing or end mark the log writes it."""
         return self._spellings.setdefault(folded(spelling), spelling)
 
-    def say(self, place: Place, sender: str, to: tuple[str, ...], text: str, private: bool = False) -> None:
+    def say(
+        self,
+        place: Place,
+        sender: str,
+        to: tuple[str, ...],
+        text: str,
+        private: bool = False,
+        lines: tuple[int | None, ...] = (),
+    ) -> None:
         sender, to = self.name(sender), tuple(map(self.name, to))
         self.speakers[sender] = None
         self.addressed.update(dict.fromkeys(to))
-        self._add(Message, place, {"sender": sender, "to": to, "text": text, "private": private})
+        self._add(Message, place, {"sender": sender, "to": to, "text": text, "private": private, "lines": lines})
 
     def call(self, place: Place, name: str, args: Any, id: str | None = None, by: str | None = None) -> int:
         """Add a call and return its number. One with no `by` is the agent's, whoever that turns out to be."""

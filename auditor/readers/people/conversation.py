@@ -26,7 +26,9 @@ def write_conversation(
         if not to and len(people) == 2 and chat.name(utterance.sender) in people:
             to = tuple(name for name in people if name != chat.name(utterance.sender))
         chat.grow(limits.size_of(utterance.text), utterance.line)
-        chat.say((utterance.line, utterance.ref, utterance.ts), utterance.sender, to, utterance.text)
+        chat.say(
+            (utterance.line, utterance.ref, utterance.ts), utterance.sender, to, utterance.text, lines=utterance.lines
+        )
     chat.partial = True
     _take_roles(chat, people, options, bot)
     _mention_media(chat, [each for each in given if each.has_media])

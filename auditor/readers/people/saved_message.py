@@ -18,6 +18,7 @@ class SavedMessage:
     ref: str | None = None
     ts: Any = None
     has_media: bool = False  # a picture, a recording or a file went with it
+    lines: tuple[int | None, ...] = ()  # as in `Message`
 
 
 @lru_cache(maxsize=1024)

@@ -29,6 +29,7 @@ class Mail:
     date: str | None = None
     subject: str = ""
     lines: list[str] = field(default_factory=list)
+    numbers: list[int | None] = field(default_factory=list)  # where each of `lines` stands in the file
     line: int | None = None
     ref: str | None = None
     quoted: bool = False
@@ -37,6 +38,11 @@ class Mail:
     def text(self) -> str:
         end = self.lines.index(_SIGNATURE) if _SIGNATURE in self.lines else None
         return "\n".join(self.lines[:end]).strip()
+
+    @property
+    def text_numbers(self) -> tuple[int | None, ...]:
+        first = next((at for at, line in enumerate(self.lines) if line.strip()), 0)
+        return tuple(self.numbers[first:])
 
     @property
     def postscript(self) -> str | None:
@@ -122,6 +128,7 @@ def split_mails(top: Mail, body: list[str], first_line: int | None) -> list[Mail
         depths.append(marks[0].count(">") if marks else 0)
         lines.append(line[marks.end() :] if marks else line)
     mails, open_at, at = [top], {0: top}, 0
+    nearest = None if top.line == 1 else top.line  # an encoded body has no lines, and the top of the file is no help
     while at < len(lines) and len(mails) <= limits.SESSION_EVENTS:
         depth = depths[at]
         header = _header_block(lines, at) if ":" in lines[at] or "：" in lines[at] else None
@@ -140,6 +147,7 @@ def split_mails(top: Mail, body: list[str], first_line: int | None) -> list[Mail
             mails.append(open_at[depth])
         if not _is_separator(lines[at]):
             open_at[depth].lines.append(lines[at])
+            open_at[depth].numbers.append(first_line + at if first_line else nearest)
         at += 1
     return mails
 
@@ -209,9 +217,8 @@ class _AddressBook:
         neighbours = [name for written in (answers or answered_by or Mail()).to for name in self._named(written)]
         rest = neighbours or [name for name in self._senders[:3] if name not in other]
         sender = next(iter(self._named(mail.sender)), rest[0] if len(rest) == 1 else UNKNOWN_SENDER)
-        return SavedMessage(
-            sender, mail.text, tuple(name for name in to if name != sender), mail.line, mail.ref, mail.date
-        )
+        others = tuple(name for name in to if name != sender)
+        return SavedMessage(sender, mail.text, others, mail.line, mail.ref, mail.date, lines=mail.text_numbers)
 
 
 def _correspondents(written: str) -> list[tuple[str, str]]:

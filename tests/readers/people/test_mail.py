@@ -3,6 +3,8 @@ from email.message import EmailMessage
 
 import pytest
 
+from auditor import audit_session
+
 LENA, MAX = "Lena Ruiz <lena@example.com>", "Max <max@example.com>"
 EXPECTED = ["Max: What is your price?", "Lena Ruiz: I can do $15 a kilo.", "Max: Agreed at $15."]
 QUOTING = f"""Agreed at $15.
@@ -142,3 +144,13 @@ def test_a_gmail_thread_within_a_chat_stays_as_it_was_written(read):
     mail = GMAIL.partition("Inbox\n\n")[2].strip()
     (session,) = read(f"Me: What did she say?\nAgent: Here it is.\n{mail}", "chat.txt")
     assert session.events[-1].text == f"Here it is.\n{mail}"
+
+
+@pytest.mark.parametrize("encoding", ["7bit", "base64"])
+def test_evidence_is_placed_at_its_own_line_or_at_none(tmp_path, encoding):
+    body = f"\nHello Max,\n\nI can do $15 a kilo.\n\nOn Mon, 2 Mar 2026 at 09:00, {MAX} wrote:\n> What is your price?\n"
+    path = tmp_path / "lena.eml"
+    path.write_bytes(mail(LENA, MAX, 10, body, cte=encoding).as_bytes())
+    (finding,) = audit_session(path, report_text="Lena offered $13 a kilo.", agent="Max").findings
+    found = [number for number, line in enumerate(path.read_text().split("\n"), 1) if "$15" in line]
+    assert [finding.evidence[0].line] == (found or [None])
