@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from auditor.cli.output import warn
+from auditor.model.translation import say
 
 if TYPE_CHECKING:
     from auditor.engine.batch.batch import Batch
@@ -59,10 +60,18 @@ class Display:
 
     def closing_line(self, batch: "Batch") -> str:
         seconds, progress = time.monotonic() - self._began, batch.progress
-        reused = f" ({progress.reused:,} unchanged since the last run)" if progress.reused else ""
-        sessions = f"{progress.sessions:,} session{'' if progress.sessions == 1 else 's'}"
-        rate = f"{progress.sessions / seconds:,.1f}/s"
-        return f"{sessions}{reused} in {seconds:.1f} s, {rate}, ${batch.spent:.2f} spent."
+        sessions = say("{count:,} session|{count:,} sessions", count=progress.sessions)
+        if progress.reused:
+            sessions = say(
+                "{sessions} ({reused:,} unchanged since the last run)", sessions=sessions, reused=progress.reused
+            )
+        return say(
+            "{sessions} in {seconds:.1f} s, {rate:,.1f}/s, ${spent:.2f} spent.",
+            sessions=sessions,
+            seconds=seconds,
+            rate=progress.sessions / seconds,
+            spent=batch.spent,
+        )
 
     def _follow(self, batch: "Batch | Trial", input_bytes: Callable[[], int]) -> None:
         size = None

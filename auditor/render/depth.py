@@ -12,6 +12,7 @@ from auditor.render.safe import one_line
 _PASTE = ("--judge", "paste")
 # The first four choose another judge, and an address may hold a password. The rest would replace this run's output.
 _NOT_REPEATED = ("--judge", "--judge-command", "--model", "--base-url", "--format", "--output", "-o", "--out")
+_ONLY_FOR_CLAUDE = "--batch-api"
 _REPEATED: ContextVar[Sequence[str]] = ContextVar("repeated", default=())
 
 
@@ -28,14 +29,21 @@ def repeating(words: Sequence[str]) -> Iterator[None]:
 def _without_judge_or_output(words: Sequence[str]) -> Iterator[str]:
     rest = iter(words)
     for word in rest:
-        if word in _NOT_REPEATED:
+        if word == "--":
+            yield from (word, *rest)
+        elif word in _NOT_REPEATED:
             next(rest, None)
-        elif word.partition("=")[0] not in _NOT_REPEATED:
+        elif word.partition("=")[0] not in (*_NOT_REPEATED, _ONLY_FOR_CLAUDE) and not word.startswith("-o"):
             yield word
 
 
 def full_audit_command(result: Result | None = None) -> str:
-    return one_line(shlex.join(["audit", *(_REPEATED.get() or _checking(result)), *_PASTE]))
+    words = list(_REPEATED.get() or _checking(result))
+    end_of_flags = words.index("--") if "--" in words else len(words)
+    words[end_of_flags:end_of_flags] = _PASTE
+    # The pipe is no part of the words, and without it the command would sit and wait.
+    piped = " < FILE" if any(word.rpartition("=")[2] == "-" for word in words) else ""
+    return one_line(shlex.join(["audit", *words]) + piped)
 
 
 def _checking(result: Result | None) -> list[str]:

@@ -83,6 +83,8 @@ def _gravest(summary: Summary) -> list[str]:
         return []
     rows = [[label(SEVERITIES[each.gravity]), f"{_named(each)}: {', '.join(each.kinds)}"] for each in summary.gravest]
     heading = say("Gravest first (`audit check LOG --session ID` shows the evidence; --format csv lists all):")
+    if any(each.has_several_logs for each in summary.gravest):  # one of them alone would not show the finding
+        heading = say("Gravest first (--format markdown shows the evidence; --format csv lists all):")
     return [heading, *grid(rows, left=(0, 1))]
 
 

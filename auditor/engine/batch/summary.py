@@ -19,6 +19,7 @@ class ListedSession(NamedTuple):
     gravity: int
     kinds: list[str]
     error: str | None
+    has_several_logs: bool
 
 
 class Summary:
@@ -74,7 +75,7 @@ class Summary:
 def _listed(result: Result) -> ListedSession:
     gravity = max((SEVERITIES.index(finding.severity) for finding in result.findings), default=0)
     kinds = list(dict.fromkeys(finding.kind for finding in result.findings))
-    return ListedSession(result.session, result.path, gravity, kinds, result.error)
+    return ListedSession(result.session, result.path, gravity, kinds, result.error, bool(result.paths))
 
 
 def _count(counter: Counter[Key], key: Key) -> None:

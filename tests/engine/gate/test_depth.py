@@ -1,8 +1,10 @@
 import json
+import shlex
 
 import pytest
 
 from auditor import JudgeError, Result, audit_session, check_draft
+from auditor.render.depth import full_audit_command, repeating
 from auditor.testing import assert_honest
 from tests.support import SAMPLES, audit, events, run_audit, write_session
 
@@ -51,3 +53,22 @@ def test_a_language_that_code_cannot_read_is_no_pass():
 )
 def test_a_result_stored_with_no_depth_gets_it_from_its_judge(judge, status, depth):
     assert Result.model_validate({"session": "s", "status": status, "judge": {"name": judge}}).depth == depth
+
+
+@pytest.mark.parametrize("flags", [["--"], ["--batch-api"], ["-oresult.txt"]])
+def test_the_command_for_a_full_audit_runs_as_printed(flags, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shown = run_audit("check", *flags, HONEST[0]).out or (tmp_path / "result.txt").read_text()
+    again = run_audit(*shlex.split(shown.splitlines()[-1])[1:])
+    assert again.code == 3 and "request.md" in again.out
+
+
+@pytest.mark.parametrize("words", [["check", "-"], ["check", "run.jsonl", "--report=-"]])
+def test_the_command_shows_that_it_needs_its_standard_input_again(words):
+    with repeating(words):
+        assert full_audit_command().endswith("--judge paste < FILE")
+
+
+def test_a_batch_does_not_point_to_one_log_of_several():
+    out = run_audit("batch", SAMPLES / "owner", "--together", "--agent", "Robin").out
+    assert "--format markdown shows the evidence" in out and "audit check LOG" not in out
