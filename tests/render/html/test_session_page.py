@@ -128,3 +128,9 @@ def test_in_a_full_audit_every_tick_opens_its_evidence_and_the_deal_leads_to_its
     expect(page.locator(".card.current")).to_be_in_viewport()
     page.set_viewport_size(PHONE["viewport"])
     assert page.locator(".deal .scroller").first.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
+
+
+def test_what_you_were_told_stays_in_view_under_long_headings(visit):
+    page = visit(run_audit("demo", "kilns", "--format", "html").out, {"width": 1366, "height": 768})
+    page.locator(".deal thead th").evaluate_all("all => all.forEach(each => each.textContent = 'Согласованность')")
+    assert page.locator(".deal .scroller").first.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
