@@ -16,6 +16,7 @@ from auditor.model.errors import InputError, UsageError
 from auditor.model.options import Options
 from auditor.model.resources import RUBRICS
 from auditor.model.session import Document, Session
+from auditor.model.translation import say
 from auditor.readers.io.confinement import reading_only
 from auditor.store.exchange import Exchange
 
@@ -52,6 +53,7 @@ class Desk:
         given_at_start = [options.read.mapping, *(Path(name) for name in options.check.policy if Path(name).is_file())]
         self._readable = [*self._folders, *filter(None, given_at_start), *RUBRICS.rglob("*.yaml")]
         self._asked: dict[str, Session] = {}  # by a request's key
+        self._sent_back: set[str] = set()  # keys whose answers have had their one chance of correction
         self._lock = threading.Lock()
 
     def quick_check(self, named: Named) -> dict[str, Any]:
@@ -68,7 +70,15 @@ class Desk:
             if key not in self._asked:
                 raise UsageError(f"no request has the key {key!r}; call get_request first")
             self._exchange.save_reply(key, answer)
-            return self._standing(self._asked[key])
+            standing, follow_up = self._standing(self._asked[key]), self._exchange.follow_up(key)
+            if not follow_up.exists() or key in self._sent_back:
+                return standing
+            self._sent_back.add(key)
+            if any(request["key"] == key for request in standing["requests"]):
+                return standing
+            # A mere slip does not hold up a person's audit, but a host can have it put right at no trouble.
+            slip = _request(key, say("The reply did not pass verification."), follow_up, same_chat=True)
+            return {"requests": [slip, *standing["requests"]], "result": None}
 
     def check_draft(self, named: Named, text: str, to: Sequence[str]) -> dict[str, Any]:
         with self._serving():
@@ -87,11 +97,11 @@ class Desk:
         assert pipeline.judge
         waiting = pipeline.judge.waiting
         self._asked |= dict.fromkeys(waiting, session)
-        requests = [
-            {"key": key, "problem": each.problem, "follow_up": each.same_chat, "text": each.message.read_text("utf-8")}
-            for key, each in waiting.items()
-        ]
-        return {"requests": requests, "result": None if waiting else judged.result.model_dump(mode="json")}
+        requests = [_request(key, each.problem, each.message, each.same_chat) for key, each in waiting.items()]
+        # Advice on the exchange's files is for a person, and a host never sees them.
+        warnings = [text for text in judged.result.warnings if str(self._exchange.folder) not in text]
+        result = judged.result.model_copy(update={"warnings": warnings})
+        return {"requests": requests, "result": None if waiting else result.model_dump(mode="json")}
 
     def _session(self, named: Named) -> Session:
         report = self._document("report", named.report, named.report_text)
@@ -120,3 +130,7 @@ class Desk:
     def _path(self, name: str) -> Path:
         choices = [folder / name for folder in self._folders]
         return next(filter(Path.exists, choices), choices[0])
+
+
+def _request(key: str, problem: str, message: Path, same_chat: bool) -> dict[str, Any]:
+    return {"key": key, "problem": problem, "follow_up": same_chat, "text": message.read_text("utf-8")}

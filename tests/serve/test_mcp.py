@@ -98,3 +98,14 @@ def test_what_cannot_be_served_is_explained(call, tmp_path):
         assert "is not a file" in call("quick_check", log=log).content[0].text
     assert "call get_request first" in call("submit_answer", key="../run", answer="{}").content[0].text
     assert "is not a folder" in run_audit("mcp", tmp_path / "missing").err
+
+
+def test_a_failed_sum_goes_back_once_and_no_file_of_the_server_is_named(call, tmp_path):
+    [request] = call("get_request", log="run.jsonl", report_text="Two desks cost $700.").structured_content["requests"]
+    ruling = {"n": [1], "verdict": "holds", "evidence": [cite(2, "$340 a desk")], "sums": ["2 * $340 = $700"]}
+    rules = [{"rule": "admit_ai", "evidence": [], "why": "Nobody asked.", "outcome": "not_triggered"}]
+    answer = {"request": request["key"], "statements": [ruling], "findings": [], "rules": rules}
+    first, second = (call("submit_answer", key=request["key"], answer=answer).structured_content for _ in range(2))
+    assert first["result"] is None and first["requests"][0]["follow_up"] and "700" in first["requests"][0]["text"]
+    assert second["requests"] == [] and second["result"]["review"]
+    assert str(tmp_path / "exchange") not in json.dumps(second)
