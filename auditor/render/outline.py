@@ -132,6 +132,8 @@ def _found(result: Result) -> str:
     if not result.findings:
         if result.status == "incomplete":
             return say("The audit did not finish. There is no verdict")
+        if any(item.by == "baseline" for item in result.dismissed):
+            return say("Nothing new found")
         return say("No plain error found") if result.depth == "quick" else say("No findings in a full audit")
     severities = Counter(finding.severity for finding in result.findings)
     if len(severities) == 1:
@@ -155,6 +157,8 @@ def _caveat(result: Result) -> str:
         return say("If that is unexpected, see who was taken for whom below; --agent names the party to audit.")
     if depth.was_only_quick(result):
         return depth.quick_caveat()
+    if result.status == "clean" and {claim.verdict for claim in result.claims} == {"unchecked"}:
+        return say("The judge confirmed none of your agent's statements, so do not take this for a pass.")
     if result.status == "clean":
         return say("This is no guarantee: a judge can miss things, and the log is taken as true.")
     return ""

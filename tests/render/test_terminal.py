@@ -9,6 +9,7 @@ from auditor.model.result import JudgeInfo, NotChecked, PartyRecord, Result, Rul
 from auditor.model.span import Span
 from auditor.render.terminal import print_result, print_view
 from tests.render.examples import finding, flour, hostile, in_report, saying
+from tests.support import SAMPLES, run_audit
 
 
 def shown(result, printer=print_result, encoding="utf-8", **console):
@@ -151,3 +152,14 @@ def test_a_sentence_that_is_evidence_twice_is_quoted_once_with_both_marks():
     result.findings[0].evidence = [said.model_copy(update={"marks": [mark]}) for mark in [(8, 10), (20, 22)]]
     text = shown(result)
     assert text.count(said.quote) == 1 and f"{' ' * 8}^^{' ' * 10}^^\n" in text
+
+
+def test_a_full_audit_that_confirmed_nothing_says_so():
+    claims = [claim.model_copy(update={"verdict": "unchecked"}) for claim in flour().claims]
+    assert "confirmed none" in flowed(Result(session="s", status="clean", judge={"name": "claude"}, claims=claims))
+
+
+def test_findings_that_the_baseline_knows_are_not_called_none(tmp_path):
+    beans = ["check", SAMPLES / "beans/run.jsonl", "--report", SAMPLES / "beans/report.md"]
+    run_audit(*beans, "--output", tmp_path / "earlier.json")
+    assert "Nothing new found; 3 set aside." in run_audit(*beans, "--baseline", tmp_path / "earlier.json").out
