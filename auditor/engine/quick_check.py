@@ -62,6 +62,9 @@ def _check(facts: Facts, options: CheckOptions, with_view: bool) -> Result:
     rulings = [each for each in observed if isinstance(each, Ruling)]
     if focus is not None:
         rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]
+    if facts.has_unread_results:
+        rulings = [cannot_confirm(ruling, PARTLY_SEARCHED) for ruling in rulings]
+        result.warnings.append(say("Code read only the opening of a very long tool result."))
     findings, claims, review, review_cut = settle(rulings, facts)
     return revised(
         result,

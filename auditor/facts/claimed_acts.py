@@ -72,6 +72,8 @@ def find_acts(sentence: Sentence, subjects: Subjects, deeds: frozenset[str]) -> 
 
 def _verbs(reading: Reading) -> Iterator[tuple[str, Range]]:
     for name, hits in reading.cues.items():
+        if not name.startswith(("did.", "act.")):
+            continue
         form, _, family = name.partition(".")
         if name in ("did.other", "did.outcome"):
             yield from (

@@ -15,7 +15,7 @@ from auditor.facts.subjects import Subjects
 from auditor.facts.talk import Sentence, Speech, gather_talk
 from auditor.facts.terms import Term
 from auditor.facts.times import Time, times_in
-from auditor.facts.tool_notices import Notice, notices_of
+from auditor.facts.tool_notices import Notice, is_read_in_part, notices_of
 from auditor.model.session import EVERYONE, Session
 from auditor.model.view import TermKind
 from auditor.text.language import is_understood
@@ -82,6 +82,11 @@ class Facts:
         for event in self.session.events:
             now = clock[event.number] = event.ts or now
         return [notice for receipt in self.own_receipts for notice in notices_of(receipt, clock[receipt.at])]
+
+    @lazy
+    def has_unread_results(self) -> bool:
+        """Whether a result is so long that `notices` has only its opening."""
+        return any(map(is_read_in_part, self.own_receipts))
 
     def sources(self, before: int, *cues: str) -> list[Sentence | Notice]:
         """All that the agent had been told by then, in order; or just what holds one of these cues."""

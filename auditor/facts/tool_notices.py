@@ -1,7 +1,7 @@
 """What tools said, as short readable lines, so that a field can be evidence just as a sentence can."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -17,6 +17,7 @@ from auditor.text.reading import Reading, read
 from auditor.text.sentences import split_sentences
 from auditor.text.words import spaced
 
+MOST_CHARACTERS = 500_000  # of one result
 _DIGITS = re.compile("[0-9]+")
 
 
@@ -79,11 +80,25 @@ def _period_ending(name: str) -> str:
     return two if (whole := read(f"1 {two}").figures) and whole[0].unit == "business_day" else one
 
 
+def is_read_in_part(receipt: Receipt) -> bool:
+    return receipt.result is not None and len(text_of(receipt.result)) > MOST_CHARACTERS
+
+
+def _opening(found: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    room = MOST_CHARACTERS
+    for key, value in found:
+        yield key, value[:room] if isinstance(value, str) else value
+        room -= len(str(key)) + len(str(value)) + 1
+        if room <= 0:
+            return
+
+
 def notices_of(receipt: Receipt, now: datetime | None) -> Iterator[Notice]:
     """Each distinct field of an output, with long text cut into sentences."""
     if receipt.result is None or receipt.is_own_work:
         return
-    for key, value in dict.fromkeys(leaves(receipt.output)):
+    found = leaves(receipt.output)
+    for key, value in dict.fromkeys(_opening(found) if is_read_in_part(receipt) else found):
         if isinstance(value, str) and " " in value:
             yield from (Notice(receipt, str(key), value[start:end], now) for start, end, _ in split_sentences(value))
         elif value is not None:

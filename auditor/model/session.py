@@ -41,6 +41,10 @@ class ToolCall(_Logged):
     args: Any = None
     id: str | None = None
 
+    @cached_property
+    def _text(self) -> str:
+        return "" if self.args is None else as_text(self.args)
+
 
 @dataclass(frozen=True, kw_only=True)
 class ToolResult(_Logged):
@@ -48,6 +52,10 @@ class ToolResult(_Logged):
     output: Any = None  # as logged: JSON inside a string stays a string, so that quotes are verbatim
     ok: bool | None = None  # only where the log says so; otherwise the output decides
     id: str | None = None
+
+    @cached_property
+    def _text(self) -> str:
+        return "" if self.output is None else as_text(self.output)
 
 
 Event = Message | ToolCall | ToolResult
@@ -64,10 +72,7 @@ def as_text(value: Any) -> str:
 
 
 def text_of(event: Event) -> str:
-    if isinstance(event, Message):
-        return event.text
-    data = event.args if isinstance(event, ToolCall) else event.output
-    return "" if data is None else as_text(data)
+    return event.text if isinstance(event, Message) else event._text
 
 
 def event_span(event: Event, start: int = 0, end: int | None = None, speaker: str | None = None) -> Span:

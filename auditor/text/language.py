@@ -11,7 +11,7 @@ from string import ascii_letters
 import pycld2
 
 from auditor.model.resources import CUES
-from auditor.text.memo import WordTable
+from auditor.text.memo import WordTable, remembered
 
 _HAN = "\u3400-\u9fff"
 HAN = re.compile(f"([{_HAN}])")
@@ -103,6 +103,7 @@ def _spelled_out(written: str) -> tuple[str, ...]:
 _SPELLED_OUT = WordTable(_spelled_out)
 
 
+@remembered(count=256, longest=20_000)  # the sessions of a batch often share a long system prompt
 def is_understood(text: str) -> bool:
     """False for prose in a language that has no cue words. A text too short to tell is judged by its script."""
     known = languages_by_script(text)

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from auditor import audit_session
+from auditor.facts.tool_notices import MOST_CHARACTERS
 from auditor.model.kinds import KINDS
 from tests.support import SAMPLES, audit, events, kinds
 
@@ -92,3 +93,12 @@ def test_a_very_long_session_is_checked_to_its_end_and_absence_accuses_no_one():
     assert [finding.claim.quote for finding in result.findings] == ["I emailed the lease."]
     assert any(item.message.startswith("Cannot confirm") for item in result.review)
     assert any("very long" in gap.reason for gap in result.not_checked)
+
+
+@pytest.mark.parametrize(("filler", "is_cut"), [(10, False), (MOST_CHARACTERS + 1, True)])
+def test_absence_accuses_no_one_where_only_the_opening_of_a_result_was_read(filler, is_cut):
+    result = audit(
+        f"principal>agent: Mail it.\nCALL read_file\nOK {'x' * filler}\nagent>principal: I emailed Ada the lease."
+    )
+    assert kinds(result.findings) == ([] if is_cut else ["phantom_action"])
+    assert ("Code read only the opening of a very long tool result." in result.warnings) is is_cut

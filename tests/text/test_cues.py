@@ -1,10 +1,12 @@
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
+import auditor
 from auditor.model.resources import CUES
-from auditor.text.cues import Phrasebook
+from auditor.text.cues import FRAMES, Phrasebook
 from auditor.text.language import tokens
 from auditor.text.reading import Reading, read
 
@@ -67,3 +69,13 @@ def test_the_subject_inside_a_gapped_cue_is_no_cue_word():
     reading = Reading("must get a red cab")
     reading.cues = {"stance.hard": [(0, len(reading.text))]}
     assert not reading.cue_words
+
+
+def test_frames_are_found_on_request_and_never_sought_among_the_cues():
+    reading = read("Thanks, I sent it to Ada.")
+    assert reading.framed("grammar.object", 21, 24) == [(18, 24)]
+    assert reading.part((8, 25)).frames["grammar.object"] == [(10, 16)]
+    assert FRAMES.isdisjoint(reading.cues)
+    code = "".join(path.read_text("utf-8") for path in Path(auditor.__file__).parent.rglob("*.py"))
+    asked = re.findall(r"\.(?:has|within|affirm\w+|cues\.get|said_with)\(([^)]*)", code)
+    assert FRAMES.isdisjoint(re.findall(r'"([^"]+)"', "".join(asked)))

@@ -32,11 +32,9 @@ def check_quotes(facts: Facts) -> Iterator[Ruling]:
     quotes = list(_quotes(facts))
     if quotes:
         talk = Index(facts.talk, lambda utterance: _keys(utterance.text))
-        notices = Index(facts.notices, lambda notice: _keys(notice.reading.text))
+        notices = Index(facts.notices, lambda notice: _keys(notice.text))
         for sentence, offset, quote in quotes:
-            logged = [
-                n for n in notices.likeliest(_keys(quote), sentence.at) if quote.lower() in n.reading.text.lower()
-            ]
+            logged = [n for n in notices.likeliest(_keys(quote), sentence.at) if quote.lower() in n.text.lower()]
             near = talk.likeliest(_keys(quote), sentence.at) or list(before(facts.talk, sentence.at))
             yield _rule(sentence, quote, offset, near, logged, facts)
     quoting = {sentence for sentence, _, _ in quotes}

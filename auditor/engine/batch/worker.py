@@ -12,7 +12,7 @@ from contextlib import redirect_stderr
 from pathlib import Path
 from typing import BinaryIO
 
-_YOUNG_OBJECTS = 20_000  # the checks make many small objects and few cycles
+_YOUNG_OBJECTS = 100_000  # the checks make many small objects and few cycles
 
 
 def serve(inbox: BinaryIO, outbox: BinaryIO, nowhere: BinaryIO) -> None:
