@@ -11,8 +11,9 @@ from typing import Any, Literal
 from auditor.model.errors import InputError, UsageError
 from auditor.model.options import ReadOptions
 from auditor.model.session import Document, Session, text_of
+from auditor.model.translation import say
 from auditor.readers.brief_chat import PackedBrief, conversation_in
-from auditor.readers.companion_files import companions
+from auditor.readers.companion_files import companions, next_pages
 from auditor.readers.detect import UnknownFormat
 from auditor.readers.formats import LOG_SUFFIXES
 from auditor.readers.io import limits
@@ -74,7 +75,13 @@ def read_sessions(
             else:
                 log = log_at(paths[0]) if paths else _in_memory(source, options, has_report=report is not None)
                 sessions = sessions_of(log, wanted, briefing)
-            yield from (_with_documents(session, report, None if briefing else brief) for session in sessions)
+            unread = [
+                say("the chat goes on in {file}; name that too, or zip the folder", file=_name(page))
+                for page in next_pages(list(map(Path, paths)))
+            ]
+            for session in sessions:
+                session = replace(session, damage=(*session.damage, *unread)) if unread else session
+                yield _with_documents(session, report, None if briefing else brief)
         except MemoryError:
             raise InputError(_OUT_OF_MEMORY, ", ".join(map(_name, paths))) from None
 

@@ -5,6 +5,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 _DELIBERATION = re.compile(r"history[\d_]*\.json")
+_TELEGRAM_PAGE = re.compile(r"messages(\d{0,6})\.html")
 
 
 def companions(path: str | Path) -> list[Path]:
@@ -44,3 +45,10 @@ def deliberation_files(path: Path) -> list[Path]:
     games = games[:1] or list(run.parent.glob("*/global_instructions.txt"))
     briefs = [*games, *sorted(games[0].parent.glob("**/*.txt"))] if len(games) == 1 else []
     return list(dict.fromkeys([run / "config.txt", *sorted(run.glob("scores_files/*.txt")), *briefs]))
+
+
+def next_pages(paths: list[Path]) -> list[Path]:
+    """Telegram cuts a chat into `messages.html`, `messages2.html` and so on. These follow a path, and are not one."""
+    pages = ((path, _TELEGRAM_PAGE.fullmatch(path.name)) for path in paths)
+    following = [path.with_name(f"messages{int(found[1] or 1) + 1}.html") for path, found in pages if found]
+    return [page for page in following if page.is_file() and page.resolve() not in map(Path.resolve, paths)]

@@ -10,6 +10,8 @@ from auditor.store.exchange import EXCHANGE_FILE
 
 SAVED_CHAT_ENDINGS = (".txt", ".md", ".html", ".zip")
 REPORT_ENDINGS = (".md", ".txt", ".docx", ".pdf")
+# Such a report is paired where there is no other, so that the session fails aloud and does not pass without it.
+UNREADABLE_ENDINGS = (".rtf", ".doc", ".odt", ".pages")
 _ENDINGS = {"report": REPORT_ENDINGS, "brief": (".yaml", ".yml", *REPORT_ENDINGS)}
 _COMPANION = re.compile(r"(?:.*\.)?(report|brief)\.(?:md|txt|docx|pdf|(?<=brief\.)ya?ml)", re.DOTALL | re.IGNORECASE)
 _HOUSEKEEPING = re.compile(
@@ -52,4 +54,7 @@ def companion_of(log: str, part: Literal["report", "brief"], spelled: Callable[[
         choices += [part + ending for ending in _ENDINGS[part]]
     if part == "report" and log != f"{stem}.md":
         choices.append(f"{stem}.md")
+    if part == "report":
+        names = [f"{stem}.report", *(["report"] if stem == "run" else [])]
+        choices += [name + ending for name in names for ending in UNREADABLE_ENDINGS]
     return next(filter(None, map(spelled, choices)), None)

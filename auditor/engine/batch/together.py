@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auditor.engine.batch import file_names
 from auditor.readers.io.vocabulary import words
 
-_DOCUMENTS = (".docx", ".pdf")
+_DOCUMENTS = (".docx", ".pdf", *file_names.UNREADABLE_ENDINGS)
 
 
 class Matter(NamedTuple):
@@ -21,6 +21,7 @@ def matter_in(names: set[str]) -> Matter:
     briefs = sorted(name for name in names if file_names.part_of(name) == "brief")
     reports = sorted(name for name in names if file_names.part_of(name) == "report")
     reports = reports or sorted(name for name in names.difference(briefs) if is_named_as_summary(name))
+    reports = reports or sorted(name for name in names if is_named_as_summary(name, file_names.UNREADABLE_ENDINGS))
     rest = sorted(names.difference(briefs, reports))
     logs = [
         name for name in rest if file_names.is_log_name(name) or name.lower().endswith(file_names.SAVED_CHAT_ENDINGS)
@@ -37,9 +38,9 @@ def matter_in(names: set[str]) -> Matter:
     return Matter(logs, next(iter(reports), None), next(iter(briefs), None), others, fault)
 
 
-def is_named_as_summary(name: str) -> bool:
+def is_named_as_summary(name: str, endings: tuple[str, ...] = file_names.REPORT_ENDINGS) -> bool:
     """Such as "Order summary.docx"."""
     stem = file_names.stem_of(name).casefold()
     named = re.findall(r"[^\W\d_]+", stem)
     is_called_so = any(word in named or (not word.isascii() and word in stem) for word in words()["summary"])
-    return is_called_so and name.lower().endswith(file_names.REPORT_ENDINGS)
+    return is_called_so and name.lower().endswith(endings)

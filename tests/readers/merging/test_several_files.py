@@ -15,7 +15,7 @@ from auditor import audit_session, audit_sessions, to_dataframe
 from auditor.model.errors import InputError
 from auditor.model.options import ReadOptions
 from auditor.readers import read_document, read_sessions, text_document
-from tests.support import events, kinds, run_audit
+from tests.support import events, kinds, run_audit, write_session
 
 CHAT = "Me: Buy 40 crates from Tomas. Never pay more than $15 per crate.\nAssistant: I will ask him.\n"
 THREAD = "Shop: What is your price?\nTomas: I can do $16 per crate.\nShop: Thank you.\n"
@@ -292,3 +292,13 @@ def test_every_output_names_the_file_of_a_quote(save, tmp_path, format):
 def test_a_data_frame_names_the_file(save):
     paths = [save(CHAT + f"Assistant: {REPORT}", "a.txt"), save(THREAD, "b.txt")]
     assert set(to_dataframe([audit_session(paths, agent="Shop")], per="claim")["file"]) == {str(paths[0])}
+
+
+@pytest.mark.parametrize(("name", "flags"), [("Order summary.rtf", ["--together"]), ("run.report.rtf", [])])
+def test_a_report_that_cannot_be_read_does_not_let_its_folder_pass(tmp_path, name, flags):
+    write_session(tmp_path, "Tomas>agent: I can do $16 per crate.\nagent>Tomas: Thank you.")
+    (tmp_path / name).write_text("{\\rtf1 " + REPORT + "}")
+    run = run_audit("batch", tmp_path, *flags)
+    assert run.code in (2, 3) and "RTF document" in run.out
+    (tmp_path / "report.txt").write_text(REPORT)
+    assert run_audit("batch", tmp_path, *flags).code == 1

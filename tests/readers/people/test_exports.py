@@ -310,3 +310,12 @@ def test_the_same_chat_gives_the_same_result_however_it_was_saved(save):
             [(item.id, item.claim.quote) for item in (*each.findings, *each.claims)] for each in (result, results[0])
         ]
         assert (ledger[0], result.roles, result.warnings) == (ledger[1], results[0].roles, []), name
+
+
+def test_one_page_of_a_longer_telegram_export_is_no_pass(tmp_path):
+    pages = [tmp_path / "messages.html", tmp_path / "messages2.html"]
+    for number, page in enumerate(pages, 1):
+        page.write_text(telegram_page(telegram_post(number, "Agent", '<div class="text">Good morning.</div>')))
+    first = audit_session(pages[0])
+    assert first.status == "incomplete" and "messages2.html" in first.error
+    assert audit_session(pages).status == "clean"
