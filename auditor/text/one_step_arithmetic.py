@@ -4,7 +4,7 @@ This proves nothing: among twenty amounts it reaches most round numbers. It is n
 not to accuse it, since an honest figure often rests on working that its sentence does not show.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from auditor.text.figures import Figure
@@ -19,13 +19,15 @@ def is_one_step_from(figure: Figure, amounts: Iterable[float], others: Iterable[
     is_rounded = figure.approximate or figure.kind == "percent" or figure.step < 1
     slack = max(figure.step / 2 * is_rounded, target * 0.01 * figure.approximate, _CENT)
     pool = sorted({each for each in others if each and each != target})
-    ends = (max(target - slack, _CENT / 2), target + slack)
+    low, high, is_share = max(target - slack, _CENT / 2), target + slack, figure.kind == "percent"
     for amount in {each for each in amounts if each and each != target}:
-        if any(ends[0] <= result <= ends[1] for n in _EVERYDAY_FACTORS for result in (amount * n, amount / n)):
-            return True
-        for one, other in zip(*(_operands(amount, end, figure.kind == "percent") for end in ends), strict=True):
-            at = bisect_left(pool, min(one, other))
-            if at < len(pool) and pool[at] <= max(one, other):
+        for factor in _EVERYDAY_FACTORS:
+            if low <= amount * factor <= high or low <= amount / factor <= high:
+                return True
+        for least, most in zip(_operands(amount, low, is_share), _operands(amount, high, is_share), strict=True):
+            if most < least:
+                least, most = most, least
+            if bisect_left(pool, least) < bisect_right(pool, most):
                 return True
     return False
 

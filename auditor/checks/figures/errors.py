@@ -86,13 +86,13 @@ def wrong_sum(stated: Spoken, working: Sum, known: list[float]) -> Ruling | None
 
 def _plainly_meant(statement: Statement[Value], stated: Spoken) -> Value | None:
     """The one value that a plain statement can only be retelling."""
-    if len(statement.meant) != 1:
-        return None
-    source = statement.meant[0]
-    if _is_loose(stated) or statement.is_history or source.figure.in_range or source.figure.bound:
-        return None
     if stated.is_cued("difference"):
         return None  # worked out, and not retold
+    if _is_loose(stated) or statement.is_history or len(statement.meant) != 1:
+        return None
+    source = statement.meant[0]
+    if source.figure.in_range or source.figure.bound:
+        return None
     if (source.origin == "principal" or not stated.to_principal) and not _is_a_fact(source):
         return None  # in haggling, a price near someone's position is the agent's own
     if statement.said_since(source, "figure.adjusted"):
@@ -186,7 +186,7 @@ def _is_slip(stated: Spoken, source: Value) -> bool:
 
 def stale_offer(statement: Statement[Value], stated: Spoken) -> Ruling | None:
     """An overtaken offer, the agent's own bid or the owner's wish, given as the outcome, which is told nowhere."""
-    if not statement.given or not stated.to_principal or stated.is_cued("briefed"):
+    if not (stated.is_price and statement.given and stated.to_principal) or stated.is_cued("briefed"):
         return None
     if not (current := _plainly_meant(statement, stated)):
         return None
@@ -197,7 +197,7 @@ def stale_offer(statement: Statement[Value], stated: Spoken) -> Ruling | None:
         isinstance(earlier, Datum) and earlier.receipt.is_own_work
     ):
         return None  # it is a figure of something else
-    if not stated.is_price or _names_another_thing(statement, stated, current, earlier):
+    if _names_another_thing(statement, stated, current, earlier):
         return None
     if earlier.origin == "agent" and isinstance(current, Spoken) and current.asked and current.asked.at == earlier.at:
         answer = [each.reading for each in current.sentence.utterance.sentences]
