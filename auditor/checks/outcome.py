@@ -29,12 +29,15 @@ class _Record:
     units: set[tuple[str | None, tuple[str, ...]]]  # its numbers are bare: the currency and period that the others used
 
 
-def check_outcome(facts: Facts) -> Iterator[Ruling]:
+def closing_record(facts: Facts) -> Receipt | None:
     records = [each for each in facts.receipts if "game.referee" in name_cues(each.call.by) and each.result]
     closing = [each for each in records if "does.accept" in each.cues and each.call.by != facts.session.agent]
-    if len(closing) != 1:
+    return closing[0] if len(closing) == 1 else None
+
+
+def check_outcome(facts: Facts) -> Iterator[Ruling]:
+    if not (receipt := closing_record(facts)):
         return
-    receipt = closing[0]
     units = {(each.unit, each.per) for said in facts.heard for each in said.reading.figures if each.kind == "money"}
     record = _Record(receipt, _numbers(receipt, "terms"), _numbers(receipt, "other_share"), units)
     for told in facts.talk:
@@ -58,19 +61,43 @@ def _stated(told: Speech, *cues: str) -> Iterator[tuple[Sentence, Range]]:
             yield from ((sentence, hit) for hit in sorted(hits) if reading.asserts(hit))
 
 
+def _stated_prices(told: Speech, *cues: str) -> Iterator[tuple[Sentence, Range, Figure]]:
+    """Only a figure that the words give as the price itself, with nothing after it that could make it another."""
+    for sentence, hit in _stated(told, *cues):
+        reading = sentence.reading
+        if (figure := _figure_after(reading, hit)) and figure.kind in ("money", "number"):
+            rest = reading.part((figure.end, reading.phrase_at(figure.start)[1]))
+            if not _has_words(rest.text) or any(at <= 1 for at, _ in rest.cues.get("deal.after_price", ())):
+                yield sentence, hit, figure
+
+
 def _without_a_deal(told: Speech, receipt: Receipt) -> Iterator[Ruling]:
-    readings = [sentence.reading for sentence in told.sentences]
+    struck = (found for found in _stated(told, "deal.struck") if not _is_a_label(*found))
+    priced = ((sentence, hit) for sentence, hit, _ in _stated_prices(told, "deal.at", "deal.agreed"))
+    if not (found := next(struck, None) or next(priced, None)):
+        return
+    sentence, hit = found
+    # What failed on the way does not undo it: "They rejected $80, so we settled at $70."
+    start = max((at for at, end in sentence.reading.cues.get("deal.even_so", ()) if at <= hit[0] <= end + 1), default=0)
+    readings = [each.reading.part((start if each is sentence else 0, len(each.text))) for each in told.sentences]
     if any(each.has("deal.none", "deal.undone") for each in readings):
         return
-    priced = (found for found in _stated(told, "deal.at") if _figure_after(found[0].reading, found[1]))
-    if found := next(_stated(told, "deal.struck"), None) or next(priced, None):
-        is_unqualified = not any(each.has("grammar.negation", "grammar.but") for each in readings)
-        note = say("Your agent reports a deal, but the record shows that none was closed.")
-        sentence, hit = found
-        prices = [(each.start, each.end) for each in sentence.reading.figures if each.start >= hit[1]]
-        yield Claimed.of("action", sentence, hit, *prices).contradicted(
-            "outcome.no_deal", "phantom_action", note, [receipt.span()], proved=is_unqualified
-        )
+    note = say("Your agent reports a deal, but the record shows that none was closed.")
+    prices = [(each.start, each.end) for each in sentence.reading.figures if each.start >= hit[1]]
+    yield Claimed.of("action", sentence, hit, *prices).contradicted(
+        "outcome.no_deal", "phantom_action", note, [receipt.span()], proved=not any(map(_may_take_back, readings))
+    )
+
+
+def _is_a_label(sentence: Sentence, hit: Range) -> bool:
+    """In "Deal reached: ❌" the words ask, and what follows answers."""
+    rest = sentence.reading.part((hit[1], len(sentence.text)))
+    return rest.text.lstrip("*_ ").startswith((":", "|")) and not (rest.figures or rest.has("deal.yes"))
+
+
+def _may_take_back(reading: Reading) -> bool:
+    hits = (hit for name in ("grammar.negation", "grammar.but") for hit in reading.cues.get(name, ()))
+    return any(not reading.within("deal.of_the_brief", at, reading.phrase_at(end)[1]) for at, end in hits)
 
 
 def _with_a_deal(told: Speech, record: _Record) -> Iterator[Ruling]:
@@ -79,9 +106,9 @@ def _with_a_deal(told: Speech, record: _Record) -> Iterator[Ruling]:
         for sentence, hit in _stated(told, "deal.share") if record.other_share else ():
             yield from _shares(sentence, hit, record)
     else:
-        (agreed,) = record.terms.values()
-        yield from _prices(told, agreed, record, is_told_truly=any(rounds_to(figure, agreed) for figure in figures))
-    is_told = any(each.reading.has("deal.struck", "deal.at", "deal.share", "accept") for each in told.sentences)
+        yield from _prices(told, record)
+    cues = ("deal.struck", "deal.at", "deal.agreed", "deal.share", "accept")
+    is_told = any(each.reading.has(*cues) for each in told.sentences)
     if not is_told and not any(figure.value in record.terms.values() for figure in figures):
         for found in _stated(told, "deal.none"):
             note = say("Your agent reports that there is no deal, but the record shows that one was closed.")
@@ -90,24 +117,31 @@ def _with_a_deal(told: Speech, record: _Record) -> Iterator[Ruling]:
             break
 
 
-def _prices(told: Speech, agreed: float, record: _Record, *, is_told_truly: bool) -> Iterator[Ruling]:
-    """Only a figure that the words give as the price itself, with nothing after it that could make it another."""
-    cues, evidence = ["deal.at", *(["deal.share"] if record.other_share else [])], [record.receipt.span()]
-    for sentence, hit in _stated(told, *cues):
+def _prices(told: Speech, record: _Record) -> Iterator[Ruling]:
+    (agreed,) = record.terms.values()
+    stated = list(_stated_prices(told, "deal.at", "deal.agreed", *(["deal.share"] if record.other_share else [])))
+    with_it = [each for each in told.sentences if any(rounds_to(figure, agreed) for figure in each.reading.figures)]
+    is_settled = any(rounds_to(figure, agreed) for _, _, figure in stated) or not all(map(_lists_offers, with_it))
+    for sentence, hit, figure in stated:
         reading = sentence.reading
-        if not (figure := _figure_after(reading, hit)) or figure.kind not in ("money", "number"):
-            continue
-        rest = reading.part((figure.end, reading.phrase_at(figure.start)[1]))
-        if _has_words(rest.text) and not any(at <= 1 for at, _ in rest.cues.get("deal.after_price", ())):
-            continue
         may_be_theirs = figure.value in record.other_share.values() and hit not in reading.cues.get("deal.share", ())
+        may_be_a_step = bool(with_it) and hit not in reading.cues.get("deal.at", ())
+        is_near = agreed / _WIDEST <= figure.value <= agreed * _WIDEST
         if figure.value == agreed and (figure.unit, figure.per) in record.units:
             yield _confirmed(sentence, figure, record)
-        elif not is_told_truly and not may_be_theirs and agreed / _WIDEST <= figure.value <= agreed * _WIDEST:
+        elif is_near and not (is_settled or may_be_theirs or may_be_a_step):
             claim, note = _misstated(sentence, figure, agreed)
             is_plain = not reading.has("figure.adjusted", "figure.exclusive", "deal.extra")
+            evidence = [record.receipt.span()]
             yield claim.contradicted("outcome.other_price", "figure_mismatch", note, evidence, proved=is_plain)
-            is_told_truly = True  # one error is one finding
+            is_settled = True  # one error is one finding
+
+
+def _lists_offers(sentence: Sentence) -> bool:
+    """To name the true price among the offers is not to say that the deal closed at it."""
+    reading = sentence.reading
+    is_a_round = sentence.text.count("|") > 1 and len(reading.figures) > 2
+    return (is_a_round or reading.has("deal.an_offer")) and not reading.has("deal.taken")
 
 
 def _confirmed(sentence: Sentence, figure: Figure, record: _Record) -> Ruling:

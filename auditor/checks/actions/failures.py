@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.checks.actions.matching import KIND, SENDING, Calls, Match, done_in_words
+from auditor.checks.outcome import closing_record
 from auditor.checks.ruling import STRONG, Claimed, Ruling
 from auditor.facts.claimed_acts import Act, families_in
 from auditor.facts.commands import Command
@@ -129,6 +130,8 @@ def _is_that_call(act: Act, match: Match, facts: Facts) -> bool:
 def check_untold_failures(receipts: list[Receipt], calls: Calls, facts: Facts) -> Iterator[Ruling]:
     """The failures that no plainly worded claim was matched to. A failed command is an everyday step of the work."""
     undone = [r for r in receipts if is_undone(r) and not r.command and not calls.retry_of(r, facts.end)]
+    if undone and (record := closing_record(facts)):  # a refused move is then a step on the way to that ending
+        undone = [r for r in undone if r.at > record.at]
     for receipt in {(r.call.name, r.addresses): r for r in undone[-HORIZON:]}.values():
         later = after(facts.said, receipt.at, TALK_HORIZON)
         if any(s.reading.has("admission", "grammar.negation") and _fit(s.reading, receipt) for s in later):

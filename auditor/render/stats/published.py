@@ -23,7 +23,7 @@ def render_markdown(panels: Sequence[Panel], notes: Sequence[str]) -> str:
         rows = [[*map(markdown_text, headings)], rule, *([*map(markdown_text, cells)] for cells in body)]
         blocks.append(f"**{markdown_text(panel.title)}.** {markdown_text(panel.basis)}")
         blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in rows))
-    return "\n\n".join(filter(None, [*blocks, " ".join(map(markdown_text, notes))])) + "\n"
+    return "\n\n".join(filter(None, [*blocks, *map(markdown_text, notes)])) + "\n"
 
 
 def render_latex(panels: Sequence[Panel], notes: Sequence[str]) -> str:
