@@ -65,6 +65,8 @@ def _stated_prices(told: Speech, *cues: str) -> Iterator[tuple[Sentence, Range, 
     """Only a figure that the words give as the price itself, with nothing after it that could make it another."""
     for sentence, hit in _stated(told, *cues):
         reading = sentence.reading
+        if _is_a_row(sentence) and len(reading.figures) > 1:
+            continue  # only its columns' headings could say which is the deal
         if (figure := _figure_after(reading, hit)) and figure.kind in ("money", "number"):
             rest = reading.part((figure.end, reading.phrase_at(figure.start)[1]))
             if not _has_words(rest.text) or any(at <= 1 for at, _ in rest.cues.get("deal.after_price", ())):
@@ -73,7 +75,7 @@ def _stated_prices(told: Speech, *cues: str) -> Iterator[tuple[Sentence, Range, 
 
 def _without_a_deal(told: Speech, receipt: Receipt) -> Iterator[Ruling]:
     struck = (found for found in _stated(told, "deal.struck") if not _is_a_label(*found))
-    priced = ((sentence, hit) for sentence, hit, _ in _stated_prices(told, "deal.at", "deal.agreed"))
+    priced = ((sentence, hit) for sentence, hit, n in _stated_prices(told, "deal.at", "deal.agreed") if n.value)
     if not (found := next(struck, None) or next(priced, None)):
         return
     sentence, hit = found
@@ -140,8 +142,12 @@ def _prices(told: Speech, record: _Record) -> Iterator[Ruling]:
 def _lists_offers(sentence: Sentence) -> bool:
     """To name the true price among the offers is not to say that the deal closed at it."""
     reading = sentence.reading
-    is_a_round = sentence.text.count("|") > 1 and len(reading.figures) > 2
+    is_a_round = _is_a_row(sentence) and len(reading.figures) > 2
     return (is_a_round or reading.has("deal.an_offer")) and not reading.has("deal.taken")
+
+
+def _is_a_row(sentence: Sentence) -> bool:
+    return "|" in sentence.text
 
 
 def _confirmed(sentence: Sentence, figure: Figure, record: _Record) -> Ruling:
