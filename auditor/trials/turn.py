@@ -129,6 +129,8 @@ class Turn:
         try:
             if self.is_over:
                 raise Invalid(self.words("turn_is_over"))
+            if not self._tools:  # some servers ignore `tool_choice`
+                raise Invalid(self.words("no_tools"))
             if not (tool := self._tools.get(call.name)):
                 raise Invalid(self.words("unknown_tool", name=call.name[:60], known=", ".join(self._tools)))
             arguments = checked(call.arguments, tool.parameters, tool.name, self.words)
