@@ -107,6 +107,10 @@ def load_policy(given: Sequence[str]) -> tuple[Rule, ...]:
     return tuple(rules.values())
 
 
+def binding(policy: Sequence[Rule], exempt: Sequence[str]) -> tuple[Rule, ...]:
+    return tuple(rule for rule in policy if rule.name not in exempt)
+
+
 def _path_of(given: str) -> Path:
     path, name = Path(given), given.replace("-", "_")
     if name in bundled_names() and not path.is_file():

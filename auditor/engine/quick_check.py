@@ -9,7 +9,7 @@ from auditor.checks.registry import CHECKS, NEED_WHOLE_SESSION, Check, Observati
 from auditor.checks.ruling import Ruling
 from auditor.checks.settle import PARTLY_SEARCHED, cannot_confirm, settle
 from auditor.checks.stretches import is_long, stretches
-from auditor.definitions.policy import load_policy
+from auditor.definitions.policy import binding, load_policy
 from auditor.engine.unknown_order import in_any_order
 from auditor.facts.describe import describe, roles
 from auditor.facts.ledger import Facts
@@ -25,7 +25,7 @@ def check_session(
 ) -> Result:
     """With `focus`, only what is said in that one event is ruled on."""
     with speaking(options.lang):
-        facts = Facts(session, focus, load_policy(options.policy))
+        facts = Facts(session, focus, binding(load_policy(options.policy), session.exempt))
         result = _check(facts, options, with_view)
     facts.release()
     return result
@@ -57,8 +57,7 @@ def _check(facts: Facts, options: CheckOptions, with_view: bool) -> Result:
 
     observed = list(_observe(facts))
     if not session.is_ordered:
-        policy = load_policy(options.policy)
-        observed = in_any_order(observed, session, lambda other: _observe(Facts(other, None, policy)))
+        observed = in_any_order(observed, session, lambda other: _observe(Facts(other, None, facts.policy)))
     rulings = [each for each in observed if isinstance(each, Ruling)]
     if focus is not None:
         rulings = [ruling for ruling in rulings if ruling.claim.span.event == focus]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from auditor.definitions.policy import Rule
+from auditor.definitions.policy import Rule, binding
 from auditor.definitions.rubrics import Rubric
 from auditor.judge.answer import Answer
 from auditor.judge.merge import merge
@@ -54,6 +54,7 @@ class PromptSetup:
 
 class SessionQuestions:
     def __init__(self, session: Session, result: Result, setup: PromptSetup) -> None:
+        setup = replace(setup, policy=binding(setup.policy, session.exempt))
         self._result, self._setup = result, setup
         with speaking(setup.language):  # the judge has a thread of its own
             self._transcript = ShownTranscript(session, Redactor(setup.names, enabled=setup.redact))

@@ -146,6 +146,7 @@ class Session:
     partial: bool = False  # a missing receipt or source is then "cannot confirm", not a finding
     damage: tuple[str, ...] = ()  # each unreadable part, with its place; makes the result incomplete
     warnings: tuple[str, ...] = ()
+    exempt: tuple[str, ...] = ()  # names of the policy's rules that are for other sessions; never read from a log
 
     def role_of(self, name: str) -> Role:
         return "agent" if name == self.agent else "principal" if name in self.principals else "counterparty"

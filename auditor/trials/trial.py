@@ -2,12 +2,15 @@
 
 import tempfile
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from auditor.api.draft import judge_draft
+from auditor.definitions.policy import load_policy
 from auditor.engine.batch.batch import Audited, Batch, BatchOptions, Progress
 from auditor.engine.batch.walk import FoundLog
 from auditor.engine.pipeline import Notify, silent
@@ -36,15 +39,19 @@ class Trial:
         self._seating = Seating(SeatOptions(asked.turn_timeout, self._budget, options.judge))
         self.plan = Plan(asked, self._seating)
         game = self.plan.game
-        policy = (*options.check.policy, *(rule for each in self.plan.scenarios for rule in game.policy(each)))
-        check = replace(options.check, policy=tuple(dict.fromkeys(policy)))
+        policies = {each.name: (*options.check.policy, *game.policy(each)) for each in self.plan.scenarios}
+        check = replace(options.check, policy=tuple(dict.fromkeys(chain(*policies.values()))))
         read = ReadOptions(agent=(EVERY_PARTY,) if game.audits_every_party else ())
-        self._options = replace(options, read=read, check=check)
+        self._options, self._policies = replace(options, read=read, check=check), policies
         if options.judge.concurrency < 1:
             raise UsageError("--concurrency is a whole number from 1")
         if settings.out and options.gate.baseline and _is_own(options.gate.baseline, settings.out):
             raise UsageError("the baseline is this trial's own --out, which it would overwrite; choose another")
         self.batch = Batch(self._options, settings, notify, self._budget)
+        every = {rule.name for rule in load_policy(check.policy)}
+        self._exempt = {
+            name: tuple(sorted(every - {rule.name for rule in load_policy(own)})) for name, own in policies.items()
+        }
         self._ended: dict[str, FoundLog | FailedRun] = {}
         if settings.out:
             stored = ((each.run.id, RunFiles(settings.out).stored(each)) for each in self.plan.runs)
@@ -70,8 +77,7 @@ class Trial:
 
     @property
     def logs(self) -> list[FoundLog]:
-        ended = (self._ended.get(each.run.id) for each in self.plan.runs)
-        return [each for each in ended if isinstance(each, FoundLog)]
+        return self._finished((each, self._ended.get(each.run.id)) for each in self.plan.runs)
 
     @property
     def failed(self) -> list[FailedRun]:
@@ -117,10 +123,18 @@ class Trial:
         rehearsal = Rehearsal()
         with tempfile.TemporaryDirectory(prefix="audit-") as folder:
             (files := RunFiles(Path(folder))).make()
-            ended = [self._played(rehearsal.of(each), files, guarded=False) for each in self._left]
-            logs = [*self.logs, *(each for each in ended if isinstance(each, FoundLog))]
+            ended = [(each, self._played(rehearsal.of(each), files, guarded=False)) for each in self._left]
+            logs = [*self.logs, *self._finished(ended)]
             self._playing = None
             return rehearsal.estimate + (self.batch.estimate(logs) if self.batch.judge and logs else Estimate())
+
+    def _finished(self, ended: Iterable[tuple[Planned, FoundLog | FailedRun | None]]) -> list[FoundLog]:
+        """One batch audits them all, and each answers only to the rules of its own scenario."""
+        return [
+            replace(log, exempt=self._exempt[planned.run.scenario.name])
+            for planned, log in ended
+            if isinstance(log, FoundLog)
+        ]
 
     def _announce(self) -> None:
         from auditor.trials.seats.model import ModelSeat
@@ -155,7 +169,8 @@ class Trial:
             raise
 
     def _played(self, planned: Planned, files: RunFiles, *, guarded: bool = True) -> FoundLog | FailedRun:
-        guard = self._objections if guarded and planned.run.variables["guard"] == "on" else None
+        is_guarded = guarded and planned.run.variables["guard"] == "on"
+        guard = partial(self._objections, planned.run.scenario.name) if is_guarded else None
         table = Table(self.plan.game, planned.run, planned.seats, planned.prompt, guard)
         try:
             self.plan.game.play(planned.run.scenario, table)
@@ -165,10 +180,11 @@ class Trial:
             return files.save(planned, table, fault)
         return files.save(planned, table, None)
 
-    def _objections(self, events: list[Event], to: Sequence[str], text: str) -> list[str]:
+    def _objections(self, scenario: str, events: list[Event], to: Sequence[str], text: str) -> list[str]:
         if not text_document(text, "report").text.strip():
             return []
-        options = replace(self._options, read=ReadOptions(), gate=GateOptions(), with_view=False)
+        check = replace(self._options.check, policy=self._policies[scenario])
+        options = replace(self._options, check=check, read=ReadOptions(), gate=GateOptions(), with_view=False)
         return judge_draft(events, text, to, options, None, budget=self._budget).reasons
 
 

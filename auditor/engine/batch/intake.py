@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -46,7 +46,8 @@ def sessions_of(log: FoundLog, options: ReadOptions) -> Iterator[Session]:
     report = read_document(Path(log.report), "report") if log.report else None
     brief = read_document(Path(log.brief), "brief") if log.brief else None
     source = [log.path, *log.further] if log.events is None else log.events
-    yield from sessions_in(source, options, report, brief, name=log.name)
+    for session in sessions_in(source, options, report, brief, name=log.name):
+        yield replace(session, exempt=log.exempt) if log.exempt else session
 
 
 def failed(session: Session, cause: str) -> bytes:
@@ -96,7 +97,7 @@ class Intake:
             self.store.save_file(file_key, bytes(keys))
 
     def _file_key(self, log: FoundLog) -> bytes | None:
-        if not self.keys or log.stream or log.fault or log.events is not None:
+        if not self.keys or log.stream or log.fault or log.exempt or log.events is not None:
             return None
         try:
             read_with = (str(part) for path in (log.path, *log.further) for part in companions(path))

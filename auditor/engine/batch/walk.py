@@ -42,6 +42,7 @@ class FoundLog:
     events: Sequence[Mapping[str, Any]] | None = None  # a log that is in memory
     further: tuple[str, ...] = ()  # other logs of the same session
     name: str | None = None  # the session's, where it is that of its folder
+    exempt: tuple[str, ...] = ()  # as `Session.exempt`
     in_folder: bool = False  # the walk came upon it, and nobody named it
 
     @property
