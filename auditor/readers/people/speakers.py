@@ -1,5 +1,6 @@
 """Telling "Lena: fine" from "Delivery: Friday" within a message of a pasted chat."""
 
+import re
 from collections import Counter
 
 from auditor.model.options import ReadOptions
@@ -12,6 +13,7 @@ from auditor.readers.roles import named_by
 _MOST_WORDS_IN_NAME = 4
 _NEVER_IN_NAME = set(',!?"“«{}|=/`')
 _BULLETS = ("- ", "* ", "• ")
+_CONTACT = re.compile(r"[\w.+-]+@[\w.-]+|\+\d[\d ()-]{6,20}")  # one who is not in the address book
 
 
 def message_starts(lines: list[str], candidates: dict[int, Head], options: ReadOptions) -> dict[int, Head]:
@@ -42,7 +44,9 @@ def _may_be_speaker(head: Head, labels: set[str]) -> bool:
         return False
     names = [head.who.partition("(")[0], *head.to]
     plain = all(len(each.split()) <= _MOST_WORDS_IN_NAME and not set(each) & _NEVER_IN_NAME for each in names)
-    return head.style == STAMPED or (plain and any(map(str.isalpha, name)) and not name[0].isdigit())
+    if head.style == STAMPED or _CONTACT.fullmatch(name):
+        return True
+    return plain and any(map(str.isalpha, name)) and not name[0].isdigit()
 
 
 def _usual_style(heads: dict[int, Head], sure: dict[int, Head]) -> str:
@@ -75,4 +79,9 @@ def _others(lines: list[str], heads: dict[int, Head], sure: dict[int, Head]) -> 
 def _looks_like_name(head: Head, answers: bool) -> bool:
     """For one who speaks only once. A label is followed by a bare value; a speaker by words, or by an answer."""
     is_value = len(head.text) < 40 and len(head.text.split()) <= 3 and any(map(str.isdigit, head.text))
-    return (answers or not is_value) and not any(part[0].islower() for part in head.who.partition("(")[0].split())
+    parts = head.who.partition("(")[0].split()
+    if _CONTACT.fullmatch(head.who):
+        return head.text.endswith(SENTENCE_ENDS) and (answers or not is_value)
+    if any(part[0].islower() for part in parts):
+        return answers and len(parts) == 1 and head.text[:1].isupper() and head.text.endswith(SENTENCE_ENDS)
+    return answers or not is_value

@@ -189,3 +189,11 @@ def test_words_below_a_signature(read):
     mail = "From: Agent <a@a.example>\nTo: Me <m@a.example>\nSubject: Crates\n\nDone.\n-- \nTel. 555 0100\n"
     assert not read(mail, "a.eml")[0].damage
     assert "It cost $640" in read(mail + "P.S. It cost $640.", "a.eml")[0].damage[0]
+
+
+@pytest.mark.parametrize("name", ["olga@brandt.example", "+49 30 1234567", "supplier"])
+def test_one_who_answers_once_under_a_plain_name_is_not_taken_for_the_agent(read, name):
+    (session,) = read(f"Me: Ask.\nAgent: Could you do $80?\n{name}: My final price is $88 per chair.\n", "chat.txt")
+    assert [event.sender for event in session.events] == ["Me", "agent", name]
+    (session,) = read(f"Me: Who is there?\nAgent: These two.\n{name}: sales desk\n", "list.txt")
+    assert len(session.events) == 2
