@@ -95,6 +95,8 @@ def batch(
         refuse_unwritable(output)
         with closing(run.results(inputs.logs(display.notify))) as results:
             pieces = rendered_results(_then_clearing(results, display), format, gate.fail_on, run.gate.decisions)
+            if format == "terms-csv" and output:
+                pieces = _marked_as_unicode(pieces)
             write_pieces(pieces, output, flush=run.judge is not None or "-" in paths)
     warn(display.closing_line(run))
     if run.fault:
@@ -103,6 +105,12 @@ def batch(
         warn(note)
     tell_what_waits(run.judge)
     return run.gate.exit_code()
+
+
+def _marked_as_unicode(pieces: Iterator[str]) -> Iterator[str]:
+    """Without the mark, Excel opens a file in the computer's old code page, and garbles € and whole alphabets."""
+    yield "\ufeff" + next(pieces, "")
+    yield from pieces
 
 
 def _then_clearing(results: Iterable["Audited"], display: Display) -> Iterator["Audited"]:

@@ -17,7 +17,7 @@ from auditor.render.terminal import print_result
 from auditor.render.terms_csv import render_terms_csv
 from tests.judge_server import JudgeServer
 from tests.render.examples import flour
-from tests.support import SAMPLES, run_audit
+from tests.support import SAMPLES, run_audit, write_session
 
 
 @pytest.fixture
@@ -105,3 +105,11 @@ def test_the_chart_has_the_verified_offers_of_one_issue_under_its_name(kilns):
 def test_a_quick_check_has_no_sheet_and_no_chart():
     assert json.loads(run_audit("demo", "passive-user", "--format", "json").out)["terms"] == []
     assert 'class="chart"' not in run_audit("demo", "passive-user", "--format", "html").out
+
+
+def test_the_sheets_file_is_marked_for_a_spreadsheet_and_never_taken_for_a_log(tmp_path):
+    write_session(tmp_path, "Bo>agent: It is €5.\nagent>Bo: Thank you.")
+    for _ in range(2):
+        assert run_audit("batch", tmp_path, "--format", "terms-csv", "-o", tmp_path / "terms.csv").code == 0
+    assert (tmp_path / "terms.csv").read_bytes().startswith(b"\xef\xbb\xbfsession,")
+    assert run_audit("batch", tmp_path).out.startswith("1 session ")
