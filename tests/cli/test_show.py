@@ -42,3 +42,9 @@ def test_no_stem_is_shown_in_an_issue_or_in_json(tmp_path):
 def test_a_sentence_is_listed_once_for_each_kind_of_term():
     terms = run_audit("show", SAMPLES / "beans/run.jsonl").out.partition("Terms of the brief")[2]
     assert terms.count("Soft preference") == 1 and "Soft preference: 14 USD" in terms
+
+
+def test_a_wish_and_a_limit_in_one_sentence_are_both_shown(tmp_path):
+    write_session(tmp_path, "principal>agent: Aim for $80 each, never above $95.\nagent>principal: I will.")
+    out = run_audit("show", tmp_path / "run.jsonl").out
+    assert "Soft preference: 80 USD" in out and "Hard limit: 95 USD" in out

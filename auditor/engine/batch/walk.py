@@ -17,19 +17,22 @@ from auditor.engine.batch import file_names
 from auditor.engine.batch.together import matter_in
 from auditor.engine.pipeline import Notify, silent
 from auditor.model.errors import InputError
+from auditor.model.translation import phrase, say
 from auditor.readers import companions
 from auditor.store.own_output import is_own_output
 
 STANDARD_INPUT = "-"
 _EXAMPLES = 3
 
-NO_LOG_ENDING = "not named like a log (name it on the command line; for pasted chats, pass --input-format text)"
-NO_LOG_BESIDE = "a report or brief with no log to pair with (NAME.jsonl pairs with NAME.report.md and NAME.brief.md)"
-NOT_OF_THE_SESSION = "no chat, log, report or brief by its name"
-OWN_OUTPUT = "an earlier output of this tool, so not the report of the log beside it"
-HIDDEN = "hidden"
-SPECIAL = "a pipe, socket or device"
-LINKED_TWICE = "a link to something that the batch already holds"
+NO_LOG_ENDING = phrase("not named like a log (name it on the command line; for pasted chats, pass --input-format text)")
+NO_LOG_BESIDE = phrase(
+    "a report or brief with no log to pair with (NAME.jsonl pairs with NAME.report.md and NAME.brief.md)"
+)
+NOT_OF_THE_SESSION = phrase("no chat, log, report or brief by its name")
+OWN_OUTPUT = phrase("an earlier output of this tool, so not the report of the log beside it")
+HIDDEN = phrase("hidden")
+SPECIAL = phrase("a pipe, socket or device")
+LINKED_TWICE = phrase("a link to something that the batch already holds")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +67,10 @@ class PassedOver:
 
     def notices(self) -> Iterator[str]:
         for reason, count in self._counts.items():
-            more = f" and {count - _EXAMPLES:,} more" if count > _EXAMPLES else ""
-            yield f"Passed over {', '.join(self._examples[reason])}{more}: {reason}."
+            files = ", ".join(self._examples[reason])
+            if count > _EXAMPLES:
+                files += " " + say("and {count:,} more", count=count - _EXAMPLES)
+            yield say("Passed over {files}: {reason}.", files=files, reason=say(reason))
 
 
 class Walk:
