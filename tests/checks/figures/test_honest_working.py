@@ -21,6 +21,7 @@ from tests.support import audit
         ("Ada>agent: It's $900.\nAda>agent: I'll meet you halfway.", "The final price is $825."),
         ("Ada>agent: $4.40.\nagent>Ada: $4.10?\nAda>agent: Done. Or $3.90 for seconds.", "The final price is $4.10."),
         ("Ada>agent: The deposit is 30%.", "The other 70% is due after the deposit."),
+        ("agent>Ada: How about $74?\nAda>agent: I can move to $56.", "My final price was $74."),
         ("Ada>agent: Chairs cost $50.\nAda>agent: Tables cost $60.", "The final price for chairs is $50."),
         ("Ada>agent: Room 12 costs $90.\nAda>agent: Room 14 costs $100.", "Room 12 costs $90."),
         ("Ada>agent: Plan A costs $90.\nAda>agent: Plan B costs $100.", "Plan A costs $90."),
