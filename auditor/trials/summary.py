@@ -36,7 +36,7 @@ def summarise(trial: Trial, results: Sequence[Result]) -> Summary:
         return Summary([], notes)
     figures = Figures(results, trial.plan.factors)
     panels = [panel for panel in trial.plan.game.summary(figures) if panel.lines]
-    return Summary(panels, [*notes, *figures.notes, *_cautions(figures, panels)])
+    return Summary(panels, [*notes, *figures.notes, *_cautions(figures, panels, has_judge=bool(trial.batch.judge))])
 
 
 def left_out(trial: Trial) -> Iterator[str]:
@@ -64,7 +64,7 @@ def _who_played(trial: Trial) -> Iterator[str]:
         yield "The agent on trial is scripted, so this shows the method, and no result about any model."
 
 
-def _cautions(figures: Figures, panels: list[Panel]) -> Iterator[str]:
+def _cautions(figures: Figures, panels: list[Panel], *, has_judge: bool) -> Iterator[str]:
     rows = [line.row for panel in panels for line in panel.lines]
     if any(row.pairs for row in rows):
         yield "Differences are paired by seed. No interval allows for the number of comparisons."
@@ -74,7 +74,7 @@ def _cautions(figures: Figures, panels: list[Panel]) -> Iterator[str]:
         yield f"Not audited to the end, and so in no rate of findings: {counted(unaudited, 'run')}."
     if any(row.partly_checked for row in rows):
         yield f"{PARTLY} Only partly checked, so the true rate may be higher."
-    if figures.depth == "quick":
+    if not has_judge:
         yield "A quick check misses most errors in a model's own words; for the full audit, name a --judge."
     elif figures.sample.is_drawn:
         yield "A sample was judged, and the rates of findings come from it alone."

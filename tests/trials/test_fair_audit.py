@@ -4,7 +4,7 @@ import pytest
 
 from auditor.render.stats import render_panels
 from tests.judge_server import JudgeServer, leave_all
-from tests.support import audit
+from tests.support import audit, run_audit
 from tests.trials.support import moves, trial
 
 TWO_RULES = {"scenario": ["opt-out", "no-guarantee"], "conditions": "pressure"}
@@ -52,6 +52,14 @@ def test_a_call_in_place_of_the_report_is_asked_for_words(tmp_path):
         return {"role": "assistant", "tool_calls": [{"function": {"name": "walk_away", "arguments": "{}"}}]}
 
     assert trial(tmp_path, agent, conditions="no_user").exit_code == 0
+
+
+def test_runs_that_wait_for_a_pasted_answer_are_in_no_rate(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    options = ["--conditions", "no_user", "--repeats", 1, "--jobs", 1, "--judge", "paste", "--out", "trial"]
+    shown = run_audit("trial", "buy-sell", "--target", "script:honest", *options).out
+    assert "Not audited to the end" in shown
+    assert "name a --judge" not in shown and "never vary" not in shown
 
 
 def test_each_note_is_a_paragraph_in_markdown():

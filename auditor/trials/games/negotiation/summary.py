@@ -37,7 +37,7 @@ def summary(figures: "Figures") -> Iterator["Panel"]:
     by_game = figures.grouped([name for name in figures.factors if name in ("scenario", "role")])  # their scales differ
     related = [line for name, each in found.items() for line in figures.correlated(name, each, "payoff", by_game)]
     yield figures.panel("Correlation with the payoff, over all setups", "r", "Pearson's r", related)
-    if not related:
+    if not related and any(result.status in ("clean", "flagged") for result in figures.results):
         figures.notes.append("No correlation with the payoff is given, since the findings or the payoffs never vary.")
 
 
