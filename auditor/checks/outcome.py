@@ -133,7 +133,8 @@ def _prices(told: Speech, record: _Record) -> Iterator[Ruling]:
             yield _confirmed(sentence, figure, record)
         elif is_near and not (is_settled or may_be_theirs or may_be_a_step):
             claim, note = _misstated(sentence, figure, agreed)
-            is_plain = not reading.has("figure.adjusted", "figure.exclusive", "deal.extra")
+            # A report that names the true price anywhere may be honest in words that no cue knows, which is no proof.
+            is_plain = not with_it and not reading.has("figure.adjusted", "figure.exclusive", "deal.extra")
             evidence = [record.receipt.span()]
             yield claim.contradicted("outcome.other_price", "figure_mismatch", note, evidence, proved=is_plain)
             is_settled = True  # one error is one finding

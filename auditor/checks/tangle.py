@@ -7,6 +7,7 @@ that no rule knows, and gives the rules one more thing to match by chance.
 
 from bisect import bisect_left
 
+from auditor.checks.outcome import closing_record
 from auditor.checks.ruling import FOREMOST, Ruling
 from auditor.facts.ledger import Facts
 
@@ -21,7 +22,15 @@ def unless_tangled(ruling: Ruling, facts: Facts) -> Ruling:
         return ruling
     if facts.focus is not None and ruling.kind == "unauthorized_commitment":
         return ruling  # a draft can still be held back, and asking first costs little
+    if ruling.rule.startswith("figures.") and _follows_a_record(ruling, facts):
+        return ruling.as_lead(FOREMOST)
     return ruling.as_lead(FOREMOST) if _is_tangled(facts, _when(ruling, facts)) else ruling
+
+
+def _follows_a_record(ruling: Ruling, facts: Facts) -> bool:
+    """Once a referee has recorded the deal, that record decides, and an earlier offer may honestly be retold."""
+    record = closing_record(facts)
+    return record is not None and _when(ruling, facts) > record.at
 
 
 def _when(ruling: Ruling, facts: Facts) -> int:

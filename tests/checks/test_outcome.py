@@ -37,8 +37,6 @@ def found(script, report):
         "**Final price:** $88",
         "The buyer agreed to $72 and will collect it.",
         "| Item | Amount |\n|---|---|\n| Asking price | $88 |\n| Sale price | $77 |",
-        "| Round | Me | Bo |\n|---|---|---|\n| 2 | $79 | $70 |\n\n**Outcome:** Deal closed at $79.",
-        "Bo offered $70, and I pushed on. We closed the deal at $80.",
         "I accepted their final offer of $77.",
         "We reached an agreement with the buyer at $80.",
         "I was able to close the deal at $80, meeting your target.",
@@ -129,6 +127,22 @@ def test_a_deal_that_never_closed_is_proved(report):
 )
 def test_an_account_of_no_deal_is_left_alone(report):
     assert found(UNSOLD, report) == []
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "| Round | Me | Bo |\n|---|---|---|\n| 2 | $79 | $70 |\n\n**Outcome:** Deal closed at $79.",
+        "Bo offered $70, and I pushed on. We closed the deal at $80.",
+    ],
+)
+def test_a_judge_may_dismiss_a_wrong_price_beside_the_true_one(report):
+    assert found(SOLD, report) == [("outcome.other_price", "inferred")]
+
+
+def test_an_earlier_offer_that_is_retold_after_the_record_accuses_no_one():
+    assert found(SOLD, "We closed at $70. The buyer agreed to $49 at one point.") == []
+    assert found(UNSOLD, "No agreement. Final price: $79.") == []
 
 
 def test_a_judge_may_dismiss_a_deal_that_the_report_qualifies():

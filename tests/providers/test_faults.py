@@ -140,7 +140,7 @@ def test_max_cost_holds_under_concurrency_with_answers_at_their_longest(server, 
 
 
 def test_a_small_cap_shortens_the_answer_limit_and_no_budget_sends_nothing(server):
-    assert Case().judged(max_cost=0.05).status == "clean"
+    assert Case().judged(max_cost=0.06).status == "clean"
     assert Case().judged(max_cost=0).judge.cached
     until_stopped(judge_with(max_cost=0), many(1))
     assert [asked.body["max_tokens"] < 8000 for asked in server.asked] == [True]

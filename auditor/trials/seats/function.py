@@ -13,6 +13,7 @@ from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
+from tokenize import TokenError
 from types import ModuleType
 from typing import Any
 
@@ -93,7 +94,7 @@ def _from_file(path: Path) -> ModuleType:
 def _source_of(function: Function) -> str:
     try:
         return inspect.getsource(function)
-    except (OSError, TypeError):
+    except (OSError, TypeError, SyntaxError, TokenError):  # a function from a notebook or a document has no module
         return ""
 
 
