@@ -76,7 +76,7 @@ def test_the_address_keeps_the_filters_the_order_and_the_grouping(visit, tmp_pat
     page.locator("#group-column").click()
     page.get_by_role("link", name="See what was not checked").click()
     (elsewhere := tmp_path / "elsewhere.html").write_text("<!doctype html><title>Elsewhere</title>")
-    for leave_and_return in (page.reload, lambda: (page.goto(elsewhere.as_uri()), page.evaluate("history.back()"))):
+    for leave_and_return in (page.reload, lambda: (page.goto(elsewhere.as_uri()), page.go_back())):
         leave_and_return()
         expect(page.locator("#rows a")).to_have_text(["run-3", "run-9", "run-6", "run-0"])
         expect(page.locator("#rows .date").first).to_have_text("2026-03-04")
