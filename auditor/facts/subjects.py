@@ -1,6 +1,5 @@
 """Tells whether two pieces of a session are about the same thing, and whom a sentence names."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +13,6 @@ from auditor.text.memo import lazy, remembered
 from auditor.text.reading import Reading
 from auditor.text.words import content_words
 
-_RARE = 6  # a word in more sentences than this says less about any one of them
 _COMMON = 10  # a word in more sentences than this ties no two of them together
 SMALL_COUNT = 12  # counts up to this coincide by chance
 _GENERIC_NAMES = ("user", "customer", "counterparty")
@@ -30,11 +28,6 @@ class Subjects:
     @lazy
     def _uses(self) -> Counter[str]:
         return Counter(chain.from_iterable([each.reading.words for said in self._talk for each in said.sentences]))
-
-    def kinship(self, one: frozenset[str], other: frozenset[str]) -> float:
-        """About 1 for each rare word that the two share. Names say who is speaking, not what about."""
-        shared = one & other - self.names
-        return math.fsum([min(1.0, _RARE / (self._uses[word] or 1)) for word in shared]) if shared else 0.0
 
     def in_common(self, one: frozenset[str], other: frozenset[str]) -> frozenset[str]:
         """The words that both have, without those that are all over the session."""
